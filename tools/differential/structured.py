@@ -1,0 +1,189 @@
+"""Programs without partition annotations: 3.4's indexed arefs, and warp groups with captures."""
+
+import random
+from collections.abc import Callable
+
+from writer import Program, Writer
+
+ALIASES = """\
+#tile = #ttg.nvmma_shared<{swizzlingByteWidth = 32, transposed = false, elementBitWidth = 16}>
+#smem = #ttg.shared_memory
+#row = #ttg.blocked<{sizePerThread = [1], threadsPerWarp = [32], warpsPerCTA = [4], order = [0]}>
+#rows = #ttg.blocked<{sizePerThread = [1, 4], threadsPerWarp = [4, 8], warpsPerCTA = [4, 1], order = [1, 0]}>
+#columns = #ttg.blocked<{sizePerThread = [2, 1], threadsPerWarp = [16, 2], warpsPerCTA = [1, 4], order = [0, 1]}>
+#single = #ttg.blocked<{sizePerThread = [1, 1], threadsPerWarp = [32, 1], warpsPerCTA = [4, 1], order = [0, 1]}>
+#cube = #ttg.blocked<{sizePerThread = [1, 1, 1], threadsPerWarp = [2, 4, 4], \
+warpsPerCTA = [2, 1, 2], order = [1, 0, 2]}>
+#mma = #ttg.nvidia_mma<{versionMajor = 2, versionMinor = 0, warpsPerCTA = [2, 2], instrShape = [16, 8]}>
+#linear = #ttg.linear<{register = [[1, 0], [0, 1]], lane = [[2, 0], [4, 0], [8, 0], [0, 2], [0, 4]], \
+warp = [[0, 8], [0, 0]], block = []}>
+"""
+TENSORS = (
+    "tensor<128xi32, #row>",
+    "tensor<64x64xi32, #rows>",
+    "tensor<64x64xi32, #columns>",
+    "tensor<32x4xi32, #single>",
+    "tensor<256x4xi32, #single>",
+    "tensor<8x8x8xi32, #cube>",
+    "tensor<4x4x16xi32, #cube>",
+    "tensor<64xi32, #ttg.slice<{dim = 0, parent = #rows}>>",
+    "tensor<8x16xi32, #ttg.slice<{dim = 1, parent = #cube}>>",
+    "tensor<64x64xi32, #mma>",
+    "tensor<64x64xi32, #ttg.dot_op<{opIdx = 0, parent = #mma, kWidth = 1}>>",
+    "tensor<64x64xi32, #ttg.dot_op<{opIdx = 1, parent = #mma, kWidth = 1}>>",
+    "tensor<16x16xi32, #linear>",
+)
+MAX_DEPTH = 6
+
+
+class Structured(Writer):
+    """Loops, branches and warp groups around the statements that a subclass supplies."""
+
+    def __init__(self, rng: random.Random, release: str) -> None:
+        super().__init__(rng, release)
+        self.in_warp_group = False
+
+    def statement(self) -> None:
+        raise NotImplementedError
+
+    def block(self, most: int) -> None:
+        choices: list[Callable[[], None]] = [self.arithmetic] * 5 + [self.statement] * 5 + [self.keep, self.memory]
+        if self.depth < MAX_DEPTH:
+            choices += [self.loop, self.branch] + ([] if self.in_warp_group else [self.warp_group])
+        for _ in range(self.rng.randint(1, most)):
+            self.rng.choice(choices)()
+
+    def keep(self) -> None:
+        self.use([(self.integer(), "i32")])
+
+    def memory(self) -> None:
+        for _ in range(self.rng.randint(1, 3)):
+            if self.chance(0.3):
+                self.op(f"tt.store %p, {self.integer()} : !tt.ptr<i32>")
+            else:
+                self.integers.append(self.value("tt.load %p : !tt.ptr<i32>"))
+
+    def loop(self) -> None:
+        index, carried, result = self.fresh(), self.fresh(), self.fresh()
+        bounds = f"{index} = {self.integer()} to {self.integer()} step %m"
+        self.line(f"{result} = scf.for {bounds} iter_args({carried} = {self.integer()}) -> (i32) : i32 {{")
+        with self.region(index, carried):
+            self.block(5)
+            self.op(f"scf.yield {self.integer()} : i32")
+        self.op("}")
+        self.integers.append(result)
+
+    def branch(self) -> None:
+        condition, result = self.condition(), self.fresh()
+        if self.chance(0.4):
+            self.line(f"scf.if {condition} {{")
+            with self.region():
+                self.block(3)
+            self.op("}")
+            return
+        for opening in (f"{result} = scf.if {condition} -> (i32) {{", "} else {"):
+            self.line(opening)
+            with self.region():
+                self.block(3)
+                self.op(f"scf.yield {self.integer()} : i32")
+        self.op("}")
+        self.integers.append(result)
+
+    def warp_group(self) -> None:
+        self.in_warp_group = True
+        self.line("nvws.warp_group")
+        count = self.rng.randint(1, 3)
+        for index in range(count):
+            self.line(f"partition{index} num_warps({self.warps(index)}) {{")
+            with self.region():
+                self.block(5)
+                self.op("nvws.warp_group.return")
+            self.line("}" + (self.location() if index == count - 1 else ""))
+        self.in_warp_group = False
+
+    def warps(self, partition: int) -> int:
+        return self.rng.choice((4, 4, 4, 8) if partition == 0 else (1, 2, 4, 8))
+
+
+class Indexed(Structured):
+    """Triton 3.4's form: every enter names its index and phase."""
+
+    def __init__(self, rng: random.Random, release: str) -> None:
+        super().__init__(rng, release)
+        self.arefs: list[tuple[str, str, list[str]]] = []
+
+    def create(self) -> None:
+        depth = self.rng.randint(1, 4)
+        tiles = self.rng.choices(("64x16xf16", "128x64xbf16", "16x32xf16"), k=self.rng.randint(1, 3))
+        rings = [f"!ttg.memdesc<{depth}x{tile}, #tile, #smem, mutable>" for tile in tiles]
+        buffers = [self.value(f"ttg.local_alloc : () -> {ring}") for ring in rings]
+        aref_type = f"!nvws.aref<[{', '.join(rings)}]{', 1' if self.chance(0.7) else ''}>"
+        aref = self.value(f"nvws.aref.create {', '.join(buffers)} : {aref_type}")
+        self.arefs.append((aref, aref_type, [f"!ttg.memdesc<{tile}, #tile, #smem, mutable>" for tile in tiles]))
+
+    def statement(self) -> None:
+        aref, aref_type, slots = self.rng.choice(self.arefs)
+        side, index, views = self.rng.choice(("put", "get")), self.integer(), [self.fresh() for _ in slots]
+        enter = f"nvws.aref.{side}.enter {aref}[{index}, {self.integer()}]"
+        self.op(f"{', '.join(views)} = {enter} : {aref_type} -> {', '.join(slots)}")
+        if self.chance(0.8):
+            self.use(list(zip(views, slots, strict=True))[: self.rng.randint(1, len(slots))])
+        if self.chance(0.3):
+            self.arithmetic()
+        self.op(f"nvws.aref.{side}.exit {aref}[{index if self.chance(0.8) else self.integer()}] : {aref_type}")
+
+
+class Captures(Structured):
+    """Scalars, constants and tensors that warp groups take from above."""
+
+    def __init__(self, rng: random.Random, release: str) -> None:
+        super().__init__(rng, release)
+        self.tensors: list[tuple[str, str]] = []
+
+    def block(self, most: int) -> None:
+        visible = len(self.tensors)
+        super().block(most)
+        if self.depth > 2:
+            del self.tensors[visible:]
+
+    def statement(self) -> None:
+        # 3.4 passes a captured tensor on as it is, which its own verifier rejects.
+        if self.release == "3.4":
+            self.keep()
+        elif self.tensors and self.chance(0.6):
+            name, tensor = self.rng.choice(self.tensors)
+            if self.chance(0.6):
+                self.use([(name, tensor)])
+            else:
+                other = self.rng.choice([value for value, kind in self.tensors if kind == tensor])
+                self.tensors.append((self.value(f"arith.addi {name}, {other} : {tensor}"), tensor))
+        else:
+            tensor = self.rng.choice(TENSORS)
+            sources = (
+                f"arith.constant dense<{self.rng.randint(0, 2)}> : {tensor}",
+                f"tt.splat {self.integer()} : i32 -> {tensor}",
+                f'"test.make"() : () -> {tensor}',
+            )
+            self.tensors.append((self.value(self.rng.choice(sources)), tensor))
+
+    def warps(self, partition: int) -> int:
+        """A tensor's layout fixes the number of warps."""
+        return super().warps(partition) if self.release == "3.4" else 4
+
+
+def indexed(rng: random.Random, release: str) -> Program:
+    writer = Indexed(rng, release)
+    for _ in range(rng.randint(1, 3)):
+        writer.create()
+        writer.block(6)
+    passes = ("--nvws-lower-aref=upstream-exact=true", "--nvws-lower-warp-group")[: rng.randint(1, 2)]
+    return Program(writer.module(ALIASES, ["%p: !tt.ptr<i32>"]), passes)
+
+
+def captures(rng: random.Random, release: str) -> Program:
+    writer = Captures(rng, release)
+    for _ in range(rng.randint(1, 2)):
+        writer.block(10)
+        writer.warp_group()
+    passes = rng.choice((("--nvws-lower-warp-group",),) * 3 + (("--cse",), ("--cse", "--nvws-lower-warp-group")))
+    return Program(writer.module(ALIASES, ["%p: !tt.ptr<i32>"]), passes)
