@@ -1,0 +1,76 @@
+//! Dominance among the blocks of one region.
+
+use petgraph::algo::dominators::simple_fast;
+use petgraph::graph::{DiGraph, NodeIndex};
+use rustc_hash::FxHashMap;
+
+use crate::{Block, Module, Region};
+
+/// The dominator tree of a region. Blocks that the entry does not reach are not in it.
+#[derive(Clone, Debug, Default)]
+pub struct DominatorTree {
+    nodes: FxHashMap<Block, Node>,
+}
+
+#[derive(Clone, Debug, Default)]
+struct Node {
+    children: Vec<Block>,
+    /// When a depth-first walk of the tree enters and leaves it.
+    entered: usize,
+    left: usize,
+}
+
+impl DominatorTree {
+    /// The tree of `region` as it is now.
+    pub fn new(module: &Module, region: Region) -> Self {
+        let mut tree = Self::default();
+        let Some(entry) = module.entry(region) else { return tree };
+        let mut graph = DiGraph::<Block, ()>::new();
+        let indices: FxHashMap<Block, NodeIndex> =
+            module.blocks(region).map(|block| (block, graph.add_node(block))).collect();
+        for block in module.blocks(region) {
+            for &target in module.block_successors(block).iter().filter_map(|target| indices.get(target)) {
+                graph.add_edge(indices[&block], target, ());
+            }
+        }
+        let dominators = simple_fast(&graph, indices[&entry]);
+        for index in graph.node_indices() {
+            if let Some(parent) = dominators.immediate_dominator(index) {
+                tree.nodes.entry(graph[parent]).or_default().children.push(graph[index]);
+            }
+        }
+        tree.number_from(entry);
+        tree
+    }
+
+    fn number_from(&mut self, entry: Block) {
+        let mut pending = vec![(entry, true)];
+        for time in 0.. {
+            let Some((block, is_entering)) = pending.pop() else { break };
+            let node = self.nodes.entry(block).or_default();
+            if is_entering {
+                node.entered = time;
+                pending.push((block, false));
+                pending.extend(node.children.iter().map(|&child| (child, true)));
+            } else {
+                node.left = time;
+            }
+        }
+    }
+
+    /// Whether control can get from the entry to `block`.
+    pub fn is_reachable(&self, block: Block) -> bool {
+        self.nodes.contains_key(&block)
+    }
+
+    /// The blocks that `block` immediately dominates, in the order of the region.
+    pub fn children(&self, block: Block) -> &[Block] {
+        self.nodes.get(&block).map_or(&[], |node| &node.children)
+    }
+
+    /// Whether every path from the entry to `block` goes through `dominator`: true if there is no such path.
+    pub fn dominates(&self, dominator: Block, block: Block) -> bool {
+        let Some(inner) = self.nodes.get(&block) else { return true };
+        self.nodes.get(&dominator).is_some_and(|outer| outer.entered <= inner.entered && inner.left <= outer.left)
+    }
+}

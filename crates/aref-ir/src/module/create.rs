@@ -1,0 +1,276 @@
+//! Making ops, blocks, regions and arguments.
+
+use smallvec::SmallVec;
+
+use super::{BlockData, OpData, RegionData, ValueData};
+use crate::decl::{ValueDecl, positional_groups};
+use crate::handles::Span;
+use crate::{
+    Attr, Block, Dictionary, Handle, InsertPoint, Loc, Module, NamedAttr, Op, OpName, Region, Type, Value, ValueDef,
+};
+
+/// One of the operands or results that an op declares: by name, or by its index in the declaration.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    /// As in `ValueDecl::name`.
+    Named(&'static str),
+    /// Its index among the declared operands, or among the declared results.
+    Group(u8),
+}
+
+impl From<&'static str> for Role {
+    #[inline]
+    fn from(name: &'static str) -> Self {
+        Self::Named(name)
+    }
+}
+
+impl Role {
+    #[inline]
+    pub(crate) fn group(self, declared: &[ValueDecl]) -> Option<u8> {
+        match self {
+            Self::Named(name) => declared.iter().position(|decl| decl.name == name).map(|group| group as u8),
+            Self::Group(group) => Some(group),
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+enum SpecName {
+    Text(&'static str),
+    Resolved(OpName),
+}
+
+/// The parts of an op that is yet to be created.
+///
+/// Give the operands all by position or all by role, and the results likewise. Roles are needed only where an op
+/// has several optional or variadic ones.
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct OpSpec {
+    name: SpecName,
+    loc: Loc,
+    operands: SmallVec<[(Option<Role>, Value); 4]>,
+    results: SmallVec<[(Option<Role>, Type); 2]>,
+    attrs: Dictionary,
+    added_attrs: SmallVec<[NamedAttr; 1]>,
+    regions: SmallVec<[Region; 4]>,
+    successors: SmallVec<[Block; 4]>,
+}
+
+impl OpSpec {
+    /// An op called `name`, with nothing in it yet. If the registry lacks that name, the op is unregistered.
+    #[inline]
+    pub fn new(name: &'static str, loc: Loc) -> Self {
+        Self::empty(SpecName::Text(name), loc)
+    }
+
+    /// An op of the same kind as another; see [`Module::op_name`].
+    #[inline]
+    pub fn of_kind(name: OpName, loc: Loc) -> Self {
+        Self::empty(SpecName::Resolved(name), loc)
+    }
+
+    #[inline]
+    fn empty(name: SpecName, loc: Loc) -> Self {
+        Self {
+            name,
+            loc,
+            operands: SmallVec::new(),
+            results: SmallVec::new(),
+            attrs: Dictionary::default(),
+            added_attrs: SmallVec::new(),
+            regions: SmallVec::new(),
+            successors: SmallVec::new(),
+        }
+    }
+
+    /// Appends operands by position.
+    #[inline]
+    pub fn operands(mut self, values: impl IntoIterator<Item = Value>) -> Self {
+        self.operands.extend(values.into_iter().map(|value| (None, value)));
+        self
+    }
+
+    /// Appends operands to `role`. An `Option` will do for an optional one.
+    #[inline]
+    pub fn operands_in(mut self, role: impl Into<Role>, values: impl IntoIterator<Item = Value>) -> Self {
+        let role = Some(role.into());
+        self.operands.extend(values.into_iter().map(|value| (role, value)));
+        self
+    }
+
+    /// Appends one operand to `role`.
+    #[inline]
+    pub fn operand_in(self, role: impl Into<Role>, value: Value) -> Self {
+        self.operands_in(role, [value])
+    }
+
+    /// Appends one result by position.
+    #[inline]
+    pub fn result(self, ty: Type) -> Self {
+        self.results([ty])
+    }
+
+    /// Appends results by position.
+    #[inline]
+    pub fn results(mut self, types: impl IntoIterator<Item = Type>) -> Self {
+        self.results.extend(types.into_iter().map(|ty| (None, ty)));
+        self
+    }
+
+    /// Appends results to `role`.
+    #[inline]
+    pub fn results_in(mut self, role: impl Into<Role>, types: impl IntoIterator<Item = Type>) -> Self {
+        let role = Some(role.into());
+        self.results.extend(types.into_iter().map(|ty| (role, ty)));
+        self
+    }
+
+    /// Starts from these attributes; those given to [`OpSpec::attr`] go on top.
+    #[inline]
+    pub fn attrs(mut self, attrs: Dictionary) -> Self {
+        self.attrs = attrs;
+        self
+    }
+
+    /// Adds or replaces one attribute.
+    #[inline]
+    pub fn attr(mut self, name: &str, value: Attr) -> Self {
+        self.added_attrs.push(NamedAttr::new(name, value));
+        self
+    }
+
+    /// Appends a region that takes over the blocks of `region`, which may be another op's and is left empty.
+    #[inline]
+    pub fn region(mut self, region: Region) -> Self {
+        self.regions.push(region);
+        self
+    }
+
+    /// Appends a block to branch to.
+    #[inline]
+    pub fn successor(mut self, block: Block) -> Self {
+        self.successors.push(block);
+        self
+    }
+}
+
+/// Creating.
+impl Module {
+    /// Creates an op and inserts it at `point`. See [`Module::create`].
+    pub fn build(&mut self, point: InsertPoint, spec: OpSpec) -> Op {
+        let op = self.create(spec);
+        self.insert(op, point);
+        op
+    }
+
+    /// Creates an op that is in no block yet.
+    ///
+    /// # Panics
+    /// If `spec` names a role that the op does not declare.
+    pub fn create(&mut self, spec: OpSpec) -> Op {
+        let name = match spec.name {
+            SpecName::Resolved(name) => name,
+            SpecName::Text(text) => {
+                self.context.registry().op(text).map_or_else(|| OpName::Unknown(text.into()), OpName::Declared)
+            }
+        };
+        let mut operands = grouped(&name, name.decl().map_or(&[], |decl| decl.operands), spec.operands);
+        let mut results = grouped(&name, name.decl().map_or(&[], |decl| decl.results), spec.results);
+        let attrs =
+            if spec.added_attrs.is_empty() { spec.attrs } else { spec.attrs.with(&self.context, spec.added_attrs) };
+        self.assemble(name, spec.loc, attrs, operands.drain(..), results.drain(..), &spec.regions, &spec.successors)
+    }
+
+    /// [`Module::create`] for a parser: each operand and result comes with its group, in rising order.
+    #[allow(clippy::too_many_arguments)]
+    #[doc(hidden)]
+    #[inline]
+    pub fn assemble(
+        &mut self,
+        name: OpName,
+        loc: Loc,
+        attrs: Dictionary,
+        operands: impl Iterator<Item = (u8, Value)>,
+        results: impl Iterator<Item = (u8, Type)>,
+        regions: &[Region],
+        successors: &[Block],
+    ) -> Op {
+        let op = Op::from_index(self.ops.len());
+        let (first_result, first_region, first_successor) =
+            (self.values.len(), self.regions.len(), self.successors.len());
+        for (index, (group, ty)) in results.enumerate() {
+            let def = ValueDef::Result(op, index as u32);
+            self.values.push(ValueData { ty, def, newest_use: None, group, loc });
+        }
+        for &donor in regions {
+            let region = self.regions.push(RegionData { owner: Some(op), ..RegionData::default() });
+            self.move_blocks(donor, region);
+        }
+        self.successors.extend_from_slice(successors);
+        let data = OpData {
+            attrs: self.without_defaults(&name, attrs),
+            name,
+            loc,
+            operands: self.add_slots(op, operands),
+            results: Span::new(first_result..self.values.len()),
+            regions: Span::new(first_region..self.regions.len()),
+            successors: (first_successor as u32, self.successors.len() as u32),
+            block: None,
+            previous: None,
+            next: None,
+            is_erased: false,
+            order: 0,
+        };
+        self.ops.push(data)
+    }
+
+    /// An empty region of no op, to be filled and given to [`OpSpec::region`].
+    pub fn create_region(&mut self) -> Region {
+        self.regions.push(RegionData::default())
+    }
+
+    /// An empty block in no region.
+    pub fn create_block(&mut self) -> Block {
+        self.blocks.push(BlockData::default())
+    }
+
+    /// An empty block at the end of `region`.
+    pub fn add_block(&mut self, region: Region) -> Block {
+        let block = self.create_block();
+        self.append_block(region, block);
+        block
+    }
+
+    /// One more argument of `block`.
+    pub fn add_argument(&mut self, block: Block, ty: Type, loc: Loc) -> Value {
+        let def = ValueDef::Argument(block, self.blocks[block].arguments.len() as u32);
+        let value = self.values.push(ValueData { ty, def, newest_use: None, group: 0, loc });
+        self.blocks[block].arguments.push(value);
+        value
+    }
+
+    /// Removes the arguments of `block` whose index `keep` refuses. Nothing may use them any more.
+    pub fn retain_arguments(&mut self, block: Block, mut keep: impl FnMut(usize) -> bool) {
+        let all = std::mem::take(&mut self.blocks[block].arguments);
+        for (_, value) in all.into_iter().enumerate().filter(|(index, _)| keep(*index)) {
+            self.values[value].def = ValueDef::Argument(block, self.blocks[block].arguments.len() as u32);
+            self.blocks[block].arguments.push(value);
+        }
+    }
+}
+
+/// `items` with their roles turned into groups, in the order of the declaration.
+fn grouped<T, const N: usize>(
+    name: &OpName,
+    declared: &[ValueDecl],
+    items: SmallVec<[(Option<Role>, T); N]>,
+) -> SmallVec<[(u8, T); N]> {
+    let by_position = positional_groups(declared, items.len());
+    let group = |role: Role| role.group(declared).unwrap_or_else(|| panic!("'{}' has no {role:?}", name.as_str()));
+    let mut items: SmallVec<[(u8, T); N]> =
+        items.into_iter().zip(by_position).map(|((role, item), guess)| (role.map_or(guess, group), item)).collect();
+    items.sort_by_key(|(group, _)| *group);
+    items
+}

@@ -1,0 +1,59 @@
+//! What an op does to memory, worked out from its declaration.
+
+use crate::decl::{Effect, EffectKinds, Effects, Traits};
+use crate::{Module, Op, Walk};
+
+/// Effects.
+impl Module {
+    /// The effects of `op` itself, or `None` if they are not known. One on an absent operand is left out.
+    pub fn own_effects(&self, op: Op) -> Option<impl Iterator<Item = &'static Effect>> {
+        let effects = match self.decl(op)?.effects {
+            Effects::Unknown => return None,
+            Effects::Listed(effects) => effects,
+            Effects::Computed(choose) => choose(self, op),
+        };
+        let is_present = move |role| !self.operands_in(op, role).is_empty() || !self.results_in(op, role).is_empty();
+        Some(effects.iter().filter(move |effect| effect.role.is_none_or(is_present)))
+    }
+
+    /// The kinds of effect that `op` has, with those of nested ops if it has [`Traits::RECURSIVE_EFFECTS`].
+    ///
+    /// It stops at the first write or unknown effect, after which the other kinds may be missing.
+    #[inline]
+    pub fn effect_kinds(&self, op: Op) -> EffectKinds {
+        if !self.has(op, Traits::RECURSIVE_EFFECTS) {
+            return self.own_effect_kinds(op);
+        }
+        let (mut kinds, mut walk) = (EffectKinds::empty(), Walk::new(op));
+        while let Some(inner) = walk.next_entered(self).filter(|_| !kinds.contains(EffectKinds::WRITE)) {
+            kinds |= self.own_effect_kinds(inner);
+            if !self.has(inner, Traits::RECURSIVE_EFFECTS) {
+                walk.skip_nested();
+            }
+        }
+        kinds
+    }
+
+    /// Whether `op` could go if nothing used its results: it at most reads, or allocates what it returns.
+    #[inline]
+    pub fn is_removable(&self, op: Op) -> bool {
+        let is_pinned = self.decl(op).is_none_or(|decl| decl.traits.intersects(Traits::TERMINATOR | Traits::SYMBOL));
+        !is_pinned && (EffectKinds::READ | EffectKinds::ALLOCATE_RESULT).contains(self.effect_kinds(op))
+    }
+
+    /// Whether nothing uses `op` and it [is removable](Module::is_removable).
+    #[inline]
+    pub fn is_trivially_dead(&self, op: Op) -> bool {
+        !self.has_used_result(op) && self.is_removable(op)
+    }
+
+    #[inline]
+    fn own_effect_kinds(&self, op: Op) -> EffectKinds {
+        let Some(effects) = self.own_effects(op) else { return EffectKinds::all() };
+        let is_on_result = |effect: &Effect| effect.role.is_some_and(|role| !self.results_in(op, role).is_empty());
+        effects.fold(EffectKinds::empty(), |kinds, effect| match effect.kind {
+            EffectKinds::ALLOCATE if is_on_result(effect) => kinds | EffectKinds::ALLOCATE_RESULT,
+            kind => kinds | kind,
+        })
+    }
+}
