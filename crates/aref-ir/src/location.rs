@@ -35,6 +35,12 @@ impl Loc {
         Self { entry: AT_OFFSET, offset: offset as u32 }
     }
 
+    /// Whether it prints as `loc(unknown)`.
+    #[inline]
+    pub fn is_unknown(self) -> bool {
+        self.entry == Self::UNKNOWN.entry
+    }
+
     /// This `loc(...)`, at the place of `other` in the text.
     #[must_use]
     #[inline]

@@ -100,12 +100,22 @@ pub struct Dialect {
     pub is_partial: bool,
     pub materialize: Option<fn(&Context, &Attr, &Type, Loc) -> Option<OpSpec>>,
     pub verify_attr: Option<fn(&Module, Op, &NamedAttr) -> Result>,
+    pub mlir_version: Option<fn(Version) -> u8>,
 }
 
 impl Dialect {
     /// A dialect with nothing in it.
     pub const fn new(name: &'static str) -> Self {
-        Self { name, ops: &[], types: &[], attrs: &[], is_partial: false, materialize: None, verify_attr: None }
+        Self {
+            name,
+            ops: &[],
+            types: &[],
+            attrs: &[],
+            is_partial: false,
+            materialize: None,
+            verify_attr: None,
+            mlir_version: None,
+        }
     }
 
     setters! {
@@ -121,6 +131,8 @@ impl Dialect {
         materialize(build: fn(&Context, &Attr, &Type, Loc) -> Option<OpSpec>) => materialize = Some(build);
         /// Checks an attribute whose name starts with this dialect's, on any op, after that op's own checks.
         verify_attr(check: fn(&Module, Op, &NamedAttr) -> Result) => verify_attr = Some(check);
+        /// The major version of the MLIR that each version of it is built on; see [`Registry::mlir_version`].
+        mlir_version(major: fn(Version) -> u8) => mlir_version = Some(major);
     }
 
     /// Its ops of all versions.
@@ -164,6 +176,11 @@ impl Registry {
     #[inline]
     pub fn version(&self) -> Version {
         self.version
+    }
+
+    /// The major version of the MLIR whose folding and CSE to match: 22, unless one of its dialects names another.
+    pub fn mlir_version(&self) -> u8 {
+        self.dialects.iter().find_map(|dialect| dialect.mlir_version).map_or(22, |major| major(self.version))
     }
 
     /// Its dialects.

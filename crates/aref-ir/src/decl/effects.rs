@@ -15,7 +15,7 @@ bitflags::bitflags! {
         const FREE = 1 << 2;
         /// It allocates. In a summary: something other than one of its own results.
         const ALLOCATE = 1 << 3;
-        /// Only in a summary: it allocates one of its own results.
+        /// Only in a summary: it allocates one of its own results, and may fill it.
         const ALLOCATE_RESULT = 1 << 4;
     }
 }

@@ -50,10 +50,13 @@ impl Module {
     #[inline]
     fn own_effect_kinds(&self, op: Op) -> EffectKinds {
         let Some(effects) = self.own_effects(op) else { return EffectKinds::all() };
-        let is_on_result = |effect: &Effect| effect.role.is_some_and(|role| !self.results_in(op, role).is_empty());
-        effects.fold(EffectKinds::empty(), |kinds, effect| match effect.kind {
-            EffectKinds::ALLOCATE if is_on_result(effect) => kinds | EffectKinds::ALLOCATE_RESULT,
-            kind => kinds | kind,
+        let allocates = |role| {
+            let mut all = self.own_effects(op).into_iter().flatten();
+            !self.results_in(op, role).is_empty()
+                && all.any(|effect| effect.kind == EffectKinds::ALLOCATE && effect.role == Some(role))
+        };
+        effects.fold(EffectKinds::empty(), |kinds, effect| {
+            kinds | if effect.role.is_some_and(allocates) { EffectKinds::ALLOCATE_RESULT } else { effect.kind }
         })
     }
 }
