@@ -1,0 +1,77 @@
+//! Erases what nothing with an effect depends on, dead cycles through block arguments included.
+//!
+//! Everything is dead until it is shown to be live, and each op and argument is shown to be so at most once.
+
+use aref_ir::{Block, Module, Op, Region, SideTable, Value, ValueDef};
+
+use super::branches::{Edge, Predecessors};
+
+/// `branching` must hold every region of several blocks inside `root`.
+pub(super) fn erase_dead(module: &mut Module, root: Op, branching: &[Region]) -> bool {
+    let predecessors = Predecessors::new(module, branching);
+    let (ops, arguments, pending) = Default::default();
+    let mut liveness = Liveness { module, predecessors: &predecessors, ops, arguments, pending };
+    let mut removable = Vec::new();
+    for op in module.pre_order(root) {
+        if op != root && module.is_removable(op) {
+            removable.push(op);
+        } else {
+            liveness.keep_op(op);
+            liveness.propagate();
+        }
+    }
+
+    let Liveness { ops, arguments, .. } = liveness;
+    removable.retain(|&op| !ops[op]);
+    removable.iter().rev().for_each(|&op| module.erase(op));
+    let mut changed = !removable.is_empty();
+    let blocks = branching.iter().flat_map(|&region| module.blocks(region));
+    for block in blocks.filter(|&block| predecessors.are_editable(module, block)).collect::<Vec<Block>>() {
+        let keep: Vec<bool> = module.arguments(block).iter().map(|&argument| arguments[argument]).collect();
+        changed |= predecessors.retain_arguments(module, block, &keep);
+    }
+    changed
+}
+
+struct Liveness<'m> {
+    module: &'m Module,
+    predecessors: &'m Predecessors,
+    ops: SideTable<Op, bool>,
+    arguments: SideTable<Value, bool>,
+    /// Live values whose sources are not yet marked.
+    pending: Vec<Value>,
+}
+
+impl Liveness<'_> {
+    fn keep_op(&mut self, op: Op) {
+        let module = self.module;
+        if std::mem::replace(&mut self.ops[op], true) {
+            return;
+        }
+        if module.successors(op).is_empty() {
+            return self.pending.extend(module.operands(op));
+        }
+        // What a branch hands over lives only if the argument that receives it does.
+        let mut is_needed = vec![true; module.operands(op).len()];
+        for (edge, &target) in Edge::all_of(module, op).zip(module.successors(op)) {
+            if let Some(role) = edge.role(module).filter(|_| !module.arguments(target).is_empty()) {
+                is_needed[module.operand_range(op, role)].fill(!self.predecessors.are_editable(module, target));
+            }
+        }
+        self.pending.extend(module.operands(op).iter().zip(is_needed).filter_map(|(value, is)| is.then_some(value)));
+    }
+
+    fn propagate(&mut self) {
+        let module = self.module;
+        while let Some(value) = self.pending.pop() {
+            match module.def(value) {
+                ValueDef::Result(op, _) => self.keep_op(op),
+                ValueDef::Argument(..) if std::mem::replace(&mut self.arguments[value], true) => {}
+                ValueDef::Argument(block, index) => {
+                    let edges = self.predecessors.of(module, block);
+                    self.pending.extend(edges.filter_map(|edge| edge.values(module).get(index as usize)));
+                }
+            }
+        }
+    }
+}

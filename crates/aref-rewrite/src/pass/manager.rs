@@ -1,0 +1,141 @@
+//! Runs pipelines. It stops at the first error, and lets no pass of a pipeline hand on IR that does not verify.
+
+use aref_ir::decl::Traits;
+use aref_ir::{Diagnostic, Module, Op, Result, Severity, verify_op};
+
+use super::pipeline::Step;
+use super::registry::did_you_mean;
+use super::{Pass, Pipeline, closest};
+
+/// Watches passes run, to print IR, to time or to trace. Calls nest where one pass runs another.
+pub trait Instrumentation {
+    /// `pass` is about to run on `root`.
+    fn before_pass(&mut self, pass: &dyn Pass, module: &Module, root: Op) {
+        let _ = (pass, module, root);
+    }
+
+    /// `pass` has run on `root`, and its result has been verified, or it has failed with `error`.
+    fn after_pass(&mut self, pass: &dyn Pass, module: &Module, root: Op, error: Option<&Diagnostic>) {
+        let _ = (pass, module, root, error);
+    }
+}
+
+/// A count that a pass reported, summed over its runs.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Statistic {
+    /// The name of the pass.
+    pub pass: &'static str,
+    /// What it counts.
+    pub name: &'static str,
+    /// How many.
+    pub count: usize,
+}
+
+/// Runs passes, and keeps their warnings and statistics.
+pub struct PassManager<'i> {
+    verifies: bool,
+    instruments: Vec<&'i mut dyn Instrumentation>,
+    /// The innermost pass that is running.
+    running: Option<&'static str>,
+    warnings: Vec<Diagnostic>,
+    statistics: Vec<Statistic>,
+}
+
+impl Default for PassManager<'_> {
+    fn default() -> Self {
+        Self { verifies: true, instruments: Vec::new(), running: None, warnings: Vec::new(), statistics: Vec::new() }
+    }
+}
+
+impl<'i> PassManager<'i> {
+    /// Whether to verify after each pass, as it does by default. What a pass runs inside itself is never verified
+    /// apart from that pass.
+    #[must_use]
+    pub fn verifying(self, verifies: bool) -> Self {
+        Self { verifies, ..self }
+    }
+
+    /// Adds a watcher. The first that is added is the first to hear of a start, and the last to hear of an end.
+    #[must_use]
+    pub fn instrumented(mut self, instrument: &'i mut dyn Instrumentation) -> Self {
+        self.instruments.push(instrument);
+        self
+    }
+
+    /// Runs `pipeline` on the whole module.
+    ///
+    /// # Errors
+    /// That of the first pass that fails or leaves invalid IR. The module may then be half changed.
+    pub fn run(&mut self, pipeline: &Pipeline, module: &mut Module) -> Result {
+        self.run_on(pipeline, module, module.root())
+    }
+
+    /// [`PassManager::run`] on what is inside `root`. A pass may call it too.
+    pub fn run_on(&mut self, pipeline: &Pipeline, module: &mut Module, root: Op) -> Result {
+        pipeline.steps.iter().try_for_each(|step| match step {
+            Step::Pass(pass) => self.run_pass(&**pass, module, root),
+            Step::Nested { anchor, pipeline } => {
+                anchored_ops(module, root, anchor)?.into_iter().try_for_each(|op| self.run_on(pipeline, module, op))
+            }
+        })
+    }
+
+    /// [`PassManager::run_on`] for one pass.
+    pub fn run_pass(&mut self, pass: &dyn Pass, module: &mut Module, root: Op) -> Result {
+        self.instruments.iter_mut().for_each(|instrument| instrument.before_pass(pass, module, root));
+        let outer = self.running.replace(pass.name());
+        let mut outcome = pass.run(module, root, self);
+        self.running = outer;
+        if outcome.is_ok() && self.verifies && outer.is_none() {
+            let blame = |error: Diagnostic| error.with_hint(format_args!("in the output of pass '{}'", pass.name()));
+            outcome = verify_op(module, root).map_err(blame);
+        }
+        let error = outcome.as_ref().err();
+        self.instruments.iter_mut().rev().for_each(|instrument| instrument.after_pass(pass, module, root, error));
+        outcome
+    }
+
+    /// Keeps `diagnostic` as a warning.
+    pub fn warn(&mut self, diagnostic: Diagnostic) {
+        self.warnings.push(diagnostic.with_severity(Severity::Warning));
+    }
+
+    /// Adds `count` to the running pass's statistic called `name`.
+    pub fn count(&mut self, name: &'static str, count: usize) {
+        let pass = self.running.unwrap_or_default();
+        match self.statistics.iter_mut().find(|known| (known.pass, known.name) == (pass, name)) {
+            Some(known) => known.count += count,
+            None => self.statistics.push(Statistic { pass, name, count }),
+        }
+    }
+
+    /// Hands over the warnings so far, in order.
+    pub fn take_warnings(&mut self) -> Vec<Diagnostic> {
+        std::mem::take(&mut self.warnings)
+    }
+
+    /// The statistics so far, in the order in which they were first reported.
+    pub fn statistics(&self) -> &[Statistic] {
+        &self.statistics
+    }
+}
+
+/// The ops directly in `root` that a pipeline nested under `anchor` runs on.
+fn anchored_ops(module: &Module, root: Op, anchor: &str) -> Result<Vec<Op>> {
+    let registry = module.context().registry();
+    let refusal = match registry.op(anchor) {
+        _ if anchor == "any" => {
+            return Ok(module.children(root).filter(|&op| module.has(op, Traits::ISOLATED)).collect());
+        }
+        Some(decl) if decl.traits.contains(Traits::ISOLATED) => {
+            return Ok(module.children(root).filter(|&op| module.name(op) == anchor).collect());
+        }
+        Some(_) => "it is not isolated from above".to_owned(),
+        None => {
+            let isolated = registry.ops().filter(|decl| decl.traits.contains(Traits::ISOLATED));
+            format!("there is no such op{}", did_you_mean(closest(anchor, isolated.map(|decl| decl.name))))
+        }
+    };
+    Err(module.error(root, format_args!("cannot run a nested pipeline on '{anchor}': {refusal}")))
+}

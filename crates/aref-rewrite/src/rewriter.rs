@@ -1,0 +1,155 @@
+//! A builder with an insertion point. Under the greedy driver, each of its edits queues the ops that it concerns.
+
+use std::ops::Deref;
+
+use aref_ir::{InsertPoint, Mapping, Module, Op, OpSpec, Value};
+use smallvec::SmallVec;
+
+use crate::worklist::Worklist;
+
+/// Builds, replaces and erases ops. It dereferences to its [`Module`], for reading.
+///
+/// Ops that are built one after another stand in that order.
+pub struct Rewriter<'m> {
+    module: &'m mut Module,
+    /// Always `Before` or `End`, so that building does not move it.
+    point: InsertPoint,
+    worklist: Option<&'m mut Worklist>,
+}
+
+impl<'m> Rewriter<'m> {
+    /// A rewriter that builds at `point` and serves no driver.
+    pub fn new(module: &'m mut Module, point: InsertPoint) -> Self {
+        Self { point: settle(module, point), module, worklist: None }
+    }
+
+    pub(crate) fn recording(module: &'m mut Module, op: Op, worklist: &'m mut Worklist) -> Self {
+        Self { module, point: InsertPoint::Before(op), worklist: Some(worklist) }
+    }
+
+    /// Where the next op goes.
+    pub fn point(&self) -> InsertPoint {
+        self.point
+    }
+
+    /// Changes where the next op goes.
+    pub fn set_point(&mut self, point: InsertPoint) {
+        self.point = settle(self.module, point);
+    }
+
+    /// The module, for edits that the driver need not hear of before its next iteration.
+    pub fn module_mut(&mut self) -> &mut Module {
+        self.module
+    }
+
+    /// Creates an op at the insertion point.
+    pub fn build(&mut self, spec: OpSpec) -> Op {
+        let op = self.module.build(self.point, spec);
+        self.touch(op);
+        op
+    }
+
+    /// Creates an op at the insertion point, and returns its first result.
+    ///
+    /// # Panics
+    /// If it has none.
+    pub fn build_value(&mut self, spec: OpSpec) -> Value {
+        let op = self.build(spec);
+        self.module.result(op, 0)
+    }
+
+    /// Puts a deep copy of `op` at the insertion point; see [`Module::clone_op`].
+    pub fn clone_op(&mut self, op: Op, mapping: &mut Mapping) -> Op {
+        let copy = self.module.clone_op(op, mapping);
+        self.module.insert(copy, self.point);
+        if let Some(worklist) = &mut self.worklist {
+            self.module.pre_order(copy).for_each(|inner| worklist.push(self.module, inner));
+        }
+        copy
+    }
+
+    /// Moves `op` to `point`.
+    pub fn move_op(&mut self, op: Op, point: InsertPoint) {
+        self.step_past(op);
+        self.module.insert(op, point);
+        self.touch(op);
+    }
+
+    /// Changes `op` in place, through `edit`.
+    pub fn modify<T>(&mut self, op: Op, edit: impl FnOnce(&mut Module) -> T) -> T {
+        let outcome = edit(self.module);
+        self.touch(op);
+        outcome
+    }
+
+    /// Makes every use of `old` a use of `new`.
+    pub fn replace_uses(&mut self, old: Value, new: Value) {
+        if let Some(worklist) = &mut self.worklist {
+            self.module.users(old).for_each(|user| worklist.push(self.module, user));
+        }
+        self.module.replace_uses(old, new);
+    }
+
+    /// Puts `values` in the place of the results of `op`, and erases it.
+    ///
+    /// # Panics
+    /// If there is not one value for each result.
+    pub fn replace(&mut self, op: Op, values: impl IntoIterator<Item = Value>) {
+        let mut values = values.into_iter();
+        for result in self.module.results(op) {
+            self.replace_uses(result, values.next().expect("a value for each result"));
+        }
+        assert!(values.next().is_none(), "more values than '{}' has results", self.module.name(op));
+        self.erase(op);
+    }
+
+    /// Creates an op at the insertion point, and [replaces](Rewriter::replace) `op` with its results.
+    pub fn replace_with_new(&mut self, op: Op, spec: OpSpec) -> Op {
+        let new = self.build(spec);
+        self.replace(op, self.module.results(new));
+        new
+    }
+
+    /// Erases `op` and all that is in it.
+    pub fn erase(&mut self, op: Op) {
+        self.step_past(op);
+        let Some(worklist) = &mut self.worklist else { return self.module.erase(op) };
+        // Users go before what they use, so that each source is seen to lose its last use.
+        let doomed: SmallVec<[Op; 8]> = self.module.pre_order(op).collect();
+        for &inner in doomed.iter().rev() {
+            worklist.push_sources(self.module, inner);
+            self.module.erase(inner);
+        }
+    }
+
+    fn touch(&mut self, op: Op) {
+        if let Some(worklist) = &mut self.worklist {
+            worklist.push(self.module, op);
+        }
+    }
+
+    /// Keeps the insertion point where it is when `op` leaves.
+    fn step_past(&mut self, op: Op) {
+        if self.point == InsertPoint::Before(op) {
+            self.set_point(InsertPoint::After(op));
+        }
+    }
+}
+
+impl Deref for Rewriter<'_> {
+    type Target = Module;
+
+    fn deref(&self) -> &Module {
+        self.module
+    }
+}
+
+/// The same place, named by what follows it.
+fn settle(module: &Module, point: InsertPoint) -> InsertPoint {
+    let (next, block) = match point {
+        InsertPoint::After(op) => (module.next_op(op), module.block(op)),
+        InsertPoint::Start(block) => (module.first_op(block), Some(block)),
+        InsertPoint::Before(_) | InsertPoint::End(_) => return point,
+    };
+    next.map(InsertPoint::Before).or(block.map(InsertPoint::End)).unwrap_or(point)
+}
