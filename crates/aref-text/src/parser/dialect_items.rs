@@ -1,0 +1,163 @@
+//! The types and attributes of dialects: `!dialect.name<...>` and `#dialect.name<...>`.
+
+use aref_ir::decl::{EnumDecl, ParamDecl, ParamSyntax, Registry};
+use aref_ir::{Attr, AttrKind, Param, Parametric, Result, Type, TypeKind};
+
+use super::Parser;
+
+type Lookup = fn(&Registry, &str) -> Option<&'static ParamDecl>;
+
+enum DialectItem {
+    Declared(Parametric),
+    /// Its text after the sigil.
+    Opaque(Box<str>),
+}
+
+impl Parser<'_> {
+    pub(super) fn dialect_type_kind(&mut self) -> Result<TypeKind> {
+        Ok(match self.dialect_item("type", Registry::ty)? {
+            DialectItem::Declared(parametric) => TypeKind::Dialect(parametric),
+            DialectItem::Opaque(text) => TypeKind::Opaque(text),
+        })
+    }
+
+    /// An opaque attribute has type `ty`, or else the one written after it, if any.
+    pub(super) fn dialect_attr_kind(&mut self, ty: Option<&Type>) -> Result<AttrKind> {
+        Ok(match self.dialect_item("attribute", Registry::attr)? {
+            DialectItem::Declared(parametric) => AttrKind::Dialect(parametric),
+            DialectItem::Opaque(text) => AttrKind::Opaque { text, ty: self.optional_type_suffix(ty)? },
+        })
+    }
+
+    /// The dialect type called `name`, in full or stripped.
+    pub(super) fn dialect_type(&mut self, name: &str) -> Result<Type> {
+        let start = self.offset;
+        let ty = match self.context().registry().ty(name).filter(|_| self.byte() == b'<') {
+            Some(decl) => {
+                let read = |parser: &mut Self| {
+                    let parametric = parser.nested(|parser| parser.parameters(decl))?;
+                    Ok(parser.context().ty(TypeKind::Dialect(parametric)))
+                };
+                let remembered = self.remembering_type(read)?;
+                if remembered.params(name).is_some() {
+                    return Ok(remembered);
+                }
+                // Two kinds of type are stripped to the same text.
+                self.offset = start;
+                read(self)?
+            }
+            None => self.ty()?,
+        };
+        match ty.params(name) {
+            Some(_) => Ok(ty),
+            None => Err(self.error_at(start, format_args!("expected a '!{name}' type, found '{ty}'"))),
+        }
+    }
+
+    /// The dialect attribute called `name`, in full or stripped.
+    pub(super) fn dialect_attr(&mut self, name: &str) -> Result<Attr> {
+        let start = self.offset;
+        let attr = match self.context().registry().attr(name).filter(|_| self.byte() != b'#') {
+            Some(decl) => {
+                let parametric = self.nested(|parser| parser.parameters(decl))?;
+                self.context().attr(AttrKind::Dialect(parametric))
+            }
+            None => self.attr()?,
+        };
+        match attr.params(name) {
+            Some(_) => Ok(attr),
+            None => Err(self.error_at(start, format_args!("expected a '#{name}' attribute, found '{attr}'"))),
+        }
+    }
+
+    fn dialect_item(&mut self, what: &str, lookup: Lookup) -> Result<DialectItem> {
+        let (start, written) = (self.offset, &self.peek_prefixed()?[1..]);
+        let body = start + 1 + written.len();
+        if !self.context().registry().covers(written) && lookup(self.context().registry(), written).is_none() {
+            return self.opaque_item(what, written, body);
+        }
+        self.advance_to(body);
+        // `#dialect<name ...>` is the long way to write `#dialect.name...`.
+        let is_long_form = !written.contains('.');
+        let joined;
+        let name = if is_long_form {
+            self.expect("<")?;
+            joined = format!("{written}.{}", self.keyword("a name")?);
+            &joined
+        } else {
+            written
+        };
+        let Some(decl) = lookup(self.context().registry(), name) else {
+            let (dialect, name) = name.split_once('.').unwrap_or_default();
+            return Err(self.error_at(start, format_args!("unknown {what} `{name}` in dialect `{dialect}`")));
+        };
+        let parametric = self.parameters(decl)?;
+        if is_long_form {
+            self.expect(">")?;
+        }
+        Ok(DialectItem::Declared(parametric))
+    }
+
+    fn parameters(&mut self, decl: &'static ParamDecl) -> Result<Parametric> {
+        let params = match decl.syntax {
+            ParamSyntax::Enum(cases) => {
+                self.expect("<")?;
+                let case = self.case(cases)?;
+                self.expect(">").map(|()| vec![Param::Int(case)])?
+            }
+            ParamSyntax::BareEnum(cases) => vec![Param::Int(self.case(cases)?)],
+            ParamSyntax::Custom(read, _) => read(self)?,
+            _ => Vec::new(),
+        };
+        Ok(Parametric::new(decl, params))
+    }
+
+    pub(super) fn case(&mut self, decl: &EnumDecl) -> Result<i64> {
+        let mut value = 0;
+        loop {
+            let start = self.offset;
+            let case = self.name("a name").ok().and_then(|name| decl.value(&name));
+            value |= case.ok_or_else(|| {
+                let names: Vec<_> = decl.cases.iter().map(|case| case.0).collect();
+                self.error_at(start, format_args!("expected one of: {}", names.join(", ")))
+            })?;
+            if !decl.separator.is_some_and(|separator| self.eat(separator.trim())) {
+                return Ok(value);
+            }
+        }
+    }
+
+    fn opaque_item(&mut self, what: &str, name: &str, body: usize) -> Result<DialectItem> {
+        if !self.context().allows_unregistered() && self.context().registry().dialect(name).is_none() {
+            let dialect = name.split('.').next().unwrap_or(name);
+            let error = self.error(format_args!("this {what} belongs to the unregistered dialect '{dialect}'"));
+            return Err(error.with_hint("pass --allow-unregistered-dialect to keep it as it is written"));
+        }
+        let end = if self.byte_at(body) == b'<' { self.end_of_brackets(body)? } else { body };
+        let text = self.text[self.offset + 1..end].into();
+        self.advance_to(end);
+        Ok(DialectItem::Opaque(text))
+    }
+
+    fn end_of_brackets(&self, start: usize) -> Result<usize> {
+        let mut open = Vec::new();
+        let mut offset = start;
+        loop {
+            offset = match self.text.as_bytes()[offset..] {
+                [b'"', ..] => self.end_of_string(offset)?,
+                [b'-', b'>', ..] => offset + 2,
+                [byte @ (b'<' | b'(' | b'[' | b'{'), ..] => {
+                    open.push(byte);
+                    offset + 1
+                }
+                [byte @ (b'>' | b')' | b']' | b'}'), ..] => match (open.pop(), byte) {
+                    (Some(b'<'), b'>') if open.is_empty() => return Ok(offset + 1),
+                    (Some(b'<'), b'>') | (Some(b'('), b')') | (Some(b'['), b']') | (Some(b'{'), b'}') => offset + 1,
+                    _ => return Err(self.error_at(offset, format_args!("unbalanced '{}'", char::from(byte)))),
+                },
+                [] => return Err(self.error_at(start, "this '<' is never closed")),
+                _ => offset + 1,
+            };
+        }
+    }
+}

@@ -1,0 +1,221 @@
+//! Spells what fills the holes of a sheet, and chooses aliases as MLIR does.
+//!
+//! Definitions are sorted by how deeply aliases nest in them, then types before attributes, then by name, then by
+//! first use. A location that only ops refer to is defined after the module; all else, before it.
+
+use aref_ir::syntax::{Item, Style, Writer, WriterExt};
+use aref_ir::{Loc, Location, Module};
+use rustc_hash::FxHashMap;
+
+use super::sheet::{Filler, KeyRef, Keys, Sheet, Stencil};
+
+#[derive(Default)]
+struct Node {
+    /// Its own spelling, with holes for what is nested in it.
+    stencil: Stencil,
+    alias: Option<&'static str>,
+    /// Zero if neither it nor anything in it has an alias.
+    depth: usize,
+    is_defined_first: bool,
+    /// Its spelling with the holes filled, and its alias with sigil and number.
+    spelled: String,
+    name: Option<String>,
+}
+
+impl Node {
+    fn reference(&self) -> &str {
+        self.name.as_deref().unwrap_or(&self.spelled)
+    }
+}
+
+struct Speller<'a> {
+    module: &'a Module,
+    uses_aliases: bool,
+    keys: Keys,
+    nodes: Vec<Option<Node>>,
+    /// Each key after those nested in it.
+    order: Vec<u32>,
+    current: Stencil,
+}
+
+/// The whole text: definitions, the ops, and the remaining definitions.
+pub(super) fn fill(module: &Module, sheet: Sheet, uses_aliases: bool) -> String {
+    let Sheet { stencil, keys } = sheet;
+    let mut speller =
+        Speller { module, uses_aliases, keys, nodes: Vec::new(), order: Vec::new(), current: Stencil::default() };
+    let used = speller.keys.list.len();
+    (0..used as u32).for_each(|id| speller.spell(id));
+
+    let Speller { keys, nodes, order, .. } = speller;
+    let mut nodes: Vec<Node> = nodes.into_iter().map(Option::unwrap_or_default).collect();
+    for (node, key) in nodes.iter_mut().zip(&keys.list[..used]) {
+        node.is_defined_first = !matches!(key, Filler::Location(_));
+    }
+    mark_nested_as_first(&mut nodes, &order);
+    let defined = name_aliases(&mut nodes, &keys, &order);
+    for &id in &order {
+        let is_inline = matches!(keys.list[id as usize], Filler::InlineLocation(_));
+        let mut spelled = String::new();
+        nodes[id as usize].stencil.fill_into(&mut spelled, |key| match &nodes[key as usize] {
+            nested if is_inline => &nested.spelled,
+            nested => nested.reference(),
+        });
+        nodes[id as usize].spelled = spelled;
+    }
+
+    let definitions = |out: &mut String, first: bool| {
+        for &id in defined.iter().filter(|&&id| nodes[id].is_defined_first == first) {
+            let (open, close) =
+                if matches!(keys.list[id], Filler::Location(_)) { (" = loc(", ")\n") } else { (" = ", "\n") };
+            out.extend([nodes[id].reference(), open, &nodes[id].spelled, close]);
+        }
+    };
+    let filled: usize = stencil.holes.iter().map(|hole| nodes[hole.key as usize].reference().len()).sum();
+    let defining: usize = defined.iter().map(|&id| nodes[id].reference().len() + nodes[id].spelled.len() + 9).sum();
+    let mut out = String::with_capacity(stencil.text.len() + filled + defining + 1);
+    definitions(&mut out, true);
+    stencil.fill_into(&mut out, |key| nodes[key as usize].reference());
+    definitions(&mut out, false);
+    out
+}
+
+fn mark_nested_as_first(nodes: &mut [Node], order: &[u32]) {
+    for id in order.iter().rev().map(|&id| id as usize) {
+        for index in 0..nodes[id].stencil.holes.len() {
+            let nested = nodes[id].stencil.holes[index].key as usize;
+            nodes[nested].is_defined_first |= nodes[id].is_defined_first;
+        }
+    }
+}
+
+/// Names the nodes that get an alias, and returns them in the order of their definitions.
+fn name_aliases(nodes: &mut [Node], keys: &Keys, order: &[u32]) -> Vec<usize> {
+    let is_type = |id: usize| matches!(keys.list[id], Filler::Type(..));
+    let mut defined: Vec<usize> = order.iter().map(|&id| id as usize).filter(|&id| nodes[id].alias.is_some()).collect();
+    defined.sort_by_key(|&id| (nodes[id].depth, !is_type(id), nodes[id].alias));
+    let mut counts: FxHashMap<&str, usize> = FxHashMap::default();
+    for &id in &defined {
+        let stem = nodes[id].alias.unwrap_or_default();
+        let count = counts.entry(stem).or_default();
+        let mut name = [if is_type(id) { "!" } else { "#" }, stem].concat();
+        if *count > 0 {
+            name.push_str(if stem.ends_with(|c: char| c.is_ascii_digit()) { "_" } else { "" });
+            name.int(*count as i64);
+        }
+        *count += 1;
+        nodes[id].name = Some(name);
+    }
+    defined
+}
+
+impl Speller<'_> {
+    fn spell(&mut self, id: u32) {
+        self.nodes.resize_with(self.keys.list.len(), || None);
+        if self.nodes[id as usize].is_some() {
+            return;
+        }
+        let outer = std::mem::take(&mut self.current);
+        let key = self.keys.list[id as usize].clone();
+        let alias = self.write(key.borrowed()).filter(|_| self.uses_aliases);
+        let stencil = std::mem::replace(&mut self.current, outer);
+        let nested = stencil.holes.iter().filter_map(|hole| self.nodes[hole.key as usize].as_ref());
+        let depth = match nested.map(|node| node.depth).max().unwrap_or(0) {
+            0 => usize::from(alias.is_some()),
+            deepest => deepest + 1,
+        };
+        self.nodes[id as usize] = Some(Node { stencil, alias, depth, ..Node::default() });
+        self.order.push(id);
+    }
+
+    /// Writes the key's own spelling, and returns the stem of its alias.
+    fn write(&mut self, key: KeyRef<'_>) -> Option<&'static str> {
+        match key {
+            Filler::Location(loc) => {
+                self.write_location(loc);
+                return Some("loc");
+            }
+            Filler::InlineLocation(loc) => self.location(loc),
+            Filler::Dictionary(dictionary, shown) => {
+                let entries = dictionary.entries().iter().enumerate();
+                self.dictionary(
+                    entries.filter(|(index, _)| *index >= 64 || shown >> index & 1 == 1).map(|(_, entry)| entry),
+                );
+            }
+            Filler::Type(..) | Filler::Attr(..) => {
+                let (item, style) = key.item()?;
+                let alias = item.parametric().and_then(|parametric| parametric.decl().alias);
+                match alias.filter(|_| self.uses_aliases) {
+                    // An alias stands for the item in every style.
+                    Some(_) if style != Style::Full => self.item(item, Style::Full),
+                    _ => item.spell(self, style),
+                }
+                return alias.filter(|_| style == Style::Full);
+            }
+        }
+        None
+    }
+
+    fn write_location(&mut self, loc: Loc) {
+        match &*self.module.location(loc) {
+            Location::File { start, end } => {
+                self.string(start.file.as_bytes());
+                self.text(":");
+                self.int(start.line.into());
+                self.text(":");
+                self.int(start.column.into());
+                match *end {
+                    Some((line, column)) if line == start.line => write!(self, " to :{column}"),
+                    Some((line, column)) => write!(self, " to {line}:{column}"),
+                    None => {}
+                }
+            }
+            Location::Name { name, child } => {
+                self.string(name.as_bytes());
+                if *child != Loc::UNKNOWN {
+                    self.text("(");
+                    self.location(*child);
+                    self.text(")");
+                }
+            }
+            Location::CallSite { callee, caller } => {
+                self.text("callsite(");
+                self.location(*callee);
+                self.text(" at ");
+                self.location(*caller);
+                self.text(")");
+            }
+            Location::Fused { parts, metadata } => {
+                self.text("fused");
+                if let Some(metadata) = metadata {
+                    self.text("<");
+                    self.attr(metadata);
+                    self.text(">");
+                }
+                self.text("[");
+                self.separated(parts, |speller, &part| speller.location(part));
+                self.text("]");
+            }
+            _ => self.text("unknown"),
+        }
+    }
+
+    fn location(&mut self, loc: Loc) {
+        self.nest(Filler::Location(loc));
+    }
+
+    fn nest(&mut self, key: KeyRef<'_>) {
+        let id = self.keys.id(key);
+        self.spell(id);
+        self.current.hole(id);
+    }
+}
+
+impl Writer for Speller<'_> {
+    fn text(&mut self, text: &str) {
+        self.current.text.push_str(text);
+    }
+
+    fn item(&mut self, item: Item<'_>, style: Style) {
+        self.nest(KeyRef::of(item, style));
+    }
+}
