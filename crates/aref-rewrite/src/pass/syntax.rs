@@ -45,10 +45,12 @@ pub(super) fn options(mut text: &str) -> Result<Vec<(&str, &str)>, PipelineError
 pub(super) fn quote(value: &str) -> String {
     if !value.is_empty() && !value.contains(|c: char| c.is_whitespace() || "\"'{},".contains(c)) {
         value.to_owned()
-    } else if value.contains('"') {
+    } else if !value.contains('"') {
+        format!("\"{value}\"")
+    } else if !value.contains('\'') {
         format!("'{value}'")
     } else {
-        format!("\"{value}\"")
+        format!("{{{value}}}")
     }
 }
 
