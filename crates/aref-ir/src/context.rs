@@ -11,6 +11,7 @@ use crate::{Attr, AttrKind, Dictionary, FloatKind, Interner, Param, Parametric, 
 pub struct Context {
     shared: Arc<Shared>,
     allows_unregistered: bool,
+    is_multithreaded: bool,
 }
 
 #[derive(Debug)]
@@ -35,7 +36,7 @@ impl Context {
     pub fn new(interner: &Interner, registry: Arc<Registry>) -> Self {
         let int = |width| Type(interner.types.intern(TypeKind::Int { width, signedness: Signedness::Signless }));
         let shared = Shared { interner: interner.clone(), registry, i1: int(1), i32: int(32), i64: int(64) };
-        Self { shared: Arc::new(shared), allows_unregistered: false }
+        Self { shared: Arc::new(shared), allows_unregistered: false, is_multithreaded: true }
     }
 
     /// Whether to keep generic ops, types and attributes of dialects outside the registry.
@@ -47,6 +48,18 @@ impl Context {
     /// See [`Context::allowing_unregistered`].
     pub fn allows_unregistered(&self) -> bool {
         self.allows_unregistered
+    }
+
+    /// Whether the functions of a large module may be verified, transformed and printed on several threads, as they are
+    /// by default. The results are the same either way.
+    #[must_use]
+    pub fn multithreaded(self, is_multithreaded: bool) -> Self {
+        Self { is_multithreaded, ..self }
+    }
+
+    /// See [`Context::multithreaded`].
+    pub fn is_multithreaded(&self) -> bool {
+        self.is_multithreaded
     }
 
     /// Where its types and attributes live.

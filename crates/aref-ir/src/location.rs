@@ -8,7 +8,7 @@ use std::hash::BuildHasher;
 use std::sync::Arc;
 
 use hashbrown::HashTable;
-use rustc_hash::{FxBuildHasher, FxHashSet};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use crate::{Attr, Module, Position};
 
@@ -179,6 +179,25 @@ impl Module {
             }
         }
         None
+    }
+
+    /// What `loc` of `from`, a module of the same source, is here. `known` remembers earlier answers.
+    pub(crate) fn import_location(&mut self, from: &Module, loc: Loc, known: &mut FxHashMap<u32, u32>) -> Loc {
+        let Some(location) = from.locations.entries.get(loc.entry as usize) else { return loc };
+        if let Some(&entry) = known.get(&loc.entry) {
+            return Loc { entry, ..loc };
+        }
+        let mut copy = location.clone();
+        let mut import = |part: &mut Loc| *part = self.import_location(from, *part, known);
+        match &mut copy {
+            Location::Name { child, .. } => import(child),
+            Location::CallSite { callee, caller } => [callee, caller].into_iter().for_each(import),
+            Location::Fused { parts, .. } => parts.iter_mut().for_each(import),
+            Location::Unknown | Location::File { .. } => {}
+        }
+        let entry = self.locations.add(copy);
+        known.insert(loc.entry, entry);
+        Loc { entry, ..loc }
     }
 
     /// `loc` as a part of another location: in the table, and with no place in the text.

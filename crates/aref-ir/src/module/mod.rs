@@ -6,7 +6,9 @@ mod attributes;
 mod clone;
 mod create;
 mod effects;
+mod import;
 mod layout;
+mod parallel;
 mod uses;
 mod walk;
 

@@ -14,11 +14,11 @@ use crate::{Handle, Module, Op, Role, Value};
 
 #[derive(Clone, Copy)]
 pub(super) struct Link {
-    owner: Op,
-    newer: Option<Slot>,
-    older: Option<Slot>,
+    pub owner: Op,
+    pub newer: Option<Slot>,
+    pub older: Option<Slot>,
     /// Which of the declaration's operands this one belongs to.
-    group: u8,
+    pub group: u8,
 }
 
 /// One operand of one op.

@@ -24,38 +24,46 @@ pub fn verify(module: &Module) -> Result {
 
 /// Checks `root` and all that is in it. Values and symbols from outside it are taken on trust.
 pub fn verify_op(module: &Module, root: Op) -> Result {
+    check_tree(module, root).map(drop)
+}
+
+/// Returns the ops that refer to symbols outside `root`.
+fn check_tree(module: &Module, root: Op) -> Result<Vec<Op>> {
     let mut scopes = scope::Scopes::new(module, root);
-    // The references to resolve, for each symbol table that the walk is in.
-    let mut references: Vec<Vec<Op>> = Vec::new();
+    // The references to resolve, and where those of each symbol table that the walk is in start.
+    let (mut references, mut tables) = (Vec::new(), Vec::new());
     let mut walk = Walk::new(root);
     while let Some(visit) = walk.next(module) {
         match visit {
             Visit::Enter(op) => {
                 structure::check(module, op)?;
                 scopes.enter(op)?;
-                if let Some(decl) = module.decl(op) {
-                    types::check(module, op, decl)?;
-                    if let Some(pending) = references.last_mut().filter(|_| decl.verify_reference.is_some()) {
-                        pending.push(op);
-                    }
-                    if decl.traits.contains(Traits::SYMBOL_TABLE) {
-                        references.push(Vec::new());
-                    }
+                let Some(decl) = module.decl(op) else { continue };
+                types::check(module, op, decl)?;
+                references.extend(decl.verify_reference.map(|_| op));
+                if !decl.traits.contains(Traits::SYMBOL_TABLE) {
+                    continue;
+                }
+                tables.push(references.len());
+                let check_all = |ops: &[Op]| ops.iter().map(|&op| check_tree(module, op)).collect::<Result<Vec<_>>>();
+                for checked in module.read_in_parallel(op, check_all).into_iter().flatten() {
+                    references.extend(checked?.into_iter().flatten());
+                    walk.skip_nested();
                 }
             }
             Visit::Exit(op) => {
                 scopes.exit(op);
                 if let Some(decl) = module.decl(op) {
                     decl.verify.map_or(Ok(()), |check| check(module, op))?;
-                    if decl.traits.contains(Traits::SYMBOL_TABLE) {
-                        check_symbols(module, op, &references.pop().unwrap_or_default())?;
+                    if let Some(start) = tables.pop_if(|_| decl.traits.contains(Traits::SYMBOL_TABLE)) {
+                        check_symbols(module, op, &references.split_off(start))?;
                     }
                 }
                 check_dialect_attrs(module, op)?;
             }
         }
     }
-    Ok(())
+    Ok(references)
 }
 
 fn check_dialect_attrs(module: &Module, op: Op) -> Result {

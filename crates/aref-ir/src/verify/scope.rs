@@ -49,19 +49,18 @@ impl<'a> Scopes<'a> {
         else {
             return Err(module.op_error(op, format_args!("operand #{index} is no longer defined")));
         };
+        let is_outside = |outer| module.region_owner(region).is_some_and(|owner| !module.encloses(outer, owner));
         // Climbs to the op that stands in the value's own region.
         let mut user = op;
         let mut outer_ops = self.around.iter().rev();
         while module.parent_region(user) != Some(region) {
             match outer_ops.next() {
-                Some(&outer) if module.has(outer, Traits::ISOLATED) => {
+                Some(&outer) if module.has(outer, Traits::ISOLATED) && is_outside(outer) => {
                     let error = module.op_error(op, "using value defined outside the region");
                     return Err(error.with_note(module.error(outer, "required by region isolation constraints")));
                 }
                 Some(&outer) => user = outer,
-                None if module.region_owner(region).is_some_and(|owner| !module.encloses(self.root, owner)) => {
-                    return Ok(());
-                }
+                None if is_outside(self.root) => return Ok(()),
                 None => return Err(self.not_dominated(op, index, value)),
             }
         }

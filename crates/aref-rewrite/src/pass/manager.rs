@@ -85,7 +85,7 @@ impl<'i> PassManager<'i> {
     pub fn run_pass(&mut self, pass: &dyn Pass, module: &mut Module, root: Op) -> Result {
         self.instruments.iter_mut().for_each(|instrument| instrument.before_pass(pass, module, root));
         let outer = self.running.replace(pass.name());
-        let mut outcome = pass.run(module, root, self);
+        let mut outcome = if self.try_in_parallel(pass, module, root) { Ok(()) } else { pass.run(module, root, self) };
         self.running = outer;
         if outcome.is_ok() && self.verifies && outer.is_none() {
             let blame = |error: Diagnostic| error.with_hint(format_args!("in the output of pass '{}'", pass.name()));
@@ -96,6 +96,25 @@ impl<'i> PassManager<'i> {
         outcome
     }
 
+    /// Runs a function-local pass on several threads, if that pays. Returns false with the module untouched if it does
+    /// not, or if the pass fails: the run on one thread then reports the error that comes first.
+    fn try_in_parallel(&mut self, pass: &dyn Pass, module: &mut Module, root: Op) -> bool {
+        // Watchers are told of nested passes too, in order.
+        if !pass.is_function_local() || !self.instruments.is_empty() {
+            return false;
+        }
+        let reports = module.change_in_parallel(root, |part| {
+            let mut manager = PassManager { running: Some(pass.name()), ..PassManager::default() };
+            pass.run(part, part.root(), &mut manager).ok().map(|()| (manager.warnings, manager.statistics))
+        });
+        let Some(reports) = reports else { return false };
+        for (warnings, statistics) in reports {
+            self.warnings.extend(warnings);
+            statistics.into_iter().for_each(|statistic| self.add(statistic));
+        }
+        true
+    }
+
     /// Keeps `diagnostic` as a warning.
     pub fn warn(&mut self, diagnostic: Diagnostic) {
         self.warnings.push(diagnostic.with_severity(Severity::Warning));
@@ -103,10 +122,13 @@ impl<'i> PassManager<'i> {
 
     /// Adds `count` to the running pass's statistic called `name`.
     pub fn count(&mut self, name: &'static str, count: usize) {
-        let pass = self.running.unwrap_or_default();
-        match self.statistics.iter_mut().find(|known| (known.pass, known.name) == (pass, name)) {
-            Some(known) => known.count += count,
-            None => self.statistics.push(Statistic { pass, name, count }),
+        self.add(Statistic { pass: self.running.unwrap_or_default(), name, count });
+    }
+
+    fn add(&mut self, statistic: Statistic) {
+        match self.statistics.iter_mut().find(|known| (known.pass, known.name) == (statistic.pass, statistic.name)) {
+            Some(known) => known.count += statistic.count,
+            None => self.statistics.push(statistic),
         }
     }
 

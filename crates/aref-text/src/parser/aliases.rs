@@ -197,12 +197,13 @@ impl<'a> Parser<'a> {
             old
         };
         let outer = counters(&mut self.aliases, (0, 0, 0));
-        let mut alias = self.measured(|parser| match name.as_bytes()[0] {
+        let alias = self.measured(|parser| match name.as_bytes()[0] {
             b'!' => parser.ty().map(Aliased::Type),
             _ => parser.attr_or_location(),
-        })?;
+        });
         counters(&mut self.aliases, outer);
 
+        let mut alias = alias?;
         if alias.cost.expansion > limits::ALIAS_EXPANSION {
             let most = limits::ALIAS_EXPANSION;
             return Err(self.error_at(start, format_args!("'{name}' expands by more than the limit of {most} bytes")));

@@ -101,10 +101,18 @@ impl<'a> Printer<'a> {
         let module = self.module;
         let hidden = module.last_op(block).filter(|&last| !shows_terminator && module.has(last, Traits::TERMINATOR));
         self.indent += INDENT;
-        for op in module.ops(block).filter(|&op| Some(op) != hidden) {
-            self.op(op);
+        match module.block_owner(block).and_then(|owner| module.read_in_parallel(owner, |ops| self.sheet_of(ops))) {
+            Some(sheets) => sheets.into_iter().for_each(|sheet| self.sheet.append(&sheet)),
+            None => module.ops(block).filter(|&op| Some(op) != hidden).for_each(|op| self.op(op)),
         }
         self.indent -= INDENT;
+    }
+
+    /// `ops` as they would be printed next, on a sheet of their own.
+    fn sheet_of(&self, ops: &[Op]) -> Sheet {
+        let mut printer = Self { sheet: Sheet::default(), formats: FxHashMap::default(), ..*self };
+        ops.iter().for_each(|&op| printer.op(op));
+        printer.sheet
     }
 
     /// `^bb1(%0: i32):`, without the line's end.

@@ -117,3 +117,13 @@ pub(super) struct Sheet {
     pub stencil: Stencil,
     pub keys: Keys,
 }
+
+impl Sheet {
+    pub(super) fn append(&mut self, other: &Sheet) {
+        let ids: Vec<u32> = other.keys.list.iter().map(|key| self.keys.id(key.borrowed())).collect();
+        let start = self.stencil.text.len();
+        let moved = |hole: &Hole| Hole { offset: start + hole.offset, key: ids[hole.key as usize] };
+        self.stencil.holes.extend(other.stencil.holes.iter().map(moved));
+        self.stencil.text.push_str(&other.stencil.text);
+    }
+}
