@@ -1,0 +1,25 @@
+//! Triton's dialects and the standard MLIR ones that it uses, for each supported [`Release`].
+//!
+//! Each dialect is a set of constant tables. A row holds for all releases unless it says `since` or `until`, and a
+//! later row of the same name takes over from an earlier one.
+//!
+//! ```
+//! use aref_dialects::Release;
+//!
+//! let release: Release = "3.6".parse().unwrap();
+//! let context = release.context(&Default::default());
+//! assert_eq!(Release::of(&context), Some(Release::V3_6));
+//! ```
+
+mod release;
+
+use aref_ir::decl::Dialect;
+
+pub use release::{Release, UnknownRelease};
+
+/// Every dialect of this crate, for making a [`Registry`](aref_ir::decl::Registry) that has others too.
+pub static DIALECTS: &[&Dialect] = &[
+    // Standard MLIR.
+
+    // Triton.
+];
