@@ -11,7 +11,16 @@
 //! assert_eq!(Release::of(&context), Some(Release::V3_6));
 //! ```
 
+pub mod arith;
+mod cf;
+mod folding;
+mod gpu;
+mod llvm;
+mod math;
 mod release;
+pub mod scf;
+pub mod ub;
+mod value_lists;
 
 use aref_ir::decl::Dialect;
 
@@ -20,6 +29,12 @@ pub use release::{Release, UnknownRelease};
 /// Every dialect of this crate, for making a [`Registry`](aref_ir::decl::Registry) that has others too.
 pub static DIALECTS: &[&Dialect] = &[
     // Standard MLIR.
-
+    &arith::DIALECT,
+    &cf::DIALECT,
+    &gpu::DIALECT,
+    &llvm::DIALECT,
+    &math::DIALECT,
+    &scf::DIALECT,
+    &ub::DIALECT,
     // Triton.
 ];

@@ -19,7 +19,7 @@ pub(crate) static DIALECT: Dialect = Dialect::new("builtin").ops(&[&[
         .traits(Traits::NO_TERMINATOR.union(Traits::SINGLE_BLOCK).union(Traits::GRAPH_REGIONS))
         .default_dialect("builtin")
         .format("($sym_name^)? attr-dict-with-keyword custom<Body>($body)")
-        .directives(&[Directive::new("Body", read_body, write_body)])
+        .directives(&[BODY])
         .verify(verify_module),
     OpDecl::new(CAST)
         .operands(&[many("inputs", &ANY)])
@@ -28,6 +28,9 @@ pub(crate) static DIALECT: Dialect = Dialect::new("builtin").ops(&[&[
         .format("($inputs^ `:` type($inputs))? `to` type($outputs) attr-dict")
         .fold(fold_cast),
 ]]);
+
+/// `custom<Body>`: a region of one block that needs no terminator, so that `{}` is an empty block.
+pub const BODY: Directive = Directive::new("Body", read_body, write_body);
 
 fn read_body(reader: &mut dyn OpReader, draft: &mut OpDraft) -> Result {
     let body = reader.region(draft, &[])?;

@@ -1,0 +1,141 @@
+//! Folding of casts.
+
+use aref_ir::decl::Fold;
+use aref_ir::{FloatKind, Value};
+
+use crate::arith::flags::{CONTRACT, FASTMATH};
+use crate::folding::{Float, Int, Site};
+use crate::release::V3_8;
+
+/// What the operand was made from, if by the cast called `name`.
+fn source(site: &Site, name: &str) -> Option<Value> {
+    let [operand] = site.operands();
+    site.inputs_of(operand, name).map(|[source]| source)
+}
+
+fn width(site: &Site, value: Value) -> Option<u32> {
+    site.module.ty(value).element().bit_width()
+}
+
+fn zero_extended(site: &Site) -> Option<Fold> {
+    site.evaluate(|[x]: [Int; 1]| Some(x.unsigned() as i128))
+}
+
+fn sign_extended(site: &Site) -> Option<Fold> {
+    site.evaluate(|[x]: [Int; 1]| Some(x.signed))
+}
+
+pub(crate) fn extui(site: &mut Site) -> Option<Fold> {
+    match source(site, "arith.extui") {
+        Some(narrow) => site.rewire(0, narrow),
+        None => zero_extended(site),
+    }
+}
+
+pub(crate) fn extsi(site: &mut Site) -> Option<Fold> {
+    match source(site, "arith.extsi") {
+        Some(narrow) => site.rewire(0, narrow),
+        None => sign_extended(site),
+    }
+}
+
+/// Truncates `source` directly, in place of something that holds all of it.
+fn truncate_directly(site: &mut Site, source: Value) -> Option<Fold> {
+    if site.module.ty(source) == site.ty() {
+        Some(source.into())
+    } else if width(site, source) > site.ty().element().bit_width() {
+        site.rewire(0, source)
+    } else {
+        None
+    }
+}
+
+pub(crate) fn trunci(site: &mut Site) -> Option<Fold> {
+    match ["arith.extui", "arith.extsi", "arith.trunci"].into_iter().find_map(|name| source(site, name)) {
+        Some(source) => truncate_directly(site, source),
+        None => sign_extended(site),
+    }
+}
+
+pub(crate) fn truncf(site: &mut Site) -> Option<Fold> {
+    let [operand] = site.operands();
+    let kind = |value| site.module.ty(value).element().float_kind();
+    let is_lossless = |&source: &Value| kind(source).zip(kind(operand)).is_some_and(|(from, to)| holds_all(from, to));
+    match source(site, "arith.extf").filter(is_lossless) {
+        Some(source) => truncate_directly(site, source),
+        None => convertf(site),
+    }
+}
+
+/// Whether `wide` has the precision and the range of `narrow`.
+fn holds_all(narrow: FloatKind, wide: FloatKind) -> bool {
+    let exponent_width = |kind: FloatKind| kind.width() - kind.precision();
+    narrow.precision() <= wide.precision() && exponent_width(narrow) <= exponent_width(wide)
+}
+
+pub(crate) fn extf(site: &mut Site) -> Option<Fold> {
+    let [operand] = site.operands();
+    let may_contract = |op| site.has_flags(op, FASTMATH.name, CONTRACT);
+    let may_cancel = site.producer(operand, "arith.truncf").is_some_and(may_contract) && may_contract(site.op);
+    let original = source(site, "arith.truncf").filter(|&source| may_cancel && site.module.ty(source) == site.ty());
+    original.map(Fold::from).or_else(|| convertf(site))
+}
+
+/// Only a constant that the new format holds exactly is converted.
+pub(crate) fn convertf(site: &mut Site) -> Option<Fold> {
+    let kind = site.ty().element().float_kind()?;
+    site.evaluate(|[x]: [Float; 1]| x.exactly_as(kind).map(Float::raw))
+}
+
+pub(crate) fn uitofp(site: &mut Site) -> Option<Fold> {
+    let kind = site.ty().element().float_kind()?;
+    site.evaluate(|[x]: [Int; 1]| Some(nearest_float(x.unsigned(), kind).raw()))
+}
+
+pub(crate) fn sitofp(site: &mut Site) -> Option<Fold> {
+    let kind = site.ty().element().float_kind()?;
+    site.evaluate(|[x]: [Int; 1]| Some(nearest_float(x.signed.unsigned_abs(), kind).with_sign(x.signed < 0).raw()))
+}
+
+fn nearest_float(magnitude: u128, kind: FloatKind) -> Float {
+    // On the way to a narrower format, bits that `f64` cannot hold must still break a tie.
+    let excess = if kind == FloatKind::F64 { 0 } else { (u128::BITS - magnitude.leading_zeros()).saturating_sub(53) };
+    let is_inexact = magnitude.trailing_zeros() < excess;
+    Float::nearest(((magnitude >> excess | u128::from(is_inexact)) << excess) as f64, kind)
+}
+
+pub(crate) fn fptoui(site: &mut Site) -> Option<Fold> {
+    let end = 2f64.powi(site.ty().element().bit_width()? as i32);
+    site.evaluate(|[x]: [Float; 1]| (0.0..end).contains(&x.value().trunc()).then(|| x.value() as u128 as i128))
+}
+
+pub(crate) fn fptosi(site: &mut Site) -> Option<Fold> {
+    let end = 2f64.powi(site.ty().element().bit_width()? as i32 - 1);
+    site.evaluate(|[x]: [Float; 1]| (-end..end).contains(&x.value().trunc()).then(|| x.value() as i128))
+}
+
+pub(crate) fn index_cast(site: &mut Site) -> Option<Fold> {
+    sign_extended(site).or_else(|| cast_back(site))
+}
+
+pub(crate) fn index_castui(site: &mut Site) -> Option<Fold> {
+    zero_extended(site).or_else(|| cast_back(site))
+}
+
+/// The value that was cast to a type at least as wide, and is now cast back by the same kind of op.
+fn cast_back(site: &Site) -> Option<Fold> {
+    let [operand] = site.operands();
+    let original = source(site, site.module.name(site.op)).filter(|_| site.since(V3_8))?;
+    (site.module.ty(original) == site.ty() && width(site, operand) >= width(site, original)).then(|| original.into())
+}
+
+pub(crate) fn bitcast(site: &mut Site) -> Option<Fold> {
+    let [operand] = site.operands();
+    if site.module.ty(operand) == site.ty() && site.constants[0].is_none() {
+        return Some(operand.into());
+    }
+    if site.is_poison(0) && site.ty().shape().is_some() {
+        return (site.module.ty(operand) == site.ty()).then(|| operand.into());
+    }
+    site.evaluate(|[bits]: [i128; 1]| Some(bits))
+}

@@ -1,0 +1,161 @@
+//! `cf`: branches between blocks, which Triton uses for an early `return`.
+
+use std::ops::Range;
+
+use aref_ir::decl::{ANY, AttrShape, Dialect, Effect, I1, OpDecl, Traits, TypeConstraint, attr, many, one};
+use aref_ir::syntax::{Directive, OpDraft, OpReader, OpWriter, ReaderExt};
+use aref_ir::{Attr, AttrKind, Module, Op, Result, TypeKind};
+
+use crate::release::{V3_4, V3_5};
+use crate::value_lists::{check_runs, read_typed_values, runs, write_typed_values};
+
+const CASE_VALUES: &str = "case_values";
+const CASE_SIZES: &str = "case_operand_segments";
+const CASE_OPERANDS: &str = "caseOperands";
+
+const INTEGER: TypeConstraint = TypeConstraint::new("integer", |ty| ty.int_width().is_some());
+
+const BRANCH: OpDecl = OpDecl::new("").traits(Traits::TERMINATOR).pure();
+
+const COND_BR: OpDecl = BRANCH
+    .named("cf.cond_br")
+    .operands(&[one("condition", &I1), many("trueDestOperands", &ANY), many("falseDestOperands", &ANY)])
+    .successors(2)
+    .successor_operands(|module, op, index| module.operand_range(op, ["trueDestOperands", "falseDestOperands"][index]))
+    .traits(Traits::OPERAND_SEGMENTS)
+    .directives(&[Directive::new("Targets", read_both_targets, write_both_targets)]);
+
+pub(crate) static DIALECT: Dialect = Dialect::new("cf").ops(&[&[
+    OpDecl::new("cf.assert")
+        .operands(&[one("arg", &I1)])
+        .attrs(&[attr("msg", AttrShape::String)])
+        .effects(&[Effect::write("")])
+        .format("$arg `,` $msg attr-dict"),
+    BRANCH
+        .named("cf.br")
+        .operands(&[many("destOperands", &ANY)])
+        .successors(1)
+        .successor_operands(|module, op, _| 0..module.operands(op).len())
+        .format("successors (`(` $destOperands^ `:` type($destOperands) `)`)? attr-dict"),
+    COND_BR.until(V3_4).format("$condition `,` custom<Targets> attr-dict"),
+    COND_BR
+        .since(V3_5)
+        .attrs(&[attr("branch_weights", AttrShape::Ints(32)).optional()])
+        .format("$condition (`weights` `(` $branch_weights^ `)`)? `,` custom<Targets> attr-dict")
+        .verify(verify_weights),
+    BRANCH
+        .named("cf.switch")
+        .operands(&[one("flag", &INTEGER), many("defaultOperands", &ANY), many(CASE_OPERANDS, &ANY)])
+        .attrs(&[
+            attr(CASE_VALUES, AttrShape::Where("integer elements attribute", |values| dense_ints(values).is_some())).optional(),
+            attr(CASE_SIZES, AttrShape::Ints(32)),
+        ])
+        .successors_from(1)
+        .successor_operands(switch_operands)
+        .traits(Traits::OPERAND_SEGMENTS)
+        .format("$flag `:` type($flag) `,` custom<Cases>($case_values, $case_operand_segments, $defaultOperands, $caseOperands) attr-dict")
+        .directives(&[Directive::new("Cases", read_cases, write_cases)])
+        .verify(verify_switch),
+]]);
+
+/// `^block(%a : i32)`. Says how many operands it has.
+fn read_target(reader: &mut dyn OpReader, draft: &mut OpDraft, role: &'static str) -> Result<usize> {
+    draft.successors.push(reader.successor()?);
+    read_typed_values(reader, draft, role)
+}
+
+fn write_target(writer: &mut dyn OpWriter, module: &Module, op: Op, index: usize, role: &'static str) {
+    writer.successor(module.successors(op)[index]);
+    write_typed_values(writer, module, module.operands_in(op, role));
+}
+
+fn read_both_targets(reader: &mut dyn OpReader, draft: &mut OpDraft) -> Result {
+    read_target(reader, draft, "trueDestOperands")?;
+    reader.expect(",")?;
+    read_target(reader, draft, "falseDestOperands").map(drop)
+}
+
+fn write_both_targets(writer: &mut dyn OpWriter, module: &Module, op: Op) {
+    write_target(writer, module, op, 0, "trueDestOperands");
+    writer.text(", ");
+    write_target(writer, module, op, 1, "falseDestOperands");
+}
+
+fn verify_weights(module: &Module, op: Op) -> Result {
+    match module.attr(op, "branch_weights").and_then(Attr::as_ints) {
+        None | Some([] | [_, _]) => Ok(()),
+        Some(weights) => Err(module.op_error(op, format_args!("expects 2 branch weights, but has {}", weights.len()))),
+    }
+}
+
+/// The length and the stored values of a one-dimensional `dense` of integers.
+fn dense_ints(attr: &Attr) -> Option<(usize, &[i64])> {
+    let AttrKind::Dense { ty, values } = attr.kind() else { return None };
+    let &[length] = ty.shape()? else { return None };
+    ty.element().int_width().map(|_| (length as usize, &**values))
+}
+
+fn case_sizes(module: &Module, op: Op) -> &[i64] {
+    module.attr(op, CASE_SIZES).and_then(Attr::as_ints).unwrap_or_default()
+}
+
+fn switch_operands(module: &Module, op: Op, successor: usize) -> Range<usize> {
+    let Some(case) = successor.checked_sub(1) else { return module.operand_range(op, "defaultOperands") };
+    let mut sizes = case_sizes(module, op).iter().map(|&size| size.max(0) as usize);
+    let start = module.operand_range(op, CASE_OPERANDS).start + sizes.by_ref().take(case).sum::<usize>();
+    start..start + sizes.next().unwrap_or(0)
+}
+
+fn read_cases(reader: &mut dyn OpReader, draft: &mut OpDraft) -> Result {
+    ["[", "default", ":"].into_iter().try_for_each(|token| reader.expect(token))?;
+    read_target(reader, draft, "defaultOperands")?;
+    let (mut values, mut sizes) = (Vec::new(), Vec::new());
+    while reader.eat(",") {
+        values.push(reader.integer()?);
+        reader.expect(":")?;
+        sizes.push(read_target(reader, draft, CASE_OPERANDS)? as i64);
+    }
+    if !values.is_empty() {
+        let flag = draft.operand_types.first().map(|(_, ty)| ty.clone()).filter(INTEGER.accepts);
+        let element = flag.ok_or_else(|| reader.error("expected the flag to be an integer"))?;
+        let ty = reader.context().ty(TypeKind::Vector { shape: [values.len() as i64].into(), element });
+        draft.set_attr(CASE_VALUES, reader.context().attr(AttrKind::Dense { ty, values: values.into() }));
+    }
+    draft.set_attr(CASE_SIZES, reader.context().i32_array_attr(sizes));
+    reader.expect("]")
+}
+
+fn write_cases(writer: &mut dyn OpWriter, module: &Module, op: Op) {
+    writer.text("[");
+    writer.newline(1);
+    writer.text("default: ");
+    write_target(writer, module, op, 0, "defaultOperands");
+    if let Some((_, values)) = module.attr(op, CASE_VALUES).and_then(dense_ints) {
+        let width = module.ty(module.operands(op)[0]).int_width().unwrap_or(64);
+        let operands = runs(module.operands_in(op, CASE_OPERANDS), case_sizes(module, op));
+        for ((&value, &block), passed) in values.iter().cycle().zip(&module.successors(op)[1..]).zip(operands) {
+            writer.text(",");
+            writer.newline(1);
+            write!(writer, "{}: ", value as u64 & u64::MAX >> (64 - width.clamp(1, 64)));
+            writer.successor(block);
+            write_typed_values(writer, module, passed);
+        }
+        writer.newline(0);
+    }
+    writer.text("]");
+}
+
+fn verify_switch(module: &Module, op: Op) -> Result {
+    let (flag, values) = (module.ty(module.operands(op)[0]), module.attr(op, CASE_VALUES));
+    if let Some(found) = values.and_then(Attr::ty).map(|ty| ty.element()).filter(|&found| found != flag) {
+        return Err(module.op_error(op, format_args!("'flag' type ({flag}) should match case value type ({found})")));
+    }
+    let (cases, targets) =
+        (values.and_then(dense_ints).map_or(0, |(length, _)| length), module.successors(op).len() - 1);
+    if cases != targets || case_sizes(module, op).len() != targets {
+        let message =
+            format_args!("number of case values ({cases}) should match number of case destinations ({targets})");
+        return Err(module.op_error(op, message));
+    }
+    check_runs(module, op, CASE_OPERANDS, CASE_SIZES)
+}

@@ -1,0 +1,134 @@
+//! How the ops of `math` fold: only where all operands are constants.
+//!
+//! Like MLIR, we take the elementary functions from the host, for `f32` and `f64` only. Their last bit can differ
+//! between C libraries.
+
+use aref_ir::FloatKind;
+use aref_ir::decl::Fold;
+
+use crate::folding::{Float, Int, Site, both, element};
+use crate::release::V3_9;
+
+/// The constants that a function is evaluated for.
+#[derive(Clone, Copy)]
+pub(super) enum Domain {
+    All,
+    /// Not even negative zero.
+    NonNegative,
+    FromMinusOne,
+}
+
+impl Domain {
+    fn contains(self, x: Float) -> bool {
+        match self {
+            Self::All => true,
+            Self::NonNegative => !x.is_negative(),
+            Self::FromMinusOne => (1.0 + x.value()).is_sign_positive(),
+        }
+    }
+}
+
+/// Computes with the host's own type for the operands' format.
+fn on_host<const N: usize>(
+    operands: [Float; N],
+    single: impl Fn([f32; N]) -> f32,
+    double: impl Fn([f64; N]) -> f64,
+) -> Option<i128> {
+    match operands[0].kind {
+        FloatKind::F32 => Some(single(operands.map(|x| f32::from_bits(x.raw() as u32))).to_bits().into()),
+        FloatKind::F64 => Some(double(operands.map(Float::value)).to_bits().into()),
+        _ => None,
+    }
+}
+
+pub(super) fn function(site: &Site, single: fn(f32) -> f32, double: fn(f64) -> f64, domain: Domain) -> Option<Fold> {
+    site.evaluate(|[x]| on_host([x], |[x]| single(x), |[x]| double(x)).filter(|_| domain.contains(x)))
+}
+
+pub(super) fn sincos(site: &mut Site) -> Option<Fold> {
+    let cosine = site.evaluate_for(1, |x| on_host(x, |[x]| x.cos(), |[x]| x.cos()));
+    both(function(site, f32::sin, f64::sin, Domain::All), cosine)
+}
+
+pub(super) fn atan2(site: &mut Site) -> Option<Fold> {
+    site.evaluate(|[y, x]: [Float; 2]| {
+        if y.value() == 0.0 && x.value() == 0.0 {
+            return Some(Float::nearest(f64::NAN, y.kind).raw());
+        }
+        on_host([y, x], |[y, x]| y.atan2(x), |[y, x]| y.atan2(x))
+    })
+}
+
+pub(super) fn powf(site: &mut Site) -> Option<Fold> {
+    site.evaluate(|operands| on_host(operands, |[x, y]| x.powf(y), |[x, y]| x.powf(y)))
+}
+
+pub(super) fn fpowi(site: &mut Site) -> Option<Fold> {
+    if site.is_poison(0) || site.is_poison(1) {
+        return powf(site);
+    }
+    let [Some(bases), Some(exponents)] = site.constants else { return None };
+    let power = |at| {
+        let (base, exponent) = (element::<Float>(bases, at)?, element::<Int>(exponents, at)?.signed);
+        let as_float = Float::nearest(exponent as f64, base.kind);
+        let is_usable = site.since(V3_9) || as_float.value() as i128 == exponent;
+        on_host([base, as_float], |[x, y]| x.powf(y), |[x, y]| x.powf(y)).filter(|_| is_usable)
+    };
+    site.evaluate_elements(0, &power).map(Fold::from)
+}
+
+/// Rounds to a whole number, in any format.
+pub(super) fn integral(site: &Site, round: fn(f64) -> f64) -> Option<Fold> {
+    site.evaluate(|[x]: [Float; 1]| {
+        Some(if x.is_nan() { x.quieted() } else { Float::nearest(round(x.value()), x.kind) }.raw())
+    })
+}
+
+pub(super) fn absf(site: &mut Site) -> Option<Fold> {
+    site.evaluate(|[x]: [Float; 1]| Some(x.with_sign(false).raw()))
+}
+
+pub(super) fn copysign(site: &mut Site) -> Option<Fold> {
+    site.evaluate(|[x, sign]: [Float; 2]| Some(x.with_sign(sign.is_negative()).raw()))
+}
+
+/// Only a scalar or a splat folds, and poison does not.
+pub(super) fn classify(site: &Site, test: fn(Float) -> bool) -> Option<Fold> {
+    site.splat(test(crate::folding::uniform(site.constants[0].as_ref()?)?).into())
+}
+
+pub(super) fn isnormal(site: &mut Site) -> Option<Fold> {
+    classify(site, |x| x.value().is_normal() && !x.is_subnormal())
+}
+
+pub(super) fn absi(site: &mut Site) -> Option<Fold> {
+    site.evaluate(|[x]: [Int; 1]| Some(x.signed.wrapping_abs()))
+}
+
+pub(super) fn ctlz(site: &mut Site) -> Option<Fold> {
+    site.evaluate(|[x]: [Int; 1]| Some((x.unsigned().leading_zeros() - (u128::BITS - x.width)).into()))
+}
+
+pub(super) fn cttz(site: &mut Site) -> Option<Fold> {
+    site.evaluate(|[x]: [Int; 1]| Some(x.unsigned().trailing_zeros().min(x.width).into()))
+}
+
+pub(super) fn ctpop(site: &mut Site) -> Option<Fold> {
+    site.evaluate(|[x]: [Int; 1]| Some(x.unsigned().count_ones().into()))
+}
+
+pub(super) fn ipowi(site: &mut Site) -> Option<Fold> {
+    site.evaluate(|[base, exponent]: [Int; 2]| match base.signed {
+        _ if base.width == 1 => None,
+        _ if exponent.signed >= 0 => Some(wrapping_power(base.signed, exponent.unsigned())),
+        0 => None,
+        1 | -1 => Some(wrapping_power(base.signed, exponent.unsigned() & 1)),
+        _ => Some(0),
+    })
+}
+
+fn wrapping_power(base: i128, exponent: u128) -> i128 {
+    (0..u128::BITS - exponent.leading_zeros()).rev().fold(1, |power: i128, bit| {
+        power.wrapping_mul(power).wrapping_mul(if exponent >> bit & 1 == 1 { base } else { 1 })
+    })
+}
