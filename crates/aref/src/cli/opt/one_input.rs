@@ -1,0 +1,101 @@
+//! The work on one input. It prints nothing, so that inputs can run side by side.
+
+use std::fmt::Write;
+use std::ops::Range;
+use std::sync::Arc;
+
+use aref_ir::{Diagnostic, Position, Severity, Source};
+use aref_rewrite::{Instrumentation, Statistic};
+use memchr::memmem;
+
+use super::ir_printer::IrPrinter;
+use super::{Tool, expectations, tables};
+use crate::cli::Input;
+use crate::session::{Extent, Remarks};
+use crate::{Release, dumps};
+
+const SPLIT_MARKER: &str = "// -----";
+
+pub(super) struct Outcome {
+    pub is_ok: bool,
+    /// For the output file.
+    pub text: String,
+    /// For standard error, in colour.
+    pub log: String,
+    pub statistics: Vec<Statistic>,
+}
+
+impl Tool<'_> {
+    pub(super) fn process(&self, input: &Input) -> Outcome {
+        let mut outcome = Outcome { is_ok: true, text: String::new(), log: String::new(), statistics: Vec::new() };
+        match input.load(self.session) {
+            Err(error) => self.note(&error.into(), &mut outcome),
+            Ok(source) if self.flags.list_dumps => match dumps(source.text()).as_slice() {
+                [] => self.note(&crate::input::not_a_log(&source), &mut outcome),
+                found => outcome.text = tables::dumps(found),
+            },
+            Ok(source) if self.flags.split_input_file => {
+                for part in split(source.text()) {
+                    if part.start > 0 {
+                        let _ = writeln!(outcome.text, "{SPLIT_MARKER}");
+                    }
+                    self.process_module(&source, Extent::Part(part), &mut outcome);
+                }
+            }
+            Ok(source) => self.process_module(&source, Extent::Whole, &mut outcome),
+        }
+        outcome
+    }
+
+    fn process_module(&self, source: &Arc<Source>, extent: Extent, outcome: &mut Outcome) {
+        let flags = &self.flags;
+        let range = match &extent {
+            Extent::Whole => 0..source.text().len(),
+            Extent::Part(range) => range.clone(),
+        };
+        let is_last_work = matches!(extent, Extent::Whole) && flags.output_dir.is_none() && !flags.watch;
+        let mut remarks = Remarks::default();
+        let mut printer = IrPrinter::new(&flags.ir_printing, self.job.print, &mut outcome.log);
+        let instrument = flags.ir_printing.is_on().then_some(&mut printer as &mut dyn Instrumentation);
+        let result = self.session.transform(source, extent, &self.job, instrument, &mut remarks);
+
+        if let Some(release) = remarks.release.filter(|_| flags.verbose) {
+            self.note(&self.release_note(release).at(Position::new(source, range.start)), outcome);
+        }
+        outcome.statistics.append(&mut remarks.statistics);
+        let mut diagnostics = remarks.warnings;
+        match result {
+            Ok((module, text)) => {
+                outcome.text = if outcome.text.is_empty() { text } else { std::mem::take(&mut outcome.text) + &text };
+                outcome.text.push('\n');
+                if is_last_work {
+                    // The process is about to end, which frees a large module much sooner than its destructor would.
+                    std::mem::forget(module);
+                }
+            }
+            Err(error) => diagnostics.push(error),
+        }
+        if flags.verify_diagnostics {
+            diagnostics = expectations::verify(source, range, &diagnostics);
+        }
+        remarks.cautions.iter().chain(&diagnostics).for_each(|diagnostic| self.note(diagnostic, outcome));
+    }
+
+    fn release_note(&self, release: Release) -> Diagnostic {
+        let reason = if self.job.parse.release.is_some() { "as asked" } else { "the newest release that fits" };
+        Diagnostic::error(format_args!("read as Triton {release}, {reason}")).with_severity(Severity::Note)
+    }
+
+    fn note(&self, diagnostic: &Diagnostic, outcome: &mut Outcome) {
+        outcome.is_ok &= diagnostic.severity() != Severity::Error;
+        let _ = write!(outcome.log, "{}", self.session.render(diagnostic).coloured());
+    }
+}
+
+/// The parts between markers. A longer rule of dashes is only a comment.
+fn split(text: &str) -> Vec<Range<usize>> {
+    let is_marker = |&at: &usize| !text[at + SPLIT_MARKER.len()..].starts_with('-');
+    let mut start = 0;
+    let ends = memmem::find_iter(text.as_bytes(), SPLIT_MARKER).filter(is_marker).chain([text.len()]);
+    ends.map(|end| std::mem::replace(&mut start, end + SPLIT_MARKER.len())..end).collect()
+}

@@ -1,0 +1,184 @@
+//! Finds the modules in a log that `MLIR_ENABLE_DUMP=1` or `--mlir-print-ir-after-all` wrote.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use aref_ir::{Diagnostic, Position, Result, Severity, Source};
+use memchr::memmem;
+
+const BANNER: &str = "// -----// IR Dump ";
+const BANNER_END: &str = "//----- //";
+
+/// One module of a dump log.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Dump {
+    /// Its place in the log, from 1.
+    pub number: usize,
+    /// The line of its banner, from 1.
+    pub line: usize,
+    /// What the banner says before the pass: `Before` or `After`.
+    pub moment: String,
+    /// The pass as a flag names it, such as `nvws-lower-aref`.
+    pub pass: String,
+    /// The pass as its class is named, such as `NVWSLowerAref`.
+    pub class: String,
+    /// The bytes of its IR, without the warnings and other output that follow.
+    pub range: Range<usize>,
+}
+
+impl Dump {
+    /// Whether `selector` is this dump's number, or either name of its pass.
+    pub fn matches(&self, selector: &str) -> bool {
+        selector.parse() == Ok(self.number)
+            || [&self.pass, &self.class].iter().any(|name| name.eq_ignore_ascii_case(selector.trim_start_matches('-')))
+    }
+}
+
+/// The dumps in `log`, in order. Text with no banner has none.
+///
+/// ```
+/// let log = "// -----// IR Dump Before CSE (cse) //----- //\nmodule {\n}\nwarning: slow\n";
+/// let dumps = aref::dumps(log);
+/// assert_eq!(dumps[0].pass, "cse");
+/// assert_eq!(&log[dumps[0].range.clone()], "module {\n}\n");
+/// ```
+pub fn dumps(log: &str) -> Vec<Dump> {
+    // A banner may follow a progress message that has no line end, but one inside a comment is being quoted.
+    let is_quoted = |at: usize| log[..at].rsplit('\n').next().is_some_and(|line| line.trim_start().starts_with("//"));
+    let banners: Vec<usize> = memmem::find_iter(log.as_bytes(), BANNER).filter(|&at| !is_quoted(at)).collect();
+    let ends = banners.iter().copied().skip(1).chain([log.len()]);
+    let (mut line, mut counted) = (1, 0);
+    let describe = |((start, end), number): ((usize, usize), usize)| {
+        line += memchr::memchr_iter(b'\n', &log.as_bytes()[counted..start]).count();
+        counted = start;
+        let banner = log[start..end].split_inclusive('\n').next().unwrap_or_default();
+        let (moment, class, pass) = parse_banner(banner);
+        let range = ir_within(log, start + banner.len()..end);
+        Dump { number, line, moment: moment.into(), pass: pass.into(), class: class.into(), range }
+    };
+    banners.iter().copied().zip(ends).zip(1..).map(describe).collect()
+}
+
+/// The dump that `selector` names, and a warning if it names several. With no selector, a log's only dump.
+pub(crate) fn select_dump(
+    source: &Arc<Source>,
+    selector: Option<&str>,
+    warnings: &mut Vec<Diagnostic>,
+) -> Result<Option<Dump>> {
+    let mut dumps = dumps(source.text());
+    let (total, start) = (dumps.len(), Position::new(source, 0));
+    let Some(selector) = selector else {
+        if total < 2 {
+            return Ok(dumps.pop());
+        }
+        let error = Diagnostic::error(format_args!("this is a log of {total} IR dumps")).at(start);
+        return Err(error.with_hint("list them with --list-dumps, and pick one with --dump=<number or pass name>"));
+    };
+    dumps.retain(|dump| dump.matches(selector));
+    match dumps.as_slice() {
+        [] if total == 0 => Err(not_a_log(source)),
+        [] => {
+            let error = Diagnostic::error(format_args!("none of this log's {total} dumps is '{selector}'")).at(start);
+            Err(error.with_hint("list them with --list-dumps"))
+        }
+        [only] => Ok(Some(only.clone())),
+        [first, ..] => {
+            let numbers: Vec<String> = dumps.iter().map(|dump| dump.number.to_string()).collect();
+            let message = format!("'{selector}' names dumps {}; taking the first", numbers.join(", "));
+            let warning = Diagnostic::error(message).at(Position::new(source, first.range.start));
+            warnings.push(warning.with_severity(Severity::Warning).with_hint("pick another with --dump=<number>"));
+            Ok(Some(first.clone()))
+        }
+    }
+}
+
+pub(crate) fn not_a_log(source: &Arc<Source>) -> Diagnostic {
+    Diagnostic::error("this is not a dump log: it has no 'IR Dump' banner").at(Position::new(source, 0))
+}
+
+/// Splits `Before Class (pass) ...`, or the newer `Before Class: pass{options} ...`.
+fn parse_banner(banner: &str) -> (&str, &str, &str) {
+    let title = banner.strip_prefix(BANNER).unwrap_or_default();
+    let title = title.split(BANNER_END).next().unwrap_or_default().trim();
+    let (moment, rest) = title.split_once(' ').unwrap_or((title, ""));
+    let rest = rest.split(" ('").next().unwrap_or_default();
+    let (class, pass) = rest.split_once(": ").or(rest.rsplit_once(" (")).unwrap_or((rest, rest));
+    (moment, class.trim_end_matches(" Failed"), pass.split(['{', ')', ' ']).next().unwrap_or_default())
+}
+
+/// The part of `log[within]` that is IR: aliases, one top-level op, then aliases and resources.
+///
+/// A printer indents all that an op holds, so only lines that start in the first column need a look.
+fn ir_within(log: &str, within: Range<usize>) -> Range<usize> {
+    let mut ir = within.start..within.start;
+    let (mut has_begun, mut has_op, mut is_nested) = (false, false, false);
+    for line in log[within].split_inclusive('\n') {
+        let text = line.trim_end();
+        if is_nested {
+            is_nested = !text.starts_with("#-}") && (!text.starts_with('}') || text.ends_with('{'));
+        } else if is_alias(text) {
+            has_begun = true;
+        } else if text == "{-#" {
+            is_nested = true;
+        } else if !has_op && starts_op(text) {
+            (has_begun, has_op, is_nested) = (true, true, text.ends_with('{'));
+        } else if has_op && !text.is_empty() {
+            break;
+        } else if !has_begun {
+            ir.start = ir.end + line.len();
+        }
+        ir.end += line.len();
+    }
+    ir
+}
+
+fn split_name(text: &str) -> (&str, &str) {
+    text.split_at(text.find(|c: char| !c.is_ascii_alphanumeric() && !"_$.-".contains(c)).unwrap_or(text.len()))
+}
+
+fn is_alias(line: &str) -> bool {
+    line.strip_prefix(['#', '!']).is_some_and(|rest| split_name(rest).1.starts_with(" = "))
+}
+
+fn starts_op(line: &str) -> bool {
+    let (name, rest) = split_name(line.strip_prefix('"').unwrap_or(line));
+    (name == "module" || name.contains('.')) && (rest.starts_with(' ') || rest.starts_with("\"("))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn banners_of_every_release_name_their_pass() {
+        for (title, expected) in [
+            ("Before Inliner (inline) ('builtin.module' operation)", ("Before", "Inliner", "inline")),
+            ("Before CSE (cse) ('tt.func' operation: @add_one)", ("Before", "CSE", "cse")),
+            ("Before CSEPass: cse ('tt.func' operation: @add_one)", ("Before", "CSEPass", "cse")),
+            ("Before InlinerPass: inline{max-iterations=4 } ('x' operation)", ("Before", "InlinerPass", "inline")),
+            ("After NVWSLowerAref Failed (nvws-lower-aref)", ("After", "NVWSLowerAref", "nvws-lower-aref")),
+            ("After cse", ("After", "cse", "cse")),
+            ("", ("", "", "")),
+        ] {
+            assert_eq!(parse_banner(&format!("{BANNER}{title} {BANNER_END}\n")), expected);
+        }
+    }
+
+    #[test]
+    fn output_around_a_module_is_left_out() {
+        let custom = "#loc = loc(\"k.py\":4:0)\nmodule {\n  tt.func @f() {\n  }\n} loc(#loc)\n#loc1 = loc(unknown)\n\n";
+        let generic = "\"builtin.module\"() ({\n^bb0:\n}) : () -> ()\n{-#\n  dialect_resources: {}\n#-}\n";
+        let noises = ["", "k.py:4: UserWarning: slow\n  warn()\n", "#0 0x1f in main\n", "error: failed\n\n"];
+        for (ir, noise) in [custom, generic].into_iter().flat_map(|ir| noises.map(|noise| (ir, noise))) {
+            let log = format!("{noise}{BANNER}Before A (a) {BANNER_END}\n{noise}{ir}{noise}").repeat(2);
+            let found: Vec<&str> = dumps(&log).into_iter().map(|dump| &log[dump.range]).collect();
+            assert_eq!(found, [ir, ir], "{log}");
+        }
+    }
+
+    #[test]
+    fn a_quoted_banner_starts_no_dump() {
+        assert_eq!(dumps(&format!("// CHECK: {BANNER}After CSE (cse) {BANNER_END}\nmodule {{}}")), []);
+    }
+}

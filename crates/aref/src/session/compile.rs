@@ -1,0 +1,143 @@
+//! Running pipelines: on a module, or from text to text.
+
+use std::sync::Arc;
+
+use aref_dialects::Release;
+use aref_ir::{Diagnostic, Module, Source};
+use aref_rewrite::{Instrumentation, PassManager, Pipeline, Statistic};
+use aref_text::PrintOptions;
+
+use super::{Extent, ParseOptions, track_of};
+use crate::trace::PassTracer;
+use crate::{Result, Session};
+
+/// All that decides what [`Session::compile`] makes of a text.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Job {
+    /// How to read the input.
+    pub parse: ParseOptions,
+    /// The passes to run.
+    pub pipeline: Pipeline,
+    /// Whether to verify the IR after each pass, as is the default.
+    pub verify_each: bool,
+    /// How to print the result.
+    pub print: PrintOptions,
+}
+
+impl Job {
+    /// Runs `pipeline`, with defaults for all else.
+    pub fn new(pipeline: Pipeline) -> Self {
+        Self { parse: ParseOptions::default(), pipeline, verify_each: true, print: PrintOptions::default() }
+    }
+}
+
+impl Default for Job {
+    fn default() -> Self {
+        Self::new(Pipeline::default())
+    }
+}
+
+/// What [`Session::compile`] made.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Output {
+    /// The printed module.
+    pub text: String,
+    /// The release that the input was read as.
+    pub release: Release,
+    /// What may not be as was meant.
+    pub warnings: Vec<Diagnostic>,
+}
+
+/// What a run has to say besides its result, whether it succeeds or not.
+#[derive(Default)]
+pub(crate) struct Remarks {
+    pub release: Option<Release>,
+    /// Warnings about how the input was read, as opposed to what is in it.
+    pub cautions: Vec<Diagnostic>,
+    /// The warnings of passes.
+    pub warnings: Vec<Diagnostic>,
+    pub statistics: Vec<Statistic>,
+}
+
+/// Running passes.
+impl Session {
+    /// Runs `pipeline` on `module`, verifying after each pass, and returns the passes' warnings.
+    ///
+    /// After an error the module may be half changed. Clone it first if it is needed again.
+    pub fn run(&self, pipeline: &Pipeline, module: &mut Module) -> Result<Vec<Diagnostic>> {
+        let mut remarks = Remarks::default();
+        self.run_passes(pipeline, true, module, None, &mut remarks)?;
+        Ok(remarks.warnings)
+    }
+
+    /// Parses `source`, runs a pipeline and prints the result, unless the [cache](Self::cache) has it already.
+    ///
+    /// ```
+    /// use aref::{Job, Session, Source};
+    ///
+    /// let session = Session::new();
+    /// let job = Job::new(session.pipeline("cse")?);
+    /// for _ in 0..2 {
+    ///     assert_eq!(session.compile(&Source::new("k.mlir", ""), &job)?.text, "module {\n}\n");
+    /// }
+    /// assert_eq!(session.cache().usage().hits, 1);
+    /// # Ok::<(), aref::Error>(())
+    /// ```
+    pub fn compile(&self, source: &Arc<Source>, job: &Job) -> Result<Arc<Output>> {
+        let key = self.cache.key(source, job);
+        if let Some(output) = key.as_ref().and_then(|key| self.cache.get(key)) {
+            self.trace.instant(source.name(), "cache hit");
+            return Ok(output);
+        }
+        let mut remarks = Remarks::default();
+        let (_, text) = self.transform(source, Extent::Whole, job, None, &mut remarks)?;
+        let release = remarks.release.expect("the input was parsed");
+        let output = Arc::new(Output { text, release, warnings: [remarks.cautions, remarks.warnings].concat() });
+        if let Some(key) = key {
+            self.cache.insert(key, Arc::clone(&output));
+        }
+        Ok(output)
+    }
+
+    /// The transformed module and its text.
+    pub(crate) fn transform(
+        &self,
+        source: &Arc<Source>,
+        extent: Extent,
+        job: &Job,
+        instrument: Option<&mut dyn Instrumentation>,
+        remarks: &mut Remarks,
+    ) -> Result<(Module, String), Diagnostic> {
+        let mut parsed = self.parse_extent(source, extent, &job.parse)?;
+        remarks.release = Some(parsed.release);
+        remarks.cautions.append(&mut parsed.warnings);
+        self.run_passes(&job.pipeline, job.verify_each, &mut parsed.module, instrument, remarks)?;
+        let text = self.print_with(&parsed.module, &job.print);
+        Ok((parsed.module, text))
+    }
+
+    fn run_passes(
+        &self,
+        pipeline: &Pipeline,
+        verify_each: bool,
+        module: &mut Module,
+        instrument: Option<&mut dyn Instrumentation>,
+        remarks: &mut Remarks,
+    ) -> Result<(), Diagnostic> {
+        let track = self.trace.is_on().then(|| track_of(module).to_owned());
+        let mut tracer = track.as_deref().map(|track| PassTracer::new(&self.trace, track));
+        let mut manager = PassManager::default().verifying(verify_each);
+        if let Some(instrument) = instrument {
+            manager = manager.instrumented(instrument);
+        }
+        if let Some(tracer) = &mut tracer {
+            manager = manager.instrumented(tracer);
+        }
+        let outcome = manager.run(pipeline, module);
+        remarks.warnings.append(&mut manager.take_warnings());
+        remarks.statistics.extend_from_slice(manager.statistics());
+        outcome
+    }
+}

@@ -1,0 +1,137 @@
+//! From a file or a text to a verified module of some release.
+
+use std::ops::Range;
+use std::path::Path;
+use std::sync::Arc;
+
+use aref_dialects::Release;
+use aref_ir::{Diagnostic, Module, Source};
+
+use crate::{Result, Session, input};
+
+/// How to read an input.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct ParseOptions {
+    /// The release that wrote it. `None` takes the newest whose syntax fits.
+    pub release: Option<Release>,
+    /// Whether to keep ops, types and attributes of unknown dialects. Such ops must be in generic form.
+    pub allow_unregistered: bool,
+    /// In a dump log, the number of the dump to read or the name of its pass; see [`dumps`](crate::dumps).
+    pub dump: Option<String>,
+}
+
+impl From<Release> for ParseOptions {
+    fn from(release: Release) -> Self {
+        Self { release: Some(release), ..Self::default() }
+    }
+}
+
+/// A verified module, and how it was read.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Parsed {
+    /// The module.
+    pub module: Module,
+    /// The release that it was read as.
+    pub release: Release,
+    /// What may not be as was meant.
+    pub warnings: Vec<Diagnostic>,
+}
+
+/// How much of a source is one module.
+pub(crate) enum Extent {
+    /// All of it, or one dump if it is a log.
+    Whole,
+    /// These bytes.
+    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
+    Part(Range<usize>),
+}
+
+/// Parsing. Every module that is returned has been verified.
+impl Session {
+    /// Reads the file at `path` as the newest release that fits.
+    pub fn parse_file(&self, path: impl AsRef<Path>) -> Result<Module> {
+        Ok(self.parse(&self.files.load(path)?, &ParseOptions::default())?.module)
+    }
+
+    /// Reads `text` as the newest release that fits. `name` is what messages call it.
+    pub fn parse_text(&self, name: &str, text: impl Into<String>) -> Result<Module> {
+        Ok(self.parse(&input::from_text(name, text.into()), &ParseOptions::default())?.module)
+    }
+
+    /// Reads `source` as `options` say.
+    ///
+    /// ```
+    /// use aref::{Release, Session, Source};
+    ///
+    /// let parsed = Session::new().parse(&Source::new("k.mlir", "module {}"), &Release::V3_6.into())?;
+    /// assert_eq!(parsed.release, Release::V3_6);
+    /// # Ok::<(), aref::Error>(())
+    /// ```
+    pub fn parse(&self, source: &Arc<Source>, options: &ParseOptions) -> Result<Parsed> {
+        Ok(self.parse_extent(source, Extent::Whole, options)?)
+    }
+
+    pub(super) fn parse_extent(
+        &self,
+        source: &Arc<Source>,
+        extent: Extent,
+        options: &ParseOptions,
+    ) -> Result<Parsed, Diagnostic> {
+        let _span = self.trace.span(source.name(), "parse");
+        let parsed = match extent {
+            Extent::Whole => self.parse_file_or_log(source, options),
+            Extent::Part(range) => self.parse_range(source, range, options),
+        };
+        parsed.map_err(|error| {
+            self.trace.instant(source.name(), "error");
+            match input::describe_text(source.text()) {
+                Some(advice) => Diagnostic::error(advice).at(error.position().cloned()),
+                None => error,
+            }
+        })
+    }
+
+    fn parse_file_or_log(&self, source: &Arc<Source>, options: &ParseOptions) -> Result<Parsed, Diagnostic> {
+        let whole = || self.parse_range(source, 0..source.text().len(), options);
+        let mut warnings = Vec::new();
+        let Some(dump) = input::select_dump(source, options.dump.as_deref(), &mut warnings)? else { return whole() };
+        // A lone banner may be just a comment in a file that was cut from a log and then edited.
+        if options.dump.is_none()
+            && let Ok(parsed) = whole()
+        {
+            return Ok(parsed);
+        }
+        Ok(Parsed { warnings, ..self.parse_range(source, dump.range, options)? })
+    }
+
+    fn parse_range(
+        &self,
+        source: &Arc<Source>,
+        range: Range<usize>,
+        options: &ParseOptions,
+    ) -> Result<Parsed, Diagnostic> {
+        let read = |release| self.parse_as(release, source, range.clone(), options);
+        let (release, module) = match options.release {
+            Some(release) => (release, read(release)?),
+            None => {
+                let newest = read(Release::LATEST).map(|module| (Release::LATEST, module));
+                let mut older = Release::ALL.iter().rev().skip(1);
+                newest.or_else(|error| older.find_map(|&release| Some((release, read(release).ok()?))).ok_or(error))?
+            }
+        };
+        Ok(Parsed { module, release, warnings: Vec::new() })
+    }
+
+    pub(super) fn parse_as(
+        &self,
+        release: Release,
+        source: &Arc<Source>,
+        range: Range<usize>,
+        options: &ParseOptions,
+    ) -> Result<Module, Diagnostic> {
+        let context = self.context(release).clone().allowing_unregistered(options.allow_unregistered);
+        aref_text::parse(&context, source, range)
+    }
+}

@@ -1,0 +1,8 @@
+//! The binaries, run as users run them. What FileCheck can say is under `lit/` instead.
+
+mod batch;
+mod files;
+mod output;
+mod sandbox;
+mod usage;
+mod watch;
