@@ -13,12 +13,19 @@
 
 pub mod arith;
 mod cf;
+mod check;
 mod folding;
+mod gluon;
 mod gpu;
 mod llvm;
 mod math;
+pub mod nvws;
+mod record;
 mod release;
 pub mod scf;
+pub mod tt;
+pub mod ttg;
+pub mod ttng;
 pub mod ub;
 mod value_lists;
 
@@ -37,4 +44,9 @@ pub static DIALECTS: &[&Dialect] = &[
     &scf::DIALECT,
     &ub::DIALECT,
     // Triton.
+    &tt::DIALECT,
+    &ttg::DIALECT,
+    &ttng::DIALECT,
+    &nvws::DIALECT,
+    &gluon::DIALECT,
 ];

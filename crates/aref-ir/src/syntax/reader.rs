@@ -2,7 +2,7 @@
 
 use super::{Argument, OpDraft, OperandRef};
 use crate::decl::EnumDecl;
-use crate::{Attr, Block, Context, Diagnostic, Dictionary, Loc, Module, Region, Result, Type};
+use crate::{Attr, Block, Context, Diagnostic, Dictionary, Loc, Module, Region, Result, Type, Value};
 
 /// Reads the pieces of types and attributes.
 pub trait Reader {
@@ -60,6 +60,8 @@ pub trait OpReader: Reader {
     fn module(&mut self) -> &mut Module;
     /// `%name` or `%name#1`
     fn operand(&mut self) -> Result<OperandRef>;
+    /// The value that `operand` names, which must have type `ty`. Only an op that is built by hand needs this.
+    fn resolve(&mut self, operand: OperandRef, ty: &Type) -> Result<Value>;
     /// `%name: type`, then `{...}` if `with_attrs`, then `loc(...)`; the last two are optional.
     fn argument(&mut self, with_attrs: bool) -> Result<Argument>;
     /// `loc(...)`, if it comes next.

@@ -2,7 +2,7 @@
 
 use aref_ir::decl::EnumDecl;
 use aref_ir::syntax::{Argument, OpDraft, OpReader, OperandRef, Reader};
-use aref_ir::{Attr, Block, Context, Diagnostic, Dictionary, Loc, Module, Region, Result, Type};
+use aref_ir::{Attr, Block, Context, Diagnostic, Dictionary, Loc, Module, Region, Result, Type, Value};
 
 use super::Parser;
 
@@ -64,6 +64,7 @@ impl Reader for Parser<'_> {
 impl OpReader for Parser<'_> {
     forward! {
         operand() -> Result<OperandRef>;
+        resolve(operand: OperandRef, ty: &Type) -> Result<Value>;
         argument(with_attrs: bool) -> Result<Argument>;
         optional_location() -> Result<Option<Loc>>;
         successor() -> Result<Block>;

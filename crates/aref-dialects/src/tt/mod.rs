@@ -1,0 +1,25 @@
+//! `tt`: Triton's ops on tensors and global memory, before any layout is chosen.
+
+pub(crate) mod atomic;
+pub(crate) mod attrs;
+pub(crate) mod compute;
+pub(crate) mod descriptor;
+pub(crate) mod fold;
+mod function;
+pub(crate) mod memory;
+pub(crate) mod reduce;
+pub(crate) mod shape;
+pub(crate) mod types;
+
+use aref_ir::decl::Dialect;
+
+pub use types::{Pointer, TensorDesc};
+
+/// The [resource](aref_ir::decl::Effect::resource) of effects on global memory.
+pub const GLOBAL_MEMORY: &str = "global memory";
+
+pub(crate) static DIALECT: Dialect = Dialect::new("tt")
+    .ops(&[function::OPS, memory::OPS, atomic::OPS, descriptor::OPS, shape::OPS, compute::OPS, reduce::OPS])
+    .types(types::TYPES)
+    .attrs(attrs::ATTRS)
+    .materialize(crate::arith::materialize);

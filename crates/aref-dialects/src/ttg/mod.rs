@@ -1,0 +1,25 @@
+//! `ttg`: layouts, shared memory and warp specialisation.
+
+mod annotations;
+pub(crate) mod layout;
+mod linear;
+pub(crate) mod memory;
+mod misc;
+pub(crate) mod types;
+pub(crate) mod view;
+pub(crate) mod warp_specialize;
+
+use aref_ir::decl::Dialect;
+
+pub use annotations::{PARTITION, PARTITION_OUTPUTS, num_ctas};
+pub use layout::{Layout, flat_shared_layout};
+pub use types::{MemDesc, MemorySpace, is_token, token_type};
+
+/// The [resource](aref_ir::decl::Effect::resource) of effects on shared memory.
+pub const SHARED_MEMORY: &str = "shared memory";
+
+pub(crate) static DIALECT: Dialect = Dialect::new("ttg")
+    .ops(&[memory::OPS, view::OPS, misc::OPS, warp_specialize::OPS])
+    .types(types::TYPES)
+    .attrs(layout::ATTRS)
+    .verify_attr(annotations::check);
