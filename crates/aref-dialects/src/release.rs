@@ -8,7 +8,7 @@ use aref_ir::decl::{Registry, Version};
 use aref_ir::{Context, Interner};
 
 macro_rules! releases {
-    ($($release:ident = $number:literal, $name:literal;)*) => {
+    ($($release:ident = $number:literal, $name:literal, mlir $mlir:literal;)*) => {
         /// A Triton release. Later ones compare greater.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
         #[non_exhaustive]
@@ -18,6 +18,11 @@ macro_rules! releases {
 
         // What the tables pass to `since` and `until`.
         $(pub(crate) const $release: Version = Version($number);)*
+
+        /// The major version of the MLIR whose folding and CSE a release has.
+        pub(crate) fn mlir_version(version: Version) -> u8 {
+            [$(($release, $mlir)),*].into_iter().find(|&(last, _)| version <= last).map_or(u8::MAX, |(_, mlir)| mlir)
+        }
 
         impl Release {
             /// All of them, oldest first.
@@ -41,12 +46,12 @@ macro_rules! releases {
 }
 
 releases! {
-    V3_4 = 304, "3.4";
-    V3_5 = 305, "3.5";
-    V3_6 = 306, "3.6";
-    V3_7 = 307, "3.7";
-    V3_8 = 308, "3.8";
-    V3_9 = 309, "3.9";
+    V3_4 = 304, "3.4", mlir 21;
+    V3_5 = 305, "3.5", mlir 22;
+    V3_6 = 306, "3.6", mlir 22;
+    V3_7 = 307, "3.7", mlir 22;
+    V3_8 = 308, "3.8", mlir 23;
+    V3_9 = 309, "3.9", mlir 24;
 }
 
 impl Release {

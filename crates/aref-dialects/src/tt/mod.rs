@@ -22,4 +22,5 @@ pub(crate) static DIALECT: Dialect = Dialect::new("tt")
     .ops(&[function::OPS, memory::OPS, atomic::OPS, descriptor::OPS, shape::OPS, compute::OPS, reduce::OPS])
     .types(types::TYPES)
     .attrs(attrs::ATTRS)
+    .mlir_version(crate::release::mlir_version)
     .materialize(crate::arith::materialize);
