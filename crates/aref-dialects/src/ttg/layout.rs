@@ -258,6 +258,11 @@ impl<'a> Layout<'a> {
         self.fields.sizes(field)
     }
 
+    /// The rows of a field that is a list of bases, such as `register`.
+    pub(super) fn bases(self, field: &str) -> impl Iterator<Item = &'a [i64]> + Clone + use<'a> {
+        self.fields.bases(field)
+    }
+
     /// The layout that it is derived from.
     pub fn parent(self) -> Option<Self> {
         Self::of(self.fields.attr("parent").or_else(|| self.fields.attr("partitionLayout"))?)
@@ -296,15 +301,21 @@ pub fn flat_shared_layout(context: &Context, ctas: u32, is_split: bool) -> Attr 
     let list = |value: u32| Param::Ints([value.into()].into());
     let bases = (0..ctas.max(1).ilog2()).map(|bit| list(u32::from(is_split) << bit));
     let fields = [
-        ("vec", Param::Int(1)),
-        ("perPhase", Param::Int(1)),
-        ("maxPhase", Param::Int(1)),
         ("order", list(0)),
         ("CTAsPerCGA", list(ctas)),
         ("CTASplitNum", list(if is_split { ctas } else { 1 })),
         ("CTAOrder", list(0)),
         ("CGALayout", Param::List(bases.collect())),
     ];
-    let params = SWIZZLED_SHARED.params(context.version(), fields).expect("the fields agree with each other");
-    context.dialect_attr(SWIZZLED_SHARED.name, params)
+    plain_shared_layout(context, fields).expect("the fields agree with each other")
+}
+
+/// The `#ttg.swizzled_shared` with no swizzle and these other fields, if they agree with each other.
+pub(super) fn plain_shared_layout(
+    context: &Context,
+    fields: impl IntoIterator<Item = (&'static str, Param)>,
+) -> Option<Attr> {
+    let unswizzled = ["vec", "perPhase", "maxPhase"].map(|name| (name, Param::Int(1)));
+    let params = SWIZZLED_SHARED.params(context.version(), unswizzled.into_iter().chain(fields)).ok()?;
+    Some(context.dialect_attr(SWIZZLED_SHARED.name, params))
 }

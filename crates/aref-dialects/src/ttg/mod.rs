@@ -5,6 +5,7 @@ pub(crate) mod layout;
 mod linear;
 pub(crate) mod memory;
 mod misc;
+mod staging;
 pub(crate) mod types;
 pub(crate) mod view;
 pub(crate) mod warp_specialize;
@@ -13,6 +14,7 @@ use aref_ir::decl::Dialect;
 
 pub use annotations::{PARTITION, PARTITION_OUTPUTS, num_ctas};
 pub use layout::{Layout, flat_shared_layout};
+pub use staging::staging_layout;
 pub use types::{MemDesc, MemorySpace, is_token, token_type};
 
 /// The [resource](aref_ir::decl::Effect::resource) of effects on shared memory.
