@@ -47,13 +47,17 @@ pub(crate) static DIALECT: Dialect = Dialect::new("cf").ops(&[&[
         .named("cf.switch")
         .operands(&[one("flag", &INTEGER), many("defaultOperands", &ANY), many(CASE_OPERANDS, &ANY)])
         .attrs(&[
-            attr(CASE_VALUES, AttrShape::Where("integer elements attribute", |values| dense_ints(values).is_some())).optional(),
+            attr(CASE_VALUES, AttrShape::Where("integer elements attribute", |values| dense_ints(values).is_some()))
+                .optional(),
             attr(CASE_SIZES, AttrShape::Ints(32)),
         ])
         .successors_from(1)
         .successor_operands(switch_operands)
         .traits(Traits::OPERAND_SEGMENTS)
-        .format("$flag `:` type($flag) `,` custom<Cases>($case_values, $case_operand_segments, $defaultOperands, $caseOperands) attr-dict")
+        .format(
+            "$flag `:` type($flag) `,` custom<Cases>($case_values, $case_operand_segments, \
+             $defaultOperands, type($defaultOperands), $caseOperands, type($caseOperands)) attr-dict",
+        )
         .directives(&[Directive::new("Cases", read_cases, write_cases)])
         .verify(verify_switch),
 ]]);

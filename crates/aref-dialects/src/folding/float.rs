@@ -24,9 +24,10 @@ impl Float {
         if !value.is_finite() || nearest.value() == value {
             return nearest;
         }
-        // The neighbours of `value` differ by one in their bits.
-        let smaller = nearest.bits - u64::from(nearest.is_nan() || nearest.value().abs() > value.abs());
-        let [smaller, larger] = [smaller, smaller + 1].map(|bits| Self { bits, kind });
+        // The magnitudes on either side of `value` differ by one in their bits.
+        let close = Self::nearest(value.abs(), kind);
+        let below = close.bits.saturating_sub(u64::from(close.is_nan() || close.value() > value.abs()));
+        let [smaller, larger] = [below, below + 1].map(|bits| Self { bits, kind }.with_sign(value < 0.0));
         match round {
             Round::TowardPositive if value > 0.0 => larger,
             Round::TowardNegative if value < 0.0 => larger,
@@ -88,7 +89,7 @@ impl Float {
             return converted.equals(self.value()).then_some(converted);
         }
         if !has_payloads(self.kind) || !has_payloads(kind) {
-            return Some(converted).filter(|nan| nan.is_nan() && !self.is_signalling() && has_payloads(self.kind));
+            return None;
         }
         let payload = self.bits << (64 - self.fraction_width());
         let is_kept = payload << converted.fraction_width() == 0 && !self.is_signalling();

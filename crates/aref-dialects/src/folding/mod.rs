@@ -5,6 +5,8 @@
 mod float;
 mod int;
 
+use std::cell::Cell;
+
 use aref_ir::decl::{Fold, Folded, Version};
 use aref_ir::{Attr, AttrKind, DYNAMIC, Module, Op, Type, Value};
 
@@ -91,6 +93,19 @@ impl Site<'_> {
         compute: impl Fn([E; N]) -> Option<i128>,
     ) -> Option<Fold> {
         self.evaluate_for(0, compute).map(Fold::from)
+    }
+
+    /// Like [`Site::evaluate`], for the MLIR folders that go by whether the last element alone is defined.
+    ///
+    /// `compute` gives an element and that verdict. Poison is not passed on.
+    pub(crate) fn evaluate_judging_last(&self, compute: impl Fn([Int; 2]) -> (i128, bool)) -> Option<Fold> {
+        let is_defined = Cell::new(false);
+        let folded = self.evaluate(|operands| {
+            let (element, verdict) = compute(operands);
+            is_defined.set(verdict);
+            Some(element)
+        });
+        folded.filter(|_| is_defined.get())
     }
 
     /// Like [`Site::evaluate`], for the result at `index`.

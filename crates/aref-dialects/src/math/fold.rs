@@ -42,7 +42,7 @@ fn on_host<const N: usize>(
 }
 
 pub(super) fn function(site: &Site, single: fn(f32) -> f32, double: fn(f64) -> f64, domain: Domain) -> Option<Fold> {
-    site.evaluate(|[x]| on_host([x], |[x]| single(x), |[x]| double(x)).filter(|_| domain.contains(x)))
+    site.evaluate(|[x]| on_host([Float::quieted(x)], |[x]| single(x), |[x]| double(x)).filter(|_| domain.contains(x)))
 }
 
 pub(super) fn sincos(site: &mut Site) -> Option<Fold> {
@@ -70,11 +70,27 @@ pub(super) fn fpowi(site: &mut Site) -> Option<Fold> {
     let [Some(bases), Some(exponents)] = site.constants else { return None };
     let power = |at| {
         let (base, exponent) = (element::<Float>(bases, at)?, element::<Int>(exponents, at)?.signed);
-        let as_float = Float::nearest(exponent as f64, base.kind);
-        let is_usable = site.since(V3_9) || as_float.value() as i128 == exponent;
-        on_host([base, as_float], |[x, y]| x.powf(y), |[x, y]| x.powf(y)).filter(|_| is_usable)
+        if site.since(V3_9) {
+            return matches!(base.kind, FloatKind::F32 | FloatKind::F64)
+                .then(|| repeated_product(base, exponent).raw());
+        }
+        let as_float = Some(Float::nearest(exponent as f64, base.kind)).filter(|x| x.value() as i128 == exponent)?;
+        on_host([base, as_float], |[x, y]| x.powf(y), |[x, y]| x.powf(y))
     };
     site.evaluate_elements(0, &power).map(Fold::from)
+}
+
+/// A power by squaring, rounded at each step.
+fn repeated_product(base: Float, exponent: i128) -> Float {
+    let round = |value| Float::nearest(value, base.kind).value();
+    let (mut power, mut square, mut bits) = (1.0, base.value(), exponent.unsigned_abs());
+    while bits > 0 {
+        if bits & 1 == 1 {
+            power = round(power * square);
+        }
+        (square, bits) = (round(square * square), bits >> 1);
+    }
+    Float::nearest(if exponent < 0 { 1.0 / power } else { power }, base.kind)
 }
 
 /// Rounds to a whole number, in any format.

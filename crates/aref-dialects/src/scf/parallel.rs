@@ -2,7 +2,7 @@
 
 use aref_ir::decl::{ANY, Arity, AttrShape, INDEX, OpDecl, Traits, TypeConstraint, attr, many, one, region, regions};
 use aref_ir::syntax::{Argument, Directive, OpDraft, OpReader, OpWriter, ReaderExt, RegionStyle, WriterExt};
-use aref_ir::{Attr, AttrKind, DYNAMIC, Module, Op, Result, Type, Value};
+use aref_ir::{Attr, AttrKind, DYNAMIC, InsertPoint, Module, Op, OpSpec, Region, Result, Type, Value};
 
 use super::STRUCTURED;
 use super::check::edge;
@@ -194,8 +194,20 @@ fn read_forall(reader: &mut dyn OpReader, draft: &mut OpDraft) -> Result {
         outputs.bind(reader, (draft, "outputs"), &types, &mut arguments)?;
         draft.add_types("results", types);
     }
-    reader.region(draft, &arguments)?;
+    let body = reader.region(draft, &arguments)?;
+    complete_terminator(reader.module(), body);
     reader.attr_dict(draft)
+}
+
+/// The terminator that the parser supplies lacks the region that this one needs.
+fn complete_terminator(module: &mut Module, body: Region) {
+    let end = module.entry(body).and_then(|block| module.last_op(block));
+    if let Some(end) = end.filter(|&end| module.name(end) == IN_PARALLEL && module.regions(end).is_empty()) {
+        let region = module.create_region();
+        module.add_block(region);
+        module.build(InsertPoint::Before(end), OpSpec::new(IN_PARALLEL, module.loc(end)).region(region));
+        module.erase(end);
+    }
 }
 
 fn static_bounds(module: &Module, op: Op) -> [&[i64]; 3] {

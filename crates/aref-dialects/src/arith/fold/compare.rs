@@ -24,7 +24,7 @@ pub(crate) fn cmpi(site: &mut Site) -> Option<Fold> {
             site.rewire(0, rhs);
             site.rewire(1, lhs)
         }
-        [Some(_), Some(_)] if !site.is_poison(0) => {
+        [Some(_), Some(_)] if !site.is_poison(0) && !site.is_poison(1) => {
             site.evaluate(|[a, b]: [Int; 2]| Some(predicate.holds(a.signed, b.signed).into()))
         }
         _ => None,

@@ -61,8 +61,12 @@ pub(crate) fn ceildivsi(site: &mut Site) -> Option<Fold> {
 }
 
 pub(crate) fn floordivsi(site: &mut Site) -> Option<Fold> {
-    trivial_quotient(site)
-        .or_else(|| site.evaluate(|[a, b]| truncated(a, b).map(|(quotient, rest)| quotient + rest.min(0))))
+    let floor = |[a, b]: [Int; 2]| truncated(a, b).map(|(quotient, rest)| quotient + rest.min(0));
+    trivial_quotient(site).or_else(|| site.evaluate(floor)).or_else(|| {
+        site.evaluate_judging_last(|operands| {
+            floor(operands).map_or((operands[0].signed, false), |floor| (floor, true))
+        })
+    })
 }
 
 fn trivial_remainder(site: &Site) -> Option<Fold> {

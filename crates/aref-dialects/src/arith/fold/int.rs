@@ -107,18 +107,15 @@ pub(crate) fn minui(site: &mut Site) -> Option<Fold> {
     extremum(site, Int::is_all_ones, Int::is_zero, |a, b| (a as u128).min(b as u128) as i128)
 }
 
-/// A shift by the whole width or more stays. MLIR looks only at the last element's amount, and passes on no poison.
+/// A shift by the whole width or more stays.
 fn shift(site: &Site, compute: fn(Int, u32) -> i128) -> Option<Fold> {
     let [lhs] = site.operands();
     if site.is(1, Int::is_zero) || site.since(V3_9) && site.is(0, Int::is_zero) {
         return Some(lhs.into());
     }
-    let is_last_in_range = std::cell::Cell::new(false);
-    let shifted = site.evaluate(|[value, amount]: [Int; 2]| {
-        is_last_in_range.set(amount.unsigned() < u128::from(amount.width));
-        Some(compute(value, amount.unsigned().min(127) as u32))
-    });
-    shifted.filter(|_| is_last_in_range.get())
+    site.evaluate_judging_last(|[value, amount]| {
+        (compute(value, amount.unsigned().min(127) as u32), amount.unsigned() < u128::from(amount.width))
+    })
 }
 
 /// No number has a bit as high as the number itself.
