@@ -371,6 +371,11 @@ impl Module {
         self.defining_op(value).map_or(self.values[value].loc, |op| self.loc(op))
     }
 
+    /// Changes where a block's argument comes from.
+    pub fn set_argument_loc(&mut self, argument: Value, loc: Loc) {
+        self.values[argument].loc = loc;
+    }
+
     /// The arguments of a block.
     #[inline]
     pub fn arguments(&self, block: Block) -> &[Value] {

@@ -1,6 +1,6 @@
 //! Runs pipelines. It stops at the first error, and lets no pass of a pipeline hand on IR that does not verify.
 
-use aref_ir::decl::Traits;
+use aref_ir::decl::{Traits, Version};
 use aref_ir::{Diagnostic, Module, Op, Result, Severity, verify_op};
 
 use super::pipeline::Step;
@@ -40,11 +40,21 @@ pub struct PassManager<'i> {
     running: Option<&'static str>,
     warnings: Vec<Diagnostic>,
     statistics: Vec<Statistic>,
+    version_differences: Vec<(Version, Diagnostic)>,
+    output: Option<String>,
 }
 
 impl Default for PassManager<'_> {
     fn default() -> Self {
-        Self { verifies: true, instruments: Vec::new(), running: None, warnings: Vec::new(), statistics: Vec::new() }
+        Self {
+            verifies: true,
+            instruments: Vec::new(),
+            running: None,
+            warnings: Vec::new(),
+            statistics: Vec::new(),
+            version_differences: Vec::new(),
+            output: None,
+        }
     }
 }
 
@@ -105,10 +115,13 @@ impl<'i> PassManager<'i> {
         }
         let reports = module.change_in_parallel(root, |part| {
             let mut manager = PassManager { running: Some(pass.name()), ..PassManager::default() };
-            pass.run(part, part.root(), &mut manager).ok().map(|()| (manager.warnings, manager.statistics))
+            pass.run(part, part.root(), &mut manager)
+                .ok()
+                .map(|()| (manager.warnings, manager.statistics, manager.version_differences))
         });
         let Some(reports) = reports else { return false };
-        for (warnings, statistics) in reports {
+        for (warnings, statistics, differences) in reports {
+            differences.into_iter().for_each(|(version, note)| self.note_version_difference(version, || note));
             self.warnings.extend(warnings);
             statistics.into_iter().for_each(|statistic| self.add(statistic));
         }
@@ -130,6 +143,29 @@ impl<'i> PassManager<'i> {
             Some(known) => known.count += statistic.count,
             None => self.statistics.push(statistic),
         }
+    }
+
+    /// Notes that under `version` of the dialects, the running pass would have made something else of this input.
+    /// Only the first note for each version is kept.
+    pub fn note_version_difference(&mut self, version: Version, note: impl FnOnce() -> Diagnostic) {
+        if self.version_differences.iter().all(|(known, _)| *known != version) {
+            self.version_differences.push((version, note()));
+        }
+    }
+
+    /// What [`PassManager::note_version_difference`] has kept. It matters where the input's version was guessed.
+    pub fn version_differences(&self) -> &[(Version, Diagnostic)] {
+        &self.version_differences
+    }
+
+    /// Appends `text` to what the run puts out in place of the module, for a pass that shows something else.
+    pub fn write_output(&mut self, text: &str) {
+        self.output.get_or_insert_default().push_str(text);
+    }
+
+    /// Hands over what passes have [written](PassManager::write_output), if any did.
+    pub fn take_output(&mut self) -> Option<String> {
+        self.output.take()
     }
 
     /// Hands over the warnings so far, in order.
