@@ -41,6 +41,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 pub use aref_dialects::{self as dialects, Release};
 pub use aref_ir::{self as ir, Diagnostic, Module, Source};
+pub use aref_lower as lower;
 pub use aref_rewrite::{self as rewrite, Pipeline};
 pub use aref_text::{self as text, PrintOptions};
 

@@ -99,16 +99,25 @@ pub enum AsyncOp {
     CpAsync,
     /// A Hopper MMA.
     Wgmma,
+    /// The answer to a request to cancel a cluster's launch.
+    Clc,
 }
 
-const ASYNC_OPS: EnumDecl =
-    EnumDecl::new(&[("none", 0), ("tma_load", 1), ("tc5mma", 2), ("tmem_copy", 3), ("cp_async", 4), ("wgmma", 5)]);
+const ASYNC_OPS: EnumDecl = EnumDecl::new(&[
+    ("none", 0),
+    ("tma_load", 1),
+    ("tc5mma", 2),
+    ("tmem_copy", 3),
+    ("cp_async", 4),
+    ("wgmma", 5),
+    ("clc", 6),
+]);
 
 impl AsyncOp {
     /// The kind that `attr` names.
     pub fn of(attr: &Attr) -> Option<Self> {
         let case = attr.params(ASYNC_OP_NAME)?.first()?.as_int()?;
-        let all = [Self::None, Self::TmaLoad, Self::Tc5Mma, Self::TmemCopy, Self::CpAsync, Self::Wgmma];
+        let all = [Self::None, Self::TmaLoad, Self::Tc5Mma, Self::TmemCopy, Self::CpAsync, Self::Wgmma, Self::Clc];
         all.into_iter().find(|&kind| kind as i64 == case)
     }
 

@@ -42,7 +42,7 @@ impl Default for Job {
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Output {
-    /// The printed module.
+    /// The printed module, or what a pass such as `print-aref-graph` wrote in its place.
     pub text: String,
     /// The release that the input was read as.
     pub release: Release,
@@ -59,6 +59,8 @@ pub(crate) struct Remarks {
     /// The warnings of passes.
     pub warnings: Vec<Diagnostic>,
     pub statistics: Vec<Statistic>,
+    /// What passes wrote in place of the module.
+    pub output: Option<String>,
 }
 
 /// Running passes.
@@ -114,7 +116,7 @@ impl Session {
         remarks.release = Some(parsed.release);
         remarks.cautions.append(&mut parsed.warnings);
         self.run_passes(&job.pipeline, job.verify_each, &mut parsed.module, instrument, remarks)?;
-        let text = self.print_with(&parsed.module, &job.print);
+        let text = remarks.output.take().unwrap_or_else(|| self.print_with(&parsed.module, &job.print));
         Ok((parsed.module, text))
     }
 
@@ -137,6 +139,7 @@ impl Session {
         }
         let outcome = manager.run(pipeline, module);
         remarks.warnings.append(&mut manager.take_warnings());
+        remarks.output = manager.take_output();
         remarks.statistics.extend_from_slice(manager.statistics());
         outcome
     }

@@ -53,7 +53,8 @@ impl Default for Session {
 impl Session {
     /// A session with Triton's dialects, all of this crate's passes, and a cache of 64 MiB.
     pub fn new() -> Self {
-        let passes = PassRegistry::default();
+        let mut passes = PassRegistry::default();
+        aref_lower::register_passes(&mut passes);
         Self {
             interner: Interner::default(),
             own_dialects: Vec::new(),

@@ -1,0 +1,92 @@
+//! Finds the arefs under an op, and who accesses each.
+
+use aref_ir::{Module, Op, Result, Value};
+use petgraph::graph::NodeIndex;
+
+use super::{Access, AccessKind, Agent, Aref, ArefGraph, CREATE, Node};
+use crate::partition::Partitions;
+use crate::views;
+
+impl ArefGraph {
+    pub(crate) fn build(m: &Module, root: Op) -> Result<Self> {
+        let mut graph = Self::default();
+        let mut accesses = Vec::new();
+        for op in m.pre_order(root) {
+            if m.name(op) == CREATE {
+                graph.add_aref(m, op);
+            } else if let Some(kind) = AccessKind::of(m, op) {
+                accesses.push((op, kind));
+            }
+        }
+        let nodes = accesses.iter().map(|&(op, kind)| graph.add_access(m, op, kind)).collect::<Result<Vec<_>>>()?;
+        // petgraph lists the newest edge first.
+        for &(aref, access) in nodes.iter().rev() {
+            graph.graph.add_edge(aref.node, access, ());
+        }
+        for &(op, _) in &accesses {
+            graph.trace_lease(m, op);
+        }
+        Ok(graph)
+    }
+
+    /// Refuses an aref that goes anywhere but to its accesses, since it would outlive the lowering.
+    pub(crate) fn check_contained(&self, m: &Module) -> Result {
+        for aref in self.arefs() {
+            if let Some(user) = m.users(m.result(aref.create, 0)).find(|&user| self.access(user).is_none()) {
+                let error = m.op_error(user, "takes an aref, which only an enter, an exit or 'nvws.aref.buffer' may");
+                return Err(error.with_hint("pass it a view from an enter instead"));
+            }
+        }
+        Ok(())
+    }
+
+    fn add_aref(&mut self, m: &Module, create: Op) {
+        let aref = Aref { create, node: self.next_node() };
+        self.nodes.insert(create, self.graph.add_node(Node::Aref(aref)));
+        self.arefs.push(aref);
+        for &buffer in aref.buffers(m) {
+            let node = self.graph.add_node(Node::Buffer(buffer));
+            self.graph.add_edge(node, aref.node, ());
+        }
+    }
+
+    fn add_access(&mut self, m: &Module, op: Op, kind: AccessKind) -> Result<(Aref, NodeIndex)> {
+        let Some(aref) = m.defining_op(m.operands(op)[0]).and_then(|create| self.aref(create)) else {
+            let error = m.op_error(op, "takes an aref that does not come straight from an 'nvws.aref.create'");
+            return Err(error.with_hint(
+                "name the create's result here, not an argument, a capture or a value carried by control flow",
+            ));
+        };
+        let (agent, node) = (agent(m, op, aref), self.next_node());
+        let mut access = Access { op, kind, aref, agent, has_async_user: false, node, lease: None };
+        access.has_async_user = access.views(m).any(|view| has_async_user(m, view));
+        self.nodes.insert(op, self.graph.add_node(Node::Access(access)));
+        Ok((aref, node))
+    }
+
+    pub(super) fn next_node(&self) -> NodeIndex {
+        NodeIndex::new(self.graph.node_count())
+    }
+}
+
+fn agent(m: &Module, access: Op, aref: Aref) -> Agent {
+    let home = m.parent_region(aref.create);
+    let regions = std::iter::successors(m.parent_region(access), |&region| m.parent_region(m.region_owner(region)?));
+    let warp_group = regions.take_while(|&region| Some(region) != home).find_map(|region| {
+        let op = m.region_owner(region)?;
+        let is_warp_group = matches!(m.name(op), "nvws.warp_group" | "ttg.warp_specialize");
+        let region = m.regions(op).position(|each| each == region).filter(|_| is_warp_group)?;
+        Some(Agent::WarpGroup { op, region })
+    });
+    warp_group.or_else(|| Partitions::of(m, access).map(Agent::Partitions)).unwrap_or(Agent::Unassigned)
+}
+
+fn has_async_user(m: &Module, view: Value) -> bool {
+    views::consumers(m, view).any(|user| {
+        let name = m.name(user);
+        ["ttng.tc_gen5_mma", "ttng.async_tma_", "ttg.async_copy_", "nvws.descriptor_"]
+            .iter()
+            .any(|family| name.starts_with(family))
+            || matches!(name, "ttng.warp_group_dot" | "ttng.tmem_copy" | "nvws.clc_try_cancel")
+    })
+}

@@ -1,0 +1,262 @@
+//! The aref use-graph, which drives every step of both lowerings.
+//!
+//! ```text
+//! buffer -> aref -> access        enter -> lease -> exit or aref.buffer
+//! ```
+//!
+//! An access is any op that names an aref. A lease joins enters to the ops that their tokens reach, through any
+//! loops and branches. Building the graph fails only where an op's aref cannot be told; all else is for the checks.
+
+mod build;
+mod dot;
+mod leases;
+
+use std::ops::Index;
+
+use aref_ir::{Module, Op, Value};
+use petgraph::Direction;
+use petgraph::graph::{DiGraph, NodeIndex};
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+use crate::flow::Gate;
+use crate::partition::Partitions;
+
+pub use dot::aref_graph_dot;
+
+pub(crate) const CREATE: &str = "nvws.aref.create";
+
+/// Whether any aref is created under `root`.
+pub fn has_arefs(module: &Module, root: Op) -> bool {
+    module.pre_order(root).any(|op| module.name(op) == CREATE)
+}
+
+/// The arefs under one op.
+#[derive(Default)]
+pub(crate) struct ArefGraph {
+    graph: DiGraph<Node, ()>,
+    arefs: Vec<Aref>,
+    /// The node of each create and each access.
+    nodes: FxHashMap<Op, NodeIndex>,
+    /// As which of its values a gate takes a token in.
+    token_entries: FxHashMap<(Gate, Value), usize>,
+}
+
+enum Node {
+    Buffer(Value),
+    Aref(Aref),
+    Access(Access),
+    Lease(Lease),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Aref {
+    pub(crate) create: Op,
+    node: NodeIndex,
+}
+
+#[derive(Debug)]
+pub(crate) struct Access {
+    pub(crate) op: Op,
+    pub(crate) kind: AccessKind,
+    pub(crate) aref: Aref,
+    pub(crate) agent: Agent,
+    /// Whether an op that may finish after it was issued uses one of its views.
+    pub(crate) has_async_user: bool,
+    node: NodeIndex,
+    lease: Option<NodeIndex>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum AccessKind {
+    Enter(Side),
+    Exit(Side),
+    /// `nvws.aref.buffer`: the views of a slot that is already held.
+    Buffer,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Side {
+    Put,
+    Get,
+}
+
+/// Who runs an access.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) enum Agent {
+    /// It stands outside all warp specialisation.
+    Unassigned,
+    /// It is annotated with these.
+    Partitions(Partitions),
+    /// It stands in this region of a warp group op that does not hold the create too.
+    WarpGroup { op: Op, region: usize },
+}
+
+/// Tokens that flow into one another.
+#[derive(Debug)]
+pub(crate) struct Lease {
+    /// Each gate that they pass, with their number there.
+    pub(crate) crossings: SmallVec<[(Gate, usize); 2]>,
+    node: NodeIndex,
+}
+
+impl Side {
+    pub(crate) const BOTH: [Self; 2] = [Self::Put, Self::Get];
+
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::Put => "put",
+            Self::Get => "get",
+        }
+    }
+
+    pub(crate) fn other(self) -> Self {
+        match self {
+            Self::Put => Self::Get,
+            Self::Get => Self::Put,
+        }
+    }
+}
+
+impl AccessKind {
+    pub(crate) fn of(m: &Module, op: Op) -> Option<Self> {
+        Some(match m.name(op).strip_prefix("nvws.aref.")? {
+            "put.enter" => Self::Enter(Side::Put),
+            "put.exit" => Self::Exit(Side::Put),
+            "get.enter" => Self::Enter(Side::Get),
+            "get.exit" => Self::Exit(Side::Get),
+            "buffer" => Self::Buffer,
+            _ => return None,
+        })
+    }
+
+    pub(crate) fn op_name(self) -> &'static str {
+        match self {
+            Self::Enter(Side::Put) => "nvws.aref.put.enter",
+            Self::Exit(Side::Put) => "nvws.aref.put.exit",
+            Self::Enter(Side::Get) => "nvws.aref.get.enter",
+            Self::Exit(Side::Get) => "nvws.aref.get.exit",
+            Self::Buffer => "nvws.aref.buffer",
+        }
+    }
+}
+
+impl Aref {
+    pub(crate) fn buffers(self, m: &Module) -> &[Value] {
+        m.operands(self.create)
+    }
+}
+
+impl Access {
+    pub(crate) fn is_enter(&self) -> bool {
+        matches!(self.kind, AccessKind::Enter(_))
+    }
+
+    /// Its results but the token: one for each buffer, or none for an exit.
+    pub(crate) fn views(&self, m: &Module) -> impl Iterator<Item = Value> + use<> {
+        m.results(self.op).take(m.results(self.op).len() - m.results_in(self.op, "token").len())
+    }
+
+    /// The token that an enter makes or that another access takes, in the form that has tokens.
+    pub(crate) fn token(&self, m: &Module) -> Option<Value> {
+        if self.is_enter() { m.result_in(self.op, "token") } else { m.operand_in(self.op, "token") }
+    }
+}
+
+impl Agent {
+    pub(crate) fn partitions(&self) -> Option<&Partitions> {
+        match self {
+            Self::Partitions(ids) => Some(ids),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn warp_group(&self) -> Option<Op> {
+        match self {
+            Self::WarpGroup { op, .. } => Some(*op),
+            _ => None,
+        }
+    }
+}
+
+impl ArefGraph {
+    /// In the order of the text.
+    pub(crate) fn arefs(&self) -> &[Aref] {
+        &self.arefs
+    }
+
+    /// In the order of the text.
+    pub(crate) fn accesses(&self, aref: Aref) -> impl Iterator<Item = &Access> + Clone {
+        self.neighbours(aref.node, Direction::Outgoing)
+    }
+
+    pub(crate) fn accesses_of(&self, aref: Aref, kind: AccessKind) -> impl Iterator<Item = &Access> + Clone {
+        self.accesses(aref).filter(move |access| access.kind == kind)
+    }
+
+    /// Whether an author placed its accesses in warp groups, rather than Triton in partitions.
+    pub(crate) fn is_handwritten(&self, aref: Aref) -> bool {
+        self.accesses(aref).any(|access| access.agent.warp_group().is_some())
+    }
+
+    /// The aref that `create` makes.
+    pub(crate) fn aref(&self, create: Op) -> Option<Aref> {
+        match self.graph[*self.nodes.get(&create)?] {
+            Node::Aref(aref) => Some(aref),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn access(&self, op: Op) -> Option<&Access> {
+        self.access_at(*self.nodes.get(&op)?)
+    }
+
+    /// `None` for an access that the token of no enter reaches.
+    pub(crate) fn lease(&self, access: &Access) -> Option<&Lease> {
+        match &self.graph[access.lease?] {
+            Node::Lease(lease) => Some(lease),
+            _ => None,
+        }
+    }
+
+    /// The leases of the enters of `aref`, each once.
+    pub(crate) fn leases(&self, aref: Aref) -> impl Iterator<Item = &Lease> {
+        self.accesses(aref).filter(|access| access.is_enter()).filter_map(|enter| {
+            self.lease(enter).filter(|lease| self.enters(lease).next().is_some_and(|first| first.op == enter.op))
+        })
+    }
+
+    /// The enters whose tokens make up `lease`. There is at least one.
+    pub(crate) fn enters(&self, lease: &Lease) -> impl Iterator<Item = &Access> + Clone {
+        self.neighbours(lease.node, Direction::Incoming)
+    }
+
+    /// The exits and `aref.buffer`s that take a token of `lease`.
+    pub(crate) fn holders(&self, lease: &Lease) -> impl Iterator<Item = &Access> + Clone {
+        self.neighbours(lease.node, Direction::Outgoing)
+    }
+
+    /// The number under which `token` goes into `gate`, if it does.
+    pub(crate) fn entry_of(&self, token: Value, gate: Gate) -> Option<usize> {
+        self.token_entries.get(&(gate, token)).copied()
+    }
+
+    fn neighbours(&self, node: NodeIndex, direction: Direction) -> impl Iterator<Item = &Access> + Clone {
+        self.graph.neighbors_directed(node, direction).filter_map(|node| self.access_at(node))
+    }
+
+    fn access_at(&self, node: NodeIndex) -> Option<&Access> {
+        match &self.graph[node] {
+            Node::Access(access) => Some(access),
+            _ => None,
+        }
+    }
+}
+
+impl Index<Op> for ArefGraph {
+    type Output = Access;
+
+    fn index(&self, op: Op) -> &Access {
+        self.access(op).expect("the op is an access of this graph")
+    }
+}

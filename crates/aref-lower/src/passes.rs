@@ -1,0 +1,170 @@
+//! The passes over arefs: their names and options, and which lowering a release gets.
+
+use aref_ir::{Module, Op, Result};
+use aref_rewrite::{Pass, PassManager, PassOption};
+
+use crate::barriers::MAX_DEPTH;
+use crate::graph::{ArefGraph, CREATE, aref_graph_dot};
+use crate::rules::{Form, Policy, Rules};
+use crate::{indexed, stage_phase, tokens};
+
+/// The pass `nvws-lower-aref`: replaces arefs with mbarriers, and their enters and exits with waits and arrivals.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[must_use]
+pub struct LowerAref {
+    num_stages: u16,
+    upstream_exact: bool,
+}
+
+impl Default for LowerAref {
+    fn default() -> Self {
+        Self { num_stages: 3, upstream_exact: false }
+    }
+}
+
+impl LowerAref {
+    /// From Triton 3.6: how many slots a load-fed aref gets, unless it is written in warp groups. The default is 3.
+    pub fn num_stages(self, num_stages: u16) -> Self {
+        Self { num_stages, ..self }
+    }
+
+    /// For Triton 3.4: whether to reproduce its output, with which the kernel may hang or overrun its barriers.
+    pub fn upstream_exact(self, upstream_exact: bool) -> Self {
+        Self { upstream_exact, ..self }
+    }
+}
+
+const STAGE_RANGE: &str = "a number from 1 to 16384";
+
+fn is_stage_count(&count: &u16) -> bool {
+    (1..=MAX_DEPTH).contains(&count.into())
+}
+
+impl Pass for LowerAref {
+    fn name(&self) -> &'static str {
+        "nvws-lower-aref"
+    }
+
+    fn summary(&self) -> &'static str {
+        "Lower arefs to mbarrier waits and arrivals"
+    }
+
+    fn options(&self) -> Vec<PassOption> {
+        vec![
+            PassOption::new("num-stages", self.num_stages, "From 3.6: the slots of an aref that TMA loads feed"),
+            PassOption::new(
+                "upstream-exact",
+                self.upstream_exact,
+                "For 3.4: keep Triton's two defects, which are otherwise corrected: empty barriers with a count of 0, \
+                 and one barrier for a whole ring whose type names no batch axis",
+            ),
+        ]
+    }
+
+    fn set_option(&mut self, name: &str, value: &str) -> Result<(), &'static str> {
+        match name {
+            "num-stages" => self.num_stages = value.parse().ok().filter(is_stage_count).ok_or(STAGE_RANGE)?,
+            _ => self.upstream_exact = PassOption::parse_bool(value)?,
+        }
+        Ok(())
+    }
+
+    fn is_function_local(&self) -> bool {
+        true
+    }
+
+    fn run(&self, module: &mut Module, root: Op, manager: &mut PassManager<'_>) -> Result {
+        if !is_stage_count(&self.num_stages) {
+            return Err(module.error(root, format_args!("the number of stages must be {STAGE_RANGE}")));
+        }
+        let lowered = match Form::of(module)? {
+            Form::Indexed => indexed::lower(module, root, self.upstream_exact, manager)?,
+            Form::Transitional => refuse_arefs(module, root, TRANSITIONAL).map(|()| 0)?,
+            Form::Tokens(rules) => {
+                with_policy(module, rules, manager, |m, policy| tokens::lower(m, root, self.num_stages.into(), policy))?
+            }
+        };
+        manager.count("arefs lowered", lowered);
+        Ok(())
+    }
+}
+
+/// The pass `nvws-assign-stage-phase`: the step of [`LowerAref`] that counts slots and phases, on its own.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct AssignStagePhase;
+
+impl Pass for AssignStagePhase {
+    fn name(&self) -> &'static str {
+        "nvws-assign-stage-phase"
+    }
+
+    fn summary(&self) -> &'static str {
+        "Give each aref enter its stage and phase, and each exit its stage (from Triton 3.6)"
+    }
+
+    fn is_function_local(&self) -> bool {
+        true
+    }
+
+    fn run(&self, module: &mut Module, root: Op, manager: &mut PassManager<'_>) -> Result {
+        match Form::of(module)? {
+            Form::Indexed => refuse_arefs(module, root, INDEXED),
+            Form::Transitional => refuse_arefs(module, root, TRANSITIONAL),
+            Form::Tokens(rules) => with_policy(module, rules, manager, |m, policy| {
+                let graph = ArefGraph::build(m, root)?;
+                stage_phase::check(m, &graph)?;
+                stage_phase::assign(m, root, &graph, policy)
+            }),
+        }
+    }
+}
+
+/// The pass `print-aref-graph`: puts out [`aref_graph_dot`] in place of the module.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct PrintArefGraph;
+
+impl Pass for PrintArefGraph {
+    fn name(&self) -> &'static str {
+        "print-aref-graph"
+    }
+
+    fn summary(&self) -> &'static str {
+        "Write the aref use-graph as Graphviz dot, in place of the module"
+    }
+
+    fn run(&self, module: &mut Module, root: Op, manager: &mut PassManager<'_>) -> Result {
+        manager.write_output(&aref_graph_dot(module, root)?);
+        Ok(())
+    }
+}
+
+/// What is wrong with an aref of some form, and what to do.
+type Refusal = [&'static str; 2];
+
+const TRANSITIONAL: Refusal = [
+    "is in the transitional form of Triton 3.5, which is not supported",
+    "use IR from Triton 3.4, or from 3.6 or later; if that is what this is, say which with --triton-version",
+];
+const INDEXED: Refusal =
+    ["is in the form of Triton 3.4, whose enters already name their stage and phase", "run --nvws-lower-aref alone"];
+
+fn refuse_arefs(m: &Module, root: Op, [problem, hint]: Refusal) -> Result {
+    let create = m.pre_order(root).find(|&op| m.name(op) == CREATE);
+    create.map_or(Ok(()), |create| Err(m.op_error(create, problem).with_hint(hint)))
+}
+
+/// Runs `work` under `rules`, and tells `manager` of the releases that would have done it differently.
+fn with_policy<T>(
+    m: &mut Module,
+    rules: Rules,
+    manager: &mut PassManager<'_>,
+    work: impl FnOnce(&mut Module, &mut Policy) -> Result<T>,
+) -> Result<T> {
+    let mut policy = Policy::new(rules);
+    let outcome = work(m, &mut policy)?;
+    for dissent in policy.dissents() {
+        let note = || m.error_at(dissent.loc, format_args!("Triton {} would {}", dissent.release, dissent.about));
+        manager.note_version_difference(dissent.release.version(), note);
+    }
+    Ok(outcome)
+}

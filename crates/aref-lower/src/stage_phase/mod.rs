@@ -1,0 +1,87 @@
+//! Gives each enter a stage and a phase, and each exit and `aref.buffer` the stage of its enter.
+//!
+//! Whoever enters one side of an aref keeps a counter: a stage that steps round the ring at each enter, and a phase
+//! that flips at each lap. The work is first planned on the unchanged IR, so each loop and branch is rebuilt once,
+//! however many counters it carries.
+
+mod apply;
+mod check;
+mod counters;
+mod default_partition;
+mod lane_partitions;
+mod leases;
+
+use aref_ir::{Module, Op, Result};
+use smallvec::SmallVec;
+
+use crate::flow::{Gate, Port};
+use crate::graph::{Aref, ArefGraph, Side};
+use crate::partition::Partitions;
+use crate::rules::Policy;
+
+pub(crate) use check::check;
+
+/// A stage and a phase that the IR will have.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Position {
+    /// Before any enter: an index of [`Plan::starts`].
+    Start(usize),
+    /// After an enter: an index of [`Plan::steps`].
+    Step(usize),
+    /// Out of a gate: an index of [`Plan::lanes`].
+    Carried(usize, Port),
+    /// What the author wrote on this enter.
+    Written(Op),
+}
+
+/// One move of a counter to the next slot.
+struct Step {
+    enter: Op,
+    from: Position,
+}
+
+/// A stage and a phase that are added to what a gate carries.
+struct Lane {
+    gate: Gate,
+    /// One for each of the gate's feeders.
+    inputs: SmallVec<[Position; 2]>,
+    /// What it always holds, if no enter moves the counter on the way.
+    equal_to: Option<Position>,
+    /// An access that needs it.
+    reason: Op,
+    /// The partitions of its counter.
+    owners: Partitions,
+}
+
+#[derive(Default)]
+struct Plan {
+    starts: Vec<(Aref, Side)>,
+    steps: Vec<Step>,
+    /// A lane comes before those that are nested in it.
+    lanes: Vec<Lane>,
+    /// What each access is given. Of two entries for one access, the later counts.
+    given: Vec<(Op, Position)>,
+}
+
+impl Plan {
+    /// The earliest position that is always the same slot as `position`.
+    fn origin(&self, position: Position) -> Position {
+        match position {
+            Position::Carried(lane, _) => self.lanes[lane].equal_to.unwrap_or(position),
+            _ => position,
+        }
+    }
+}
+
+/// Assigns stages and phases under `root`, whose arefs have passed [`check`]. The accesses of `graph` stay valid,
+/// but not the gates of its leases.
+pub(crate) fn assign(m: &mut Module, root: Op, graph: &ArefGraph, policy: &mut Policy) -> Result {
+    let mut plan = Plan::default();
+    for &aref in graph.arefs() {
+        let counters = counters::plan(m, graph, aref, policy, &mut plan);
+        graph.leases(aref).for_each(|lease| leases::plan(m, graph, lease, &counters, &mut plan));
+    }
+    let partitions = lane_partitions::choose(m, graph, &plan)?;
+    apply::apply(m, graph, &plan, &partitions);
+    default_partition::extend(m, root)
+}
