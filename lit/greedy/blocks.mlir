@@ -1,0 +1,31 @@
+// RUN: aref-opt --fold %s | FileCheck %s
+
+// CHECK-LABEL: @early_returns
+// CHECK-NEXT: cf.cond_br %arg0, ^bb1(%arg1 : i32), ^bb1(%arg2 : i32)
+// CHECK-NEXT: ^bb1(%[[VALUE:.*]]: i32):
+// CHECK-NEXT: tt.return %[[VALUE]]
+// CHECK-NEXT: }
+tt.func @early_returns(%c: i1, %a: i32, %b: i32) -> i32 {
+  cf.cond_br %c, ^left, ^right
+^left:
+  tt.return %a : i32
+^right:
+  tt.return %b : i32
+^unreachable:
+  %0 = arith.muli %a, %b : i32
+  tt.return %0 : i32
+}
+
+// The counter feeds nothing but itself.
+// CHECK-LABEL: @dead_cycle
+// CHECK-NEXT: cf.br ^bb1{{$}}
+// CHECK-NEXT: ^bb1:
+// CHECK-NEXT: cf.cond_br %arg0, ^bb1, ^bb2
+tt.func @dead_cycle(%c: i1, %a: i32) {
+  cf.br ^loop(%a : i32)
+^loop(%count: i32):
+  %next = arith.addi %count, %a : i32
+  cf.cond_br %c, ^loop(%next : i32), ^end
+^end:
+  tt.return
+}
