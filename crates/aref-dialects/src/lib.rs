@@ -14,6 +14,7 @@
 pub mod arith;
 mod cf;
 mod check;
+mod detect;
 mod folding;
 mod gluon;
 mod gpu;
@@ -31,6 +32,7 @@ mod value_lists;
 
 use aref_ir::decl::Dialect;
 
+pub use detect::{detect, name_releases, other_fits};
 pub use release::{Release, UnknownRelease};
 
 /// Every dialect of this crate, for making a [`Registry`](aref_ir::decl::Registry) that has others too.

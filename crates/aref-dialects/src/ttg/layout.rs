@@ -123,7 +123,7 @@ static NVMMA_SHARED: Record = Record {
         &[
             field("swizzlingByteWidth", Size).or_zero(),
             field("transposed", Flag).or_zero(),
-            field("elementBitWidth", Size).or_zero(),
+            field("elementBitWidth", Size).implying(-1),
             field("fp4Padded", Flag).optional(),
             field("rank", Size).implying(2).since(V3_6),
             CTAS_PER_CGA,
@@ -159,8 +159,11 @@ pub(crate) fn finish_cluster(draft: &mut Draft<'_>, rank: usize) -> Result<(), S
     let [ctas, split, order] = LISTS.map(|list| fields.sizes(list));
     let is_complete = ctas.len() == order.len() && split.len() == order.len() && is_permutation(order);
     require(is_complete, "CTAsPerCGA, CTASplitNum and CTAOrder must all be there, with one rank and a valid order")?;
-    if ctas.iter().chain(split).all(|&count| count == 1) && order.iter().copied().eq((0..rank as i64).rev()) {
+    let is_one = |counts: &[i64]| counts.iter().all(|&count| count == 1);
+    if is_one(ctas) && is_one(split) && order.len() == rank {
         LISTS.iter().for_each(|list| draft.set(list, Param::Absent));
+    } else if is_one(ctas) {
+        draft.set("CTAOrder", Param::Ints((0..order.len() as i64).rev().collect()));
     }
     Ok(())
 }
@@ -205,6 +208,10 @@ fn finish_dot_operand(draft: &mut Draft<'_>) -> Result<(), String> {
 }
 
 fn finish_nvmma(draft: &mut Draft<'_>) -> Result<(), String> {
+    // Triton leaves a missing width uninitialised. These are the numbers that its wheels then print.
+    if !draft.fields().has("elementBitWidth") {
+        draft.set("elementBitWidth", Param::Int(if (V3_6..V3_8).contains(&draft.version) { 23 } else { 16 }));
+    }
     // Where there are bases, they show the rank.
     let rank_of_bases = draft.fields().bases("CGALayout").next().map(<[i64]>::len);
     if rank_of_bases.is_some() {

@@ -46,7 +46,7 @@ pub(super) static OPS: &[OpDecl] = &[
         .attrs(&[AXIS])
         .verify(checks!(check_unpacked)),
     SCRATCH_ALLOC,
-    SCRATCH_ALLOC.since(V3_7).attrs(&[BYTES, ALIGNMENT, attr("backend", AttrShape::String).optional()]),
+    SCRATCH_ALLOC.since(V3_7).attrs(&[BYTES, ALIGNMENT, attr("backend", AttrShape::StringOr("default")).default(0)]),
     SCRATCH_ALLOC.since(V3_8).attrs(&[
         BYTES,
         ALIGNMENT,

@@ -6,7 +6,7 @@ use aref_ir::{Attr, Module, Op, Result};
 
 use super::types::MEMDESC;
 use crate::check::{Subject, checks, ensure, transposed};
-use crate::release::{V3_4, V3_5, V3_7, V3_8};
+use crate::release::{V3_4, V3_5, V3_6, V3_7, V3_8};
 use crate::tt::attrs::ORDER;
 use crate::tt::fold::{is_identity, merge_transposes, same_type};
 
@@ -16,6 +16,11 @@ pub(crate) const VIEW: OpDecl = OpDecl::new("")
     .results(&[one("result", &MEMDESC)])
     .pure()
     .format("$src attr-dict `:` qualified(type($src)) `->` qualified(type($result))");
+
+const INDEX: OpDecl = VIEW
+    .named("ttg.memdesc_index")
+    .operands(&[one("src", &MEMDESC), one("index", &I32)])
+    .format("$src `[` $index `]` attr-dict `:` qualified(type($src)) `->` qualified(type($result))");
 
 const SUBSLICE: OpDecl = VIEW
     .named("ttg.memdesc_subslice")
@@ -32,11 +37,8 @@ pub(super) static OPS: &[OpDecl] = &[
         .operands(&[one("src", &MEMDESC), many("offsets", &I32)])
         .format("$src `[` $offsets `]` attr-dict `:` qualified(type($src)) `->` qualified(type($result))")
         .verify(checks!(check_subview)),
-    VIEW.named("ttg.memdesc_index")
-        .since(V3_5)
-        .operands(&[one("src", &MEMDESC), one("index", &I32)])
-        .format("$src `[` $index `]` attr-dict `:` qualified(type($src)) `->` qualified(type($result))")
-        .verify(checks!(check_index)),
+    INDEX.since(V3_5).verify(checks!(check_index_or_element)),
+    INDEX.since(V3_6).verify(checks!(check_index)),
     SUBSLICE.since(V3_5),
     SUBSLICE.since(V3_7).fold(fold_subslice),
     VIEW.named("ttg.memdesc_trans").attrs(&[ORDER]).verify(checks!(transposed)).fold(fold_transpose),
@@ -86,10 +88,14 @@ fn check_subview(op: Subject<'_>) -> Result {
 
 fn check_index(op: Subject<'_>) -> Result {
     let (source, view) = (op.tile("src").shape, op.tile("result").shape);
-    // 3.5 keeps a dimension of 1 when it indexes a flat buffer.
-    let is_one_element = !op.is_since(crate::release::V3_6) && source.len() == 1 && view == [1];
-    ensure!(op, is_one_element || source.get(1..) == Some(view), "result shape must equal to srcShape[1:]");
+    ensure!(op, source.get(1..) == Some(view), "result shape must equal to srcShape[1:]");
     op.same_element("src", "result")
+}
+
+/// An element of a flat buffer keeps a dimension of 1.
+fn check_index_or_element(op: Subject<'_>) -> Result {
+    let is_element = op.tile("src").rank() == 1 && op.tile("result").shape == [1];
+    if is_element { op.same_element("src", "result") } else { check_index(op) }
 }
 
 fn check_subslice(op: Subject<'_>) -> Result {

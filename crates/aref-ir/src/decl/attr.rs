@@ -53,6 +53,8 @@ pub enum AttrShape {
     Int(u32),
     /// A string.
     String,
+    /// A string whose default is this one, and not the empty one.
+    StringOr(&'static str),
     /// A string, spelled `@name`.
     SymbolName,
     /// A reference to a symbol.
@@ -85,7 +87,7 @@ impl AttrShape {
             (Self::Where(_, accepts), _) => accepts(attr),
             (Self::Any, _)
             | (Self::Unit, AttrKind::Unit)
-            | (Self::String | Self::SymbolName, AttrKind::String(_))
+            | (Self::String | Self::StringOr(_) | Self::SymbolName, AttrKind::String(_))
             | (Self::Symbol, AttrKind::Symbol(_))
             | (Self::Type, AttrKind::Type(_))
             | (Self::Array, AttrKind::Array(_)) => true,
@@ -100,7 +102,7 @@ impl AttrShape {
             Self::Unit => "unit attribute".into(),
             Self::Bool => "bool attribute".into(),
             Self::Int(width) => format!("{width}-bit signless integer attribute"),
-            Self::String | Self::SymbolName => "string attribute".into(),
+            Self::String | Self::StringOr(_) | Self::SymbolName => "string attribute".into(),
             Self::Symbol => "symbol reference attribute".into(),
             Self::Type => "type attribute".into(),
             Self::Array => "array attribute".into(),
@@ -123,6 +125,7 @@ impl AttrShape {
                 context.attr(AttrKind::DenseArray { element: context.int_type(width), values: Box::new([]) })
             }
             Self::Array => context.array_attr([]),
+            Self::StringOr(text) => context.string_attr(text),
             Self::String => context.string_attr(""),
             Self::Dialect(name) => context.dialect_attr(name, [Param::Int(value)]),
             _ => return None,
@@ -193,7 +196,10 @@ impl AttrDecl {
             _ if !self.shape.accepts(attr) => false,
             AttrKind::DenseArray { values, .. } => values.is_empty(),
             AttrKind::Array(elements) => elements.is_empty(),
-            AttrKind::String(text) => text.is_empty(),
+            AttrKind::String(text) => match self.shape {
+                AttrShape::StringOr(default) => **text == *default.as_bytes(),
+                _ => text.is_empty(),
+            },
             _ => attr.as_case() == Some(default),
         })
     }

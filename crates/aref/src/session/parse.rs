@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::path::Path;
 use std::sync::Arc;
 
-use aref_dialects::Release;
+use aref_dialects::{Release, detect, name_releases};
 use aref_ir::{Diagnostic, Module, Source};
 
 use crate::{Result, Session, input};
@@ -112,26 +112,14 @@ impl Session {
         range: Range<usize>,
         options: &ParseOptions,
     ) -> Result<Parsed, Diagnostic> {
-        let read = |release| self.parse_as(release, source, range.clone(), options);
+        let context = |release| self.context(release).clone().allowing_unregistered(options.allow_unregistered);
         let (release, module) = match options.release {
-            Some(release) => (release, read(release)?),
-            None => {
-                let newest = read(Release::LATEST).map(|module| (Release::LATEST, module));
-                let mut older = Release::ALL.iter().rev().skip(1);
-                newest.or_else(|error| older.find_map(|&release| Some((release, read(release).ok()?))).ok_or(error))?
+            Some(release) => {
+                let module = aref_text::parse(&context(release), source, range);
+                (release, module.map_err(|error| name_releases(error, release))?)
             }
+            None => detect(source, range, context)?,
         };
         Ok(Parsed { module, release, warnings: Vec::new() })
-    }
-
-    pub(super) fn parse_as(
-        &self,
-        release: Release,
-        source: &Arc<Source>,
-        range: Range<usize>,
-        options: &ParseOptions,
-    ) -> Result<Module, Diagnostic> {
-        let context = self.context(release).clone().allowing_unregistered(options.allow_unregistered);
-        aref_text::parse(&context, source, range)
     }
 }
