@@ -33,6 +33,7 @@ TENSORS = (
     "tensor<64x64xi32, #ttg.dot_op<{opIdx = 1, parent = #mma, kWidth = 1}>>",
     "tensor<16x16xi32, #linear>",
 )
+TENSOR_OPS = ("addi", "addi", "xori", "divsi", "divui", "remsi", "remui", "ceildivsi", "floordivsi")
 MAX_DEPTH = 6
 
 
@@ -147,16 +148,13 @@ class Captures(Structured):
             del self.tensors[visible:]
 
     def statement(self) -> None:
-        # 3.4 passes a captured tensor on as it is, which its own verifier rejects.
-        if self.release == "3.4":
-            self.keep()
-        elif self.tensors and self.chance(0.6):
+        if self.tensors and self.chance(0.6):
             name, tensor = self.rng.choice(self.tensors)
-            if self.chance(0.6):
+            if self.chance(0.5):
                 self.use([(name, tensor)])
             else:
                 other = self.rng.choice([value for value, kind in self.tensors if kind == tensor])
-                self.tensors.append((self.value(f"arith.addi {name}, {other} : {tensor}"), tensor))
+                self.tensors.append((self.derive(name, other, tensor), tensor))
         else:
             tensor = self.rng.choice(TENSORS)
             sources = (
@@ -166,9 +164,24 @@ class Captures(Structured):
             )
             self.tensors.append((self.value(self.rng.choice(sources)), tensor))
 
+    def derive(self, left: str, right: str, tensor: str) -> str:
+        """A tensor that a partition may or may not be allowed to compute again."""
+        total, kind = self.fresh(), self.rng.random()
+        if kind < 0.1:
+            branches = f"{{ scf.yield {left} : {tensor} }} else {{ scf.yield {right} : {tensor} }}"
+            return self.value(f"scf.if {self.condition()} -> {tensor} {branches}")
+        if kind < 0.2:
+            step = self.value(f"arith.constant {self.rng.randint(1, 2)} : i32")
+            body = f"{{ {total}_next = arith.muli {total}, {total} : {tensor} scf.yield {total}_next : {tensor} }}"
+            carried = f"iter_args({total} = {left}) -> ({tensor})"
+            return self.value(f"scf.for {self.fresh()} = %n to %m step {step} {carried} : i32 {body}")
+        if kind < 0.4:
+            right = self.value(f"arith.constant dense<{self.rng.choice((-1, 0, 3))}> : {tensor}")
+        return self.value(f"arith.{self.rng.choice(TENSOR_OPS)} {left}, {right} : {tensor}")
+
     def warps(self, partition: int) -> int:
         """A tensor's layout fixes the number of warps."""
-        return super().warps(partition) if self.release == "3.4" else 4
+        return 4
 
 
 def indexed(rng: random.Random, release: str) -> Program:

@@ -25,13 +25,16 @@ mod rules;
 mod stage_phase;
 mod tokens;
 mod views;
+mod warp_group;
 
 use aref_rewrite::PassRegistry;
 
 pub use graph::{aref_graph_dot, has_arefs};
 pub use passes::{AssignStagePhase, LowerAref, PrintArefGraph};
+pub use warp_group::LowerWarpGroup;
 
 /// Adds every pass of this crate to `registry`.
 pub fn register_passes(registry: &mut PassRegistry) {
     registry.register(LowerAref::default).register(|| AssignStagePhase).register(|| PrintArefGraph);
+    registry.register(|| LowerWarpGroup);
 }

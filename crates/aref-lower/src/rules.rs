@@ -92,8 +92,31 @@ impl Form {
 
     /// The form of the release that `m` was read for.
     pub(crate) fn of(m: &Module) -> Result<Self> {
-        let unknown = || m.error(m.root(), "this module was not read for any supported Triton release");
-        Release::of(m.context()).map(Self::of_release).ok_or_else(unknown)
+        release_of(m).map(Self::of_release)
+    }
+}
+
+/// The release that `m` was read for.
+pub(crate) fn release_of(m: &Module) -> Result<Release> {
+    let unknown = || m.error(m.root(), "this module was not read for any supported Triton release");
+    Release::of(m.context()).ok_or_else(unknown)
+}
+
+/// How a release lowers `nvws.warp_group`.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Grouping {
+    /// Each partition is told its first warp.
+    pub(crate) numbers_warps: bool,
+    /// A partition recomputes a tensor from outside, or gets it through shared memory, and not as an argument.
+    pub(crate) recomputes_tensors: bool,
+    /// A remainder, like a division, is recomputed only if its divisor is a safe constant.
+    pub(crate) remainder_traps: bool,
+}
+
+impl Grouping {
+    pub(crate) fn of_release(release: Release) -> Self {
+        let is_first = release == Release::V3_4;
+        Self { numbers_warps: is_first, recomputes_tensors: !is_first, remainder_traps: release >= Release::V3_8 }
     }
 }
 
