@@ -1,24 +1,23 @@
 //! Times parsing, passes and printing inside one process, as `triton-opt --time` does for Triton.
 //!
-//!     in-process FILE PIPELINE RUNS RELEASE|detect THREADS:one|all
+//!     in-process FILE PIPELINE RUNS RELEASE
 //!
-//! Prints the median seconds of each step as JSON. Every run has a new session, so nothing interned is reused.
+//! Prints the median seconds of each step as JSON. Every run has one thread and a new session, so nothing interned is
+//! reused.
 
 use std::time::{Duration, Instant};
 
-use aref::{ParseOptions, Session};
+use aref::{ParseOptions, Release, Session};
 
 type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 
 fn main() -> Result<()> {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
-    let [path, pipeline, runs, release, threads] = arguments.as_slice() else {
-        return Err("usage: in-process FILE PIPELINE RUNS RELEASE|detect one|all".into());
+    let [path, pipeline, runs, release] = arguments.as_slice() else {
+        return Err("usage: in-process FILE PIPELINE RUNS RELEASE".into());
     };
-    let mut options = ParseOptions::default();
-    options.release = (release != "detect").then(|| release.parse()).transpose()?;
+    let mut options = ParseOptions::from(release.parse::<Release>()?);
     options.allow_unregistered = true;
-    options.single_threaded = threads == "one";
 
     let runs = (0..runs.parse()?).map(|_| run(path, pipeline, &options)).collect::<Result<Vec<_>>>()?;
     let median = |step: fn(&[Duration; 3]) -> Duration| {
@@ -38,7 +37,7 @@ fn main() -> Result<()> {
 
 /// Reading the file and verifying count towards the steps, as they do for Triton.
 fn run(path: &str, pipeline: &str, options: &ParseOptions) -> Result<[Duration; 3]> {
-    let session = Session::new();
+    let session = Session::new().with_threading(false);
     let start = Instant::now();
     let mut module = session.parse(&session.files().load(path)?, options)?.module;
     let parsed = Instant::now();

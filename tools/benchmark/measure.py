@@ -24,9 +24,9 @@ def output(command: list[str]) -> bytes:
     return subprocess.run(command, stdout=subprocess.PIPE, check=True).stdout
 
 
-def aref_in_process(path: Path, pipeline: str, runs: int, release: str = "3.9") -> float:
+def aref_in_process(path: Path, pipeline: str, runs: int) -> float:
     """The median seconds to parse, transform and print, on one thread."""
-    command = [str(BUILT / "examples" / "in-process"), str(path), pipeline, str(runs), release, "one"]
+    command = [str(BUILT / "examples" / "in-process"), str(path), pipeline, str(runs), "3.9"]
     return float(json.loads(output(command))["total"])
 
 
