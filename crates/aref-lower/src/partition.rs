@@ -1,6 +1,6 @@
 //! The attributes by which Triton assigns an op to partitions, and to a stage of a pipelined loop.
 
-use aref_ir::{Attr, Context, Dictionary, Module, Op};
+use aref_ir::{Attr, Context, Dictionary, Module, NamedAttr, Op};
 use smallvec::SmallVec;
 
 pub(crate) use aref_dialects::ttg::{PARTITION, PARTITION_OUTPUTS as OUTPUTS};
@@ -93,5 +93,9 @@ pub(crate) fn placement(m: &Module, op: Op) -> Dictionary {
     }
     let is_scheduled = SCHEDULE.iter().all(|name| attrs.get(name).is_some());
     let is_inherited = |name: &str| name == PARTITION || name == TAG || (is_scheduled && SCHEDULE.contains(&name));
-    attrs.filtered(m.context(), |entry| is_inherited(entry.name()))
+    let inherited = attrs.filtered(m.context(), |entry| is_inherited(entry.name()));
+    let is_other_width = |entry: &&NamedAttr| entry.value().ty().is_some_and(|ty| !ty.is_int(32));
+    let as_i32 = |entry: &NamedAttr| Some(NamedAttr::new(entry.name(), m.context().i32_attr(entry.value().as_int()?)));
+    let mut narrowed = inherited.entries().iter().filter(is_other_width).filter_map(as_i32).peekable();
+    if narrowed.peek().is_some() { inherited.with(m.context(), narrowed) } else { inherited.clone() }
 }

@@ -20,6 +20,8 @@ pub(crate) struct Rules {
     pub(crate) combining: Combining,
     pub(crate) counting: Counting,
     pub(crate) teardown: Teardown,
+    /// A loop carries a counter in the counter's own partitions, besides those that move or read it there.
+    pub(crate) loops_carry_for_owner: bool,
     /// An MMA turns asynchronous only in a loop of more than one stage.
     pub(crate) async_needs_stages: bool,
     /// Each CTA of a cluster has barriers of its own, where before they shared one.
@@ -59,6 +61,7 @@ const V3_6: Rules = Rules {
     combining: Combining::AcrossNest,
     counting: Counting::PerPartition,
     teardown: Teardown::AfterLastUse,
+    loops_carry_for_owner: false,
     async_needs_stages: false,
     barrier_per_cta: false,
     scales_fp4_coordinates: true,
@@ -75,6 +78,7 @@ const V3_9: Rules = Rules {
     combining: Combining::WithinForOrWhile,
     counting: Counting::PerPartitionSet,
     teardown: Teardown::EndOfBlock,
+    loops_carry_for_owner: true,
     slices_follow_source: true,
     ..V3_7
 };

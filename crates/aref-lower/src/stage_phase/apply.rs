@@ -140,20 +140,11 @@ fn feed(m: &mut Module, plan: &Plan, lanes: &[usize], built: &Built) {
             operands.extend(own.clone().flat_map(|lane| built.pair(m, plan.lanes[lane].inputs[index])));
             m.set_operands(feeder, &operands);
         }
-        match gate.kind {
-            // As in Triton, a new argument of a `for` is located at its initial value, and all of a `while` at the loop.
-            GateKind::For => {
-                for lane in own {
-                    let loc = start_loc(m, plan, built, lane);
-                    let arguments = built.pair(m, Position::Carried(lane, Port::Argument));
-                    arguments.into_iter().for_each(|argument| m.set_argument_loc(argument, loc));
-                }
-            }
-            GateKind::WhileHead | GateKind::WhileBody => {
-                let arguments = gate.block(m).map_or(Vec::new(), |block| m.arguments(block).to_vec());
-                arguments.into_iter().for_each(|argument| m.set_argument_loc(argument, m.loc(gate.op)));
-            }
-            GateKind::Branch => {}
+        // As in Triton, a new argument of a `for` is located at its initial value.
+        for lane in own.filter(|_| gate.kind == GateKind::For) {
+            let loc = start_loc(m, plan, built, lane);
+            let arguments = built.pair(m, Position::Carried(lane, Port::Argument));
+            arguments.into_iter().for_each(|argument| m.set_argument_loc(argument, loc));
         }
     }
 }

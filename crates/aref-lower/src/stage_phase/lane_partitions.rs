@@ -1,38 +1,81 @@
 //! Chooses the partitions that carry each lane: those that Triton would name, and any others that read it.
 
 use aref_ir::{Module, Op, Result};
+use smallvec::{SmallVec, smallvec};
 
 use super::{Lane, Plan, Position};
 use crate::flow::{GateKind, Port};
 use crate::graph::ArefGraph;
-use crate::partition::{self, OUTPUTS, Partitions};
+use crate::partition::{self, OUTPUTS, PARTITION, Partitions};
+use crate::rules::Policy;
 
 /// One set for each lane of `plan`.
-pub(super) fn choose(m: &Module, graph: &ArefGraph, plan: &Plan) -> Result<Vec<Partitions>> {
-    let partitions_of = |op: Op| graph[op].agent.partitions();
-    let mut chosen = vec![Partitions::default(); plan.lanes.len()];
-    for (index, lane) in plan.lanes.iter().enumerate().rev() {
+pub(super) fn choose(
+    m: &Module,
+    root: Op,
+    graph: &ArefGraph,
+    plan: &Plan,
+    policy: &mut Policy,
+) -> Result<Vec<Partitions>> {
+    for lane in &plan.lanes {
         if Partitions::of(m, lane.gate.op).is_some() && partition::outputs(m, lane.gate.op).is_none() {
-            let error = m.op_error(lane.gate.op, format_args!("does not name the partitions of each result"));
+            let error = m.op_error(lane.gate.op, "does not name the partitions of each result");
             return Err(error.with_hint(format_args!("give it a '{OUTPUTS}' with one array<i32: ...> for each")));
         }
-        chosen[index] = writers(m, plan, lane, &chosen);
     }
+    let readers = readers(graph, plan);
+    let outcome = |carries_for_owner| {
+        let mut chosen = vec![Partitions::default(); plan.lanes.len()];
+        for (index, lane) in
+            plan.lanes.iter().enumerate().rev().filter(|(_, lane)| m.attr(lane.gate.op, PARTITION).is_some())
+        {
+            chosen[index] = writers(m, plan, lane, &chosen);
+            if carries_for_owner && lane.gate.kind == GateKind::For {
+                chosen[index].extend(lane.owners.ids());
+            }
+        }
+        chosen.iter_mut().zip(&readers).for_each(|(chosen, readers)| chosen.extend(readers.ids()));
+        fill_idle(m, graph, plan, &mut chosen);
+        chosen
+    };
+    let (place, about) =
+        (plan.lanes.first().map_or(root, |lane| lane.gate.op), "carry a stage through this loop in other partitions");
+    Ok(policy.decide((m, place), about, |rules| rules.loops_carry_for_owner, outcome))
+}
 
-    let mut readers = Readers { plan, of_lane: vec![Partitions::default(); plan.lanes.len()] };
+/// For each lane, the partitions of the accesses that its value reaches.
+fn readers(graph: &ArefGraph, plan: &Plan) -> Vec<Partitions> {
+    let mut readers = vec![Partitions::default(); plan.lanes.len()];
     let reads = plan.given.iter().copied().chain(plan.steps.iter().map(|step| (step.enter, step.from)));
     for (access, position) in reads {
-        partitions_of(access).into_iter().for_each(|ids| readers.add(position, ids));
+        graph[access].agent.partitions().into_iter().for_each(|ids| require(plan, &mut readers, position, ids));
     }
-    // No lane may be left without a partition, even one that nothing reads.
+    readers
+}
+
+/// Triton leaves a lane that nothing reads without a partition, and then its own verifier refuses the loop.
+fn fill_idle(m: &Module, graph: &ArefGraph, plan: &Plan, chosen: &mut [Partitions]) {
     for (index, lane) in plan.lanes.iter().enumerate() {
-        if chosen[index].is_empty() && readers.of_lane[index].is_empty() {
-            let fallback = partitions_of(lane.reason).cloned().or_else(|| Partitions::of(m, lane.gate.op));
-            readers.add(Position::Carried(index, Port::Result), &fallback.unwrap_or_default());
+        if chosen[index].is_empty()
+            && let Some(available) = Partitions::of(m, lane.gate.op)
+        {
+            let ids = graph[lane.reason].agent.partitions().filter(|ids| available.includes(ids)).unwrap_or(&available);
+            require(plan, chosen, Position::Carried(index, Port::Result), ids);
         }
     }
-    chosen.iter_mut().zip(&readers.of_lane).for_each(|(chosen, readers)| chosen.extend(readers.ids()));
-    Ok(chosen)
+}
+
+/// Adds `ids` to the set of each lane that leads to `position`.
+fn require(plan: &Plan, sets: &mut [Partitions], position: Position, ids: &Partitions) {
+    let mut pending: SmallVec<[Position; 4]> = smallvec![position];
+    while let Some(position) = pending.pop() {
+        if let Position::Carried(lane, _) = position
+            && !sets[lane].includes(ids)
+        {
+            sets[lane].extend(ids.ids());
+            pending.extend_from_slice(&plan.lanes[lane].inputs);
+        }
+    }
 }
 
 /// The partitions that make what `lane` carries. Those of the lanes nested in it are already `chosen`.
@@ -56,26 +99,6 @@ fn writers(m: &Module, plan: &Plan, lane: &Lane, chosen: &[Partitions]) -> Parti
                 all.extend(ids.ids().filter(|&id| available.contains(id)));
             }
             all
-        }
-    }
-}
-
-struct Readers<'p> {
-    plan: &'p Plan,
-    of_lane: Vec<Partitions>,
-}
-
-impl Readers<'_> {
-    /// Notes that `ids` read `position`, and so every lane that leads to it.
-    fn add(&mut self, position: Position, ids: &Partitions) {
-        let mut pending: smallvec::SmallVec<[Position; 4]> = smallvec::smallvec![position];
-        while let Some(position) = pending.pop() {
-            if let Position::Carried(lane, _) = position
-                && !self.of_lane[lane].includes(ids)
-            {
-                self.of_lane[lane].extend(ids.ids());
-                pending.extend_from_slice(&self.plan.lanes[lane].inputs);
-            }
         }
     }
 }

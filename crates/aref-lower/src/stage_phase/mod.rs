@@ -81,7 +81,7 @@ pub(crate) fn assign(m: &mut Module, root: Op, graph: &ArefGraph, policy: &mut P
         let counters = counters::plan(m, graph, aref, policy, &mut plan);
         graph.leases(aref).for_each(|lease| leases::plan(m, graph, lease, &counters, &mut plan));
     }
-    let partitions = lane_partitions::choose(m, graph, &plan)?;
+    let partitions = lane_partitions::choose(m, root, graph, &plan, policy)?;
     apply::apply(m, graph, &plan, &partitions);
     default_partition::extend(m, root)
 }
