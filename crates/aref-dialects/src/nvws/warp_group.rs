@@ -5,7 +5,7 @@ use aref_ir::syntax::{Directive, OpDraft, OpReader, OpWriter, ReaderExt, WriterE
 use aref_ir::{Module, Op, Region, Result};
 
 use crate::check::{Subject, checks, ensure};
-use crate::release::V3_5;
+use crate::release::{V3_5, V3_9};
 use crate::ttg::warp_specialize::{YIELD, eat_partition, read_num_warps, write_partition_body};
 
 const GROUP_YIELD: &str = "nvws.warp_group.yield";
@@ -32,7 +32,7 @@ fn yield_of(module: &Module, first: Option<Region>) -> Option<Op> {
     module.last_op(module.entry(first?)?).filter(|&last| module.name(last) == GROUP_YIELD)
 }
 
-/// `attributes {...} partition0 num_warps(4) { ... }`
+/// `attributes {...} partition0 num_warps(4) { ... } -> types`
 fn read(reader: &mut dyn OpReader, draft: &mut OpDraft) -> Result {
     reader.attr_dict_with_keyword(draft)?;
     let mut warps = Vec::new();
@@ -42,7 +42,11 @@ fn read(reader: &mut dyn OpReader, draft: &mut OpDraft) -> Result {
     }
     draft.set_attr(NUM_WARPS.name, reader.context().i32_array_attr(warps));
 
-    // Triton prints no result types, and so cannot read such an op back. They are those of the yielded values.
+    if reader.context().version() >= V3_9 && reader.eat("->") {
+        draft.add_types("results", reader.result_types()?);
+        return Ok(());
+    }
+    // Earlier releases print no result types, and so cannot read such an op back. They are those of the yield.
     let module = &*reader.module();
     if let Some(op) = yield_of(module, draft.regions.first().copied()).filter(|_| draft.bound_results > 0) {
         draft.add_types("results", Subject { module, op }.operand_types().cloned());
@@ -57,6 +61,10 @@ fn write(writer: &mut dyn OpWriter, module: &Module, op: Op) {
         writer.newline(0);
         write!(writer, "partition{index}");
         write_partition_body(writer, warps, partition);
+    }
+    if module.context().version() >= V3_9 && !module.results(op).is_empty() {
+        writer.text(" -> ");
+        writer.result_types(Subject { module, op }.result_types());
     }
 }
 

@@ -14,7 +14,7 @@ const ATOMIC: OpDecl = OpDecl::new("")
     .effects(&[READ_PTR, WRITE_PTR])
     .verify(checks!(same_layout));
 
-pub(crate) const RMW: OpDecl = ATOMIC
+const RMW: OpDecl = ATOMIC
     .named("tt.atomic_rmw")
     .operands(&[one("ptr", &PTR_LIKE), one("val", &VALUE), optional("mask", &BOOL_LIKE)])
     .attrs(&[RMW_OP, SEMANTIC, SCOPE])
@@ -25,20 +25,20 @@ pub(crate) const RMW: OpDecl = ATOMIC
     )
     .verify(checks!(same_layout, |op| check_access(op, "ptr", &["val"])));
 
-pub(crate) const CAS: OpDecl = ATOMIC
+const CAS: OpDecl = ATOMIC
     .named("tt.atomic_cas")
     .operands(&[one("ptr", &PTR_LIKE), one("cmp", &VALUE), one("val", &VALUE)])
     .traits(Traits::SAME_SHAPE)
     .format("$sem `,` $scope `,` $ptr `,` $cmp `,` $val attr-dict `:` functional-type(operands, $result)");
 
-pub(crate) const ORDERED_LOAD: OpDecl = ATOMIC
+const ORDERED_LOAD: OpDecl = ATOMIC
     .named("tt.atomic_load")
     .since(V3_9)
     .operands(&[one("ptr", &PTR_LIKE), optional("mask", &BOOL_LIKE)])
     .format("$sem `,` $scope `,` $ptr (`,` $mask^)? attr-dict `:` functional-type(operands, $result)")
     .verify(checks!(|op| check_access(op, "ptr", &["result"])));
 
-pub(crate) const ORDERED_STORE: OpDecl = STORE
+const ORDERED_STORE: OpDecl = STORE
     .named("tt.atomic_store")
     .since(V3_9)
     .attrs(&[SEMANTIC, SCOPE])

@@ -10,7 +10,7 @@ use super::types::{
     BOOL_LIKE, FLOAT_LIKE, FLOAT_TENSOR, I64_LIKE, INT_LIKE, INT_TENSOR, NUMBER_TENSOR, PTR_LIKE, VALUE, mask_type,
 };
 use super::{GLOBAL_MEMORY, Pointer, fold};
-use crate::check::{Subject, checks, ensure, same_layout};
+use crate::check::{Subject, Tile, checks, ensure, same_layout};
 use crate::release::{V3_8, V3_9};
 
 pub(crate) const READ_GLOBAL: Effect = Effect::read(GLOBAL_MEMORY);
@@ -173,7 +173,7 @@ fn check_rounding(op: Subject<'_>) -> Result {
 
 fn check_packing(op: Subject<'_>) -> Result {
     let Some(first) = op.optional("args").filter(|first| first.is_tensor()) else { return Ok(()) };
-    let (size, packed) = (crate::check::Tile::of(first).size(), op.int("packed_element"));
+    let (size, packed) = (Tile::of(first).size(), op.int("packed_element"));
     let is_whole = size.checked_rem(packed) == Some(0);
     ensure!(op, is_whole, "number of input elements {size} must be a multiple of packed_element, {packed}");
     Ok(())
@@ -215,5 +215,6 @@ fn check_factors(op: Subject<'_>) -> Result {
     let has_same_width = a.element().bit_width() == b.element().bit_width();
     ensure!(op, has_same_width, "element types of operands A and B must have same bit width");
     ensure!(op, a.encoding().is_some() == b.encoding().is_some(), "mismatching encoding between A and B operands");
+    ensure!(op, a.encoding().is_none() || op.ty("c").encoding().is_some(), "lacks the encoding of its C operand");
     Ok(())
 }

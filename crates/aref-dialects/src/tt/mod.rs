@@ -1,6 +1,6 @@
 //! `tt`: Triton's ops on tensors and global memory, before any layout is chosen.
 
-pub(crate) mod atomic;
+mod atomic;
 pub(crate) mod attrs;
 pub(crate) mod compute;
 pub(crate) mod descriptor;

@@ -45,7 +45,8 @@ pub(super) static OPS: &[OpDecl] = &[
         .named("tt.map_elementwise.return")
         .since(V3_5)
         .parents(&["tt.map_elementwise"])
-        .format("attr-dict ($result^ `:` type($result))?"),
+        .format("attr-dict ($result^ `:` type($result))?")
+        .verify(checks!(check_mapped)),
 ];
 
 /// The types of the arguments of the op's region.
@@ -88,7 +89,22 @@ fn check_mapper(op: Subject<'_>) -> Result {
     ensure!(op, op.count("srcs") > 0, "must have at least 1 operand");
     let pack = op.int("pack");
     ensure!(op, is_power_of_two(pack), "pack must be a power of 2");
-    let packed = op.operand_types().flat_map(|input| std::iter::repeat_n(input.element(), pack as usize));
-    ensure!(op, argument_types(op).eq(packed), "region must take {pack} elements of each input");
+    ensure!(
+        op,
+        argument_types(op).eq(packed(op.operand_types(), pack)),
+        "region must take {pack} elements of each input"
+    );
     Ok(())
+}
+
+/// The region gives `pack` elements of each result.
+fn check_mapped(op: Subject<'_>) -> Result {
+    let Some(map) = op.module.parent(op.op).map(|map| Subject { op: map, ..op }) else { return Ok(()) };
+    let pack = map.int("pack");
+    ensure!(op, op.operand_types().eq(packed(map.result_types(), pack)), "must give {pack} elements of each result");
+    Ok(())
+}
+
+fn packed<'a>(tensors: impl Iterator<Item = &'a Type>, pack: i64) -> impl Iterator<Item = &'a Type> {
+    tensors.flat_map(move |tensor| std::iter::repeat_n(tensor.element(), usize::try_from(pack).unwrap_or(0)))
 }

@@ -78,10 +78,13 @@ fn write_shared(writer: &mut dyn Writer, params: &[Param]) {
 fn read_padded(reader: &mut dyn Reader) -> Result<Vec<Param>> {
     reader.expect("<")?;
     let gaps = reader.delimited("[", "]", |reader| {
-        let interval = reader.integer()?;
+        let (start, interval) = (reader.offset(), reader.integer()?);
         reader.expect(":")?;
         reader.expect("+")?;
-        Ok([interval, reader.integer()?])
+        match [interval, reader.integer()?] {
+            gap if gap.into_iter().all(is_power_of_two) => Ok(gap),
+            _ => Err(reader.error_at(start, "an interval and its padding must be powers of two")),
+        }
     })?;
     let mut params = PADDED.read_fields(reader)?;
     params.push(Param::Ints(gaps.into_flattened().into()));

@@ -1,10 +1,12 @@
 //! Memory descriptors and async tokens.
 
-use aref_ir::decl::{ParamDecl, ParamSyntax, TypeConstraint};
+use aref_ir::decl::{ParamDecl, ParamSyntax, TypeConstraint, Version};
 use aref_ir::syntax::{Reader, Writer, WriterExt};
 use aref_ir::{Attr, Context, Param, Result, Type};
 
-use crate::release::V3_5;
+use super::Layout;
+use crate::check::is_power_of_two;
+use crate::release::{V3_5, V3_6};
 
 const MEMDESC_NAME: &str = "ttg.memdesc";
 const TOKEN_NAME: &str = "ttg.async.token";
@@ -68,7 +70,7 @@ pub struct MemDesc<'a> {
     pub shape: &'a [i64],
     /// The type of its elements.
     pub element: &'a Type,
-    /// How the elements lie in memory; see [`Layout`](super::Layout).
+    /// How the elements lie in memory; see [`Layout`].
     pub encoding: &'a Attr,
     /// Which memory; see [`MemDesc::space`].
     pub memory_space: &'a Attr,
@@ -126,15 +128,25 @@ impl<'a> MemDesc<'a> {
         ]
     }
 
-    /// What Triton would have against it, from 3.5 on.
-    fn problem(self) -> Option<&'static str> {
-        if self.shape.is_empty() {
+    /// What Triton would have against it.
+    fn problem(self, version: Version) -> Option<&'static str> {
+        let layout = Layout::of(self.encoding);
+        let fits = |layout: Layout<'_>| matches!(self.shape.len().checked_sub(layout.rank()), Some(0 | 1));
+        if self.shape.iter().chain(self.alloc_shape).any(|&size| size < 0) {
+            Some("a memdesc must have a static shape")
+        } else if version < V3_5 {
+            None
+        } else if self.shape.is_empty() {
             Some("rank 0 memdesc is not allowed")
+        } else if version >= V3_6 && !self.shape[1..].iter().copied().all(is_power_of_two) {
+            Some("each dimension of a memdesc but the first must be a power of two")
+        } else if version >= V3_6 && !layout.is_none_or(fits) {
+            Some("a memdesc must have the rank of its layout, or one more")
         } else if self.alloc_shape.len() < self.shape.len() {
             Some("alloc shape must have at least as many dimensions as shape")
         } else if self.shape.iter().rev().zip(self.alloc_shape.iter().rev()).any(|(view, whole)| view > whole) {
             Some("shape must be less than or equal to alloc shape")
-        } else if self.space().is_none() || self.space() != super::Layout::of(self.encoding).and_then(|it| it.space()) {
+        } else if self.space().is_none() || self.space() != layout.and_then(Layout::space) {
             Some("a memdesc needs a shared layout in #ttg.shared_memory, or a tensor memory one in #ttng.tensor_memory")
         } else {
             None
@@ -162,10 +174,7 @@ fn read_memdesc(reader: &mut dyn Reader) -> Result<Vec<Param>> {
         is_mutable,
         alloc_shape,
     };
-    if shape.iter().chain(alloc_shape).any(|&size| size < 0) {
-        return Err(reader.error_at(start, "a memdesc must have a static shape"));
-    }
-    match memdesc.problem().filter(|_| reader.context().version() >= V3_5) {
+    match memdesc.problem(reader.context().version()) {
         Some(problem) => Err(reader.error_at(start, problem)),
         None => Ok(memdesc.params()),
     }

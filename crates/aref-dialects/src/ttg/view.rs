@@ -6,7 +6,7 @@ use aref_ir::{Attr, Module, Op, Result};
 
 use super::types::MEMDESC;
 use crate::check::{Subject, checks, ensure, transposed};
-use crate::release::{V3_4, V3_5, V3_6, V3_7, V3_8};
+use crate::release::{V3_4, V3_5, V3_7, V3_8};
 use crate::tt::attrs::ORDER;
 use crate::tt::fold::{is_identity, merge_transposes, same_type};
 
@@ -16,11 +16,6 @@ pub(crate) const VIEW: OpDecl = OpDecl::new("")
     .results(&[one("result", &MEMDESC)])
     .pure()
     .format("$src attr-dict `:` qualified(type($src)) `->` qualified(type($result))");
-
-const INDEX: OpDecl = VIEW
-    .named("ttg.memdesc_index")
-    .operands(&[one("src", &MEMDESC), one("index", &I32)])
-    .format("$src `[` $index `]` attr-dict `:` qualified(type($src)) `->` qualified(type($result))");
 
 const SUBSLICE: OpDecl = VIEW
     .named("ttg.memdesc_subslice")
@@ -37,13 +32,17 @@ pub(super) static OPS: &[OpDecl] = &[
         .operands(&[one("src", &MEMDESC), many("offsets", &I32)])
         .format("$src `[` $offsets `]` attr-dict `:` qualified(type($src)) `->` qualified(type($result))")
         .verify(checks!(check_subview)),
-    INDEX.since(V3_5).verify(checks!(check_index_or_element)),
-    INDEX.since(V3_6).verify(checks!(check_index)),
+    VIEW.named("ttg.memdesc_index")
+        .since(V3_5)
+        .operands(&[one("src", &MEMDESC), one("index", &I32)])
+        .format("$src `[` $index `]` attr-dict `:` qualified(type($src)) `->` qualified(type($result))")
+        .verify(checks!(check_index)),
     SUBSLICE.since(V3_5),
     SUBSLICE.since(V3_7).fold(fold_subslice),
     VIEW.named("ttg.memdesc_trans").attrs(&[ORDER]).verify(checks!(transposed)).fold(fold_transpose),
     VIEW.named("ttg.memdesc_reshape").verify(checks!(check_reshape)),
-    REINTERPRET,
+    REINTERPRET.verify(checks!(check_same_space)),
+    REINTERPRET.since(V3_5),
     REINTERPRET.since(V3_8).verify(checks!(check_same_space)),
 ];
 
@@ -90,12 +89,6 @@ fn check_index(op: Subject<'_>) -> Result {
     let (source, view) = (op.tile("src").shape, op.tile("result").shape);
     ensure!(op, source.get(1..) == Some(view), "result shape must equal to srcShape[1:]");
     op.same_element("src", "result")
-}
-
-/// An element of a flat buffer keeps a dimension of 1.
-fn check_index_or_element(op: Subject<'_>) -> Result {
-    let is_element = op.tile("src").rank() == 1 && op.tile("result").shape == [1];
-    if is_element { op.same_element("src", "result") } else { check_index(op) }
 }
 
 fn check_subslice(op: Subject<'_>) -> Result {

@@ -5,7 +5,7 @@ use aref_ir::decl::{AttrDecl, AttrShape, I1, I32, OpDecl, TypeConstraint, ValueD
 
 use super::barrier::check_barriers;
 use crate::check::{Subject, checks, ensure};
-use crate::release::{V3_7, V3_8, V3_9};
+use crate::release::{V3_6, V3_7, V3_8, V3_9};
 use crate::tt::attrs::PROGRAM_DIM;
 use crate::tt::types::TENSOR;
 use crate::ttg::memory::{check_store, reads, writes};
@@ -23,10 +23,11 @@ const SYNC: OpDecl = OpDecl::new("").format("attr-dict");
 const CHECKED_SYNC: OpDecl = SYNC.verify(checks!(check_in_cluster));
 
 pub(super) static OPS: &[OpDecl] = &[
-    SYNC.named("ttng.cluster_arrive").until(V3_7).attrs(&[RELAXED]),
+    SYNC.named("ttng.cluster_arrive").until(V3_6).attrs(&[RELAXED]),
+    CHECKED_SYNC.named("ttng.cluster_arrive").since(V3_7).until(V3_7).attrs(&[RELAXED]),
     CHECKED_SYNC.named("ttng.cluster_arrive").since(V3_8).until(V3_8).attrs(&[RELAXED.default(0)]),
-    SYNC.named("ttng.cluster_wait").until(V3_7),
-    CHECKED_SYNC.named("ttng.cluster_wait").since(V3_8).until(V3_8),
+    SYNC.named("ttng.cluster_wait").until(V3_6),
+    CHECKED_SYNC.named("ttng.cluster_wait").since(V3_7).until(V3_8),
     CHECKED_SYNC.named("ttng.cluster_barrier").since(V3_8).attrs(&[RELAXED.default(0)]),
     CHECKED_SYNC.named("ttng.fence_mbarrier_init_release_cluster").since(V3_7),
     OpDecl::new("ttng.async_shared_store")

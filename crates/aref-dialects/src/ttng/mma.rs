@@ -6,7 +6,6 @@ use aref_ir::syntax::{Directive, OpDraft, OpReader, OpWriter};
 use aref_ir::{Module, Op, Result};
 
 use super::TENSOR_MEMORY;
-use super::barrier::check_barriers;
 use super::tma::{MULTICAST, PENDINGS};
 use super::tmem::{TOKEN_RESULT, read_token, write_token};
 use crate::check::{Subject, checks, ensure};
@@ -85,7 +84,9 @@ const MMA: OpDecl = OpDecl::new("ttng.tc_gen5_mma")
         ),
         Directive::new("Barriers", read_barriers, write_barriers),
     ])
-    .verify(checks!(|op| check_product(op, "d"), |op| check_completion(op, V3_5)));
+    .verify(checks!(|op| check_product(op, "d"), check_predicates));
+
+const ASYNC_MMA: OpDecl = MMA.verify(checks!(|op| check_product(op, "d"), check_completion));
 
 const SCALED_MMA: OpDecl = MMA
     .named("ttng.tc_gen5_mma_scaled")
@@ -107,7 +108,7 @@ const SCALED_MMA: OpDecl = MMA
          `:` qualified(type($a)) `,` qualified(type($b)) `,` qualified(type($d)) \
          `,` qualified(type($a_scale)) `,` qualified(type($b_scale)) (`,` qualified(type($barriers))^)?",
     )
-    .verify(checks!(|op| check_completion(op, V3_8)));
+    .verify(checks!(check_predicates));
 
 const PACKED_OPS: EnumDecl = EnumDecl::new(&[("add", 0), ("sub", 1), ("mul", 2), ("fma", 3), ("min", 4), ("max", 5)]);
 
@@ -116,12 +117,12 @@ pub(super) static OPS: &[OpDecl] = &[
     WGMMA_WAIT,
     WGMMA_WAIT.since(V3_9).attrs(&[PENDINGS, attr("warpGroupLocal", AttrShape::Unit)]),
     MMA.attrs(&[TWO_CTAS]),
-    MMA.since(V3_5).attrs(&[IS_ASYNC, TWO_CTAS]),
-    MMA.since(V3_7).attrs(&[IS_ASYNC, TWO_CTAS, MULTICAST]),
-    MMA.since(V3_8).attrs(&[IS_ASYNC, TWO_CTAS, MULTICAST, attr("is_unsigned", AttrShape::Unit)]),
+    ASYNC_MMA.since(V3_5).attrs(&[IS_ASYNC, TWO_CTAS]),
+    ASYNC_MMA.since(V3_7).attrs(&[IS_ASYNC, TWO_CTAS, MULTICAST]),
+    ASYNC_MMA.since(V3_8).attrs(&[IS_ASYNC, TWO_CTAS, MULTICAST, attr("is_unsigned", AttrShape::Unit)]),
     SCALED_MMA.attrs(&[A_TYPE, B_TYPE]),
     SCALED_MMA.since(V3_5).attrs(&[A_TYPE, B_TYPE, IS_ASYNC]),
-    SCALED_MMA.since(V3_8).attrs(&[A_TYPE, B_TYPE, IS_ASYNC, TWO_CTAS, MULTICAST]),
+    SCALED_MMA.since(V3_8).attrs(&[A_TYPE, B_TYPE, IS_ASYNC, TWO_CTAS, MULTICAST]).verify(checks!(check_completion)),
     OpDecl::new("ttng.packed_arith")
         .since(V3_9)
         .operands(&[many("operands", &NUMBER_TENSOR)])
@@ -171,11 +172,13 @@ fn check_passed_through(op: Subject<'_>) -> Result {
     op.matching("result", op.result_types(), "its list of inputs", op.operand_types())
 }
 
-/// Each barrier has a predicate. From the release `strict`, only an async product has barriers.
-fn check_completion(op: Subject<'_>, strict: aref_ir::decl::Version) -> Result {
-    let barriers = op.count(BARRIERS.name);
-    ensure!(op, barriers == op.count(BARRIER_PREDS.name), "needs one predicate for each barrier");
-    let is_allowed = barriers == 0 || op.flag(IS_ASYNC.name) || !op.is_since(strict);
-    ensure!(op, is_allowed, "is synchronous but a barrier is present");
-    if op.is_since(V3_8) { check_barriers(op, BARRIERS.name) } else { Ok(()) }
+fn check_predicates(op: Subject<'_>) -> Result {
+    ensure!(op, op.count(BARRIERS.name) == op.count(BARRIER_PREDS.name), "needs one predicate for each barrier");
+    Ok(())
+}
+
+/// Only an async product arrives on barriers.
+fn check_completion(op: Subject<'_>) -> Result {
+    ensure!(op, op.count(BARRIERS.name) == 0 || op.flag(IS_ASYNC.name), "is synchronous but a barrier is present");
+    check_predicates(op)
 }

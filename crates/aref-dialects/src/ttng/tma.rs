@@ -9,7 +9,7 @@ use crate::release::{V3_7, V3_8, V3_9};
 use crate::tt::attrs::{CACHE, CACHE_POLICY, EVICT, IS_VOLATILE, REDUCE_KIND, with_cache_clauses};
 use crate::tt::compute::{READ_GLOBAL, WRITE_GLOBAL};
 use crate::tt::descriptor::{DESC, READ_DESC, WRITE_DESC, X_OFFSETS, Y_OFFSET, check_block, check_rows};
-use crate::tt::types::{ANY_DESCRIPTOR, DESCRIPTOR, POINTER};
+use crate::tt::types::{ANY_DESCRIPTOR, DESCRIPTOR, IM2COL, POINTER};
 use crate::ttg::memory::{reads, writes};
 use crate::ttg::types::MEMDESC;
 
@@ -37,6 +37,7 @@ const LOAD_WITH_OFFSETS: OpDecl = LOAD
     .operands(&[one("desc", &ANY_DESCRIPTOR), COORD, many("offsets", &I16), BARRIER, DESTINATION, PRED])
     .attrs(&[MULTICAST, CACHE, EVICT, IS_VOLATILE])
     .traits(Traits::OPERAND_SEGMENTS)
+    .verify(checks!(check_load, check_coordinates, check_offsets))
     .format(with_cache_clauses!(
         "$desc `[` $coord `]` (`offsets` `=` `[` $offsets^ `]`)? $result `,` $barrier `,` $pred",
         "attr-dict `:` qualified(type($desc)) `,` qualified(type($barrier)) `->` qualified(type($result))"
@@ -126,6 +127,14 @@ fn check_load(op: Subject<'_>) -> Result {
 
 fn check_coordinates(op: Subject<'_>) -> Result {
     ensure!(op, (1..=5).contains(&op.count("coord")), "must have between 1 and 5 coordinates");
+    Ok(())
+}
+
+/// An im2col copy has an offset for each coordinate but the first and the last. A tiled one has none.
+fn check_offsets(op: Subject<'_>) -> Result {
+    let is_im2col = op.ty("desc").params(IM2COL).is_some();
+    let (found, wanted) = (op.count("offsets"), if is_im2col { op.count("coord").max(3) - 2 } else { 0 });
+    ensure!(op, found == wanted, "expected {wanted} im2col offsets, but got {found}");
     Ok(())
 }
 
