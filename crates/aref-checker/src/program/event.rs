@@ -1,0 +1,148 @@
+//! The few things that a partition can do to barriers and memory. Every op is a short list of these.
+
+use super::{AllocationId, BarrierId, PartitionId, SiteId, ViewId};
+
+/// The largest arrival count or byte count that an mbarrier can hold.
+pub(crate) const MAX_COUNT: i32 = (1 << 20) - 1;
+
+/// What carries out an access, which decides what finishes it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Engine {
+    /// The partition itself. Other partitions can rely on the access after its next release.
+    Thread,
+    TmaStore,
+    CpAsync,
+    Wgmma,
+    TensorCore,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Use {
+    Read,
+    Write,
+    Atomic,
+    /// An MMA's update of its accumulator.
+    Accumulate,
+    /// A tensor-core copy's write.
+    Fill,
+    /// A tensor-core copy's write to memory that was allocated for it just before.
+    FillNew,
+}
+
+impl Use {
+    pub(crate) fn conflicts_with(self, other: Self) -> bool {
+        !matches!((self, other), (Self::Read, Self::Read) | (Self::Atomic, Self::Atomic))
+    }
+
+    /// Whether the tensor core finishes `self` before it starts `next`, when one partition issued both.
+    pub(crate) fn is_pipelined_before(self, next: Self, same_view: bool) -> bool {
+        match (self, next) {
+            (Self::Accumulate, Self::Accumulate) => same_view,
+            (Self::Fill | Self::FillNew, Self::Read | Self::Accumulate) | (_, Self::FillNew) => true,
+            _ => false,
+        }
+    }
+}
+
+/// An op that is wrong in every schedule.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Misuse {
+    Index { allocation: AllocationId, index: i64, choices: i64 },
+    Parity { barrier: BarrierId, parity: i64 },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Event<Barrier = BarrierId, View = ViewId, Parity = bool> {
+    Init { barrier: Barrier, count: i32 },
+    Invalidate { barrier: Barrier },
+    /// Blocks while the barrier's phase has this parity.
+    Wait { barrier: Barrier, parity: Parity },
+    /// Releases, adds to the bytes that the phase awaits, and arrives.
+    Arrive { barrier: Barrier, count: i32, bytes: i32 },
+    /// Starts a write whose end delivers its bytes to the barrier.
+    Copy { barrier: Barrier, view: View, bytes: i32 },
+    Access { view: View, engine: Engine, usage: Use },
+    /// Closes the engine's current group of accesses.
+    Commit { engine: Engine },
+    /// Finishes all but the engine's newest `keep` groups.
+    Retire { engine: Engine, keep: u32 },
+    /// Arrives once the engine has finished what it was given so far. If `reserves`, the count is added first.
+    Signal { barrier: Barrier, engine: Engine, count: i32, reserves: bool },
+    Allocate { view: View },
+    Free { view: View },
+    Spawn(PartitionId),
+    Join(PartitionId),
+    Exit,
+    Misuse(Misuse),
+}
+
+impl<Barrier: Copy, View: Copy, Parity: Copy> Event<Barrier, View, Parity> {
+    pub(crate) fn barrier(&self) -> Option<Barrier> {
+        match *self {
+            Self::Init { barrier, .. }
+            | Self::Invalidate { barrier }
+            | Self::Wait { barrier, .. }
+            | Self::Arrive { barrier, .. }
+            | Self::Copy { barrier, .. }
+            | Self::Signal { barrier, .. } => Some(barrier),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn view(&self) -> Option<View> {
+        match *self {
+            Self::Copy { view, .. } | Self::Access { view, .. } | Self::Allocate { view } | Self::Free { view } => {
+                Some(view)
+            }
+            _ => None,
+        }
+    }
+
+    pub(crate) fn parity(&self) -> Option<Parity> {
+        if let Self::Wait { parity, .. } = *self { Some(parity) } else { None }
+    }
+
+    /// Whether it publishes the partition's earlier ordinary accesses.
+    pub(crate) fn releases(&self) -> bool {
+        matches!(self, Self::Arrive { .. } | Self::Signal { engine: Engine::TensorCore, .. } | Self::Spawn(_) | Self::Exit)
+    }
+
+    /// Whether it has a second half, which happens at some later time.
+    pub(crate) fn lands_later(&self) -> bool {
+        matches!(self, Self::Copy { .. } | Self::Signal { .. })
+    }
+}
+
+impl<Operand: Copy> Event<Operand, Operand, Operand> {
+    pub(crate) fn operands(self) -> impl Iterator<Item = Operand> {
+        [self.barrier(), self.view(), self.parity()].into_iter().flatten()
+    }
+
+    /// The same event with other operands. Each argument is used only if the event has such an operand.
+    pub(crate) fn with_operands<B, V, P>(self, barrier: B, view: V, parity: P) -> Event<B, V, P> {
+        match self {
+            Self::Init { count, .. } => Event::Init { barrier, count },
+            Self::Invalidate { .. } => Event::Invalidate { barrier },
+            Self::Wait { .. } => Event::Wait { barrier, parity },
+            Self::Arrive { count, bytes, .. } => Event::Arrive { barrier, count, bytes },
+            Self::Copy { bytes, .. } => Event::Copy { barrier, view, bytes },
+            Self::Access { engine, usage, .. } => Event::Access { view, engine, usage },
+            Self::Commit { engine } => Event::Commit { engine },
+            Self::Retire { engine, keep } => Event::Retire { engine, keep },
+            Self::Signal { engine, count, reserves, .. } => Event::Signal { barrier, engine, count, reserves },
+            Self::Allocate { .. } => Event::Allocate { view },
+            Self::Free { .. } => Event::Free { view },
+            Self::Spawn(partition) => Event::Spawn(partition),
+            Self::Join(partition) => Event::Join(partition),
+            Self::Exit => Event::Exit,
+            Self::Misuse(misuse) => Event::Misuse(misuse),
+        }
+    }
+}
+
+/// An event and the op that caused it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Placed {
+    pub event: Event,
+    pub site: SiteId,
+}

@@ -1,0 +1,288 @@
+//! Verdicts as plain data. They display as text for people, and serialise as they are for scripts.
+
+mod deadlock;
+mod explain;
+mod text;
+mod timeline;
+mod words;
+
+use std::collections::BTreeSet;
+use std::time::Duration;
+
+pub(crate) use explain::explain;
+use serde::Serialize;
+pub(crate) use timeline::draw;
+pub use timeline::{Schedule, Span, Track};
+
+/// The verdicts on a module's kernels.
+#[derive(Clone, Debug, Default, Serialize)]
+#[non_exhaustive]
+pub struct Report {
+    /// In the module's order.
+    pub kernels: Vec<KernelReport>,
+}
+
+/// The verdict on one function that nothing calls.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct KernelReport {
+    /// The function's name.
+    pub name: String,
+    /// What was found.
+    #[serde(flatten)]
+    pub verdict: Verdict,
+    /// The assumptions that restricted this kernel's inputs.
+    pub assumptions: Vec<String>,
+    /// Every name by which an assumption can refer to one of its inputs.
+    #[serde(skip)]
+    pub input_names: Vec<String>,
+    /// The failing schedule, or else a typical one, if [`Options::records_schedule`](crate::Options) was set.
+    #[serde(skip)]
+    pub schedule: Option<Schedule>,
+}
+
+/// What is known about a kernel.
+#[derive(Clone, Debug, Serialize)]
+#[serde(tag = "verdict", rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Verdict {
+    /// No schedule fails, for any inputs that the assumptions allow.
+    Proved,
+    /// No schedule fails for the inputs that were tried.
+    Bounded(Coverage),
+    /// The check could not be made.
+    Undecided(Undecided),
+    /// A schedule was replayed and failed.
+    Fault(Fault),
+}
+
+/// The inputs behind a bounded verdict.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Coverage {
+    /// How many different runs were checked, each over all of its schedules.
+    pub runs: u64,
+    /// The values that each input took in some run.
+    pub inputs: Vec<InputCoverage>,
+    /// The trip counts that each loop had in some run.
+    pub loops: Vec<LoopCoverage>,
+    /// Barrier and memory ops that no run executed.
+    pub unreached: Vec<Origin>,
+}
+
+/// The values of one input.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct InputCoverage {
+    /// As assumptions name it.
+    pub name: String,
+    /// What it was given.
+    pub values: Values,
+}
+
+/// The trip counts of one loop.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct LoopCoverage {
+    /// The loop.
+    pub origin: Origin,
+    /// How long it ran.
+    pub trips: Values,
+}
+
+/// A set of integers, as ascending ranges that include both ends.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct Values(pub Vec<(i64, i64)>);
+
+/// Why there is no answer.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Undecided {
+    /// Names the op or the budget.
+    pub message: String,
+    /// The op, if it was one.
+    pub origin: Option<Origin>,
+}
+
+/// A counterexample.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Fault {
+    /// What sort of fault it is.
+    pub kind: FaultKind,
+    /// One sentence on what went wrong.
+    pub message: String,
+    /// The smallest inputs that were found to trigger it.
+    pub arguments: Vec<Argument>,
+    /// The ops that the sentence is about, the failing one first.
+    pub culprits: Vec<Activity>,
+    /// What each partition was doing at that moment.
+    pub partitions: Vec<Activity>,
+    /// The barriers involved, as they were at that moment.
+    pub barriers: Vec<Barrier>,
+}
+
+/// The sorts of fault.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum FaultKind {
+    /// No partition can go on.
+    Deadlock,
+    /// Two accesses to the same memory, not both reads, are under way at once.
+    Race,
+    /// An index lies outside its ring.
+    OutOfBounds,
+    /// Memory is used after it was freed.
+    UseAfterFree,
+    /// A count of arrivals or bytes does not fit a barrier.
+    CountOutOfRange,
+    /// A wait's phase is not a single bit.
+    PhaseOutOfRange,
+    /// A phase gets more arrivals than it expects.
+    TooManyArrivals,
+    /// A phase's copies do not deliver the bytes that it expects.
+    ByteMismatch,
+    /// A barrier moves on before a phase was seen.
+    LappedPhase,
+    /// A barrier is used before its init.
+    UseBeforeInit,
+    /// A barrier is used after its invalidation.
+    UseAfterInvalidate,
+    /// A valid barrier is initialised again.
+    SecondInit,
+}
+
+/// One input of a counterexample.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Argument {
+    /// As assumptions name it.
+    pub name: String,
+    /// Its value; for something that is read in a loop, each value in the order read.
+    pub values: Vec<i64>,
+}
+
+/// Something that a partition does.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Activity {
+    /// `default`, `partition0` and so on, as the IR has them.
+    pub partition: String,
+    /// What it does, such as `waits on %full[0] with parity 1`.
+    pub action: String,
+    /// The op, unless the partition has finished.
+    pub origin: Option<Origin>,
+}
+
+/// The state of an mbarrier.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Barrier {
+    /// Its allocation and index.
+    pub name: String,
+    /// Whether it has been initialised and not invalidated.
+    pub valid: bool,
+    /// How many phases have ended.
+    pub phase: u32,
+    /// The arrivals that each phase needs.
+    pub expected_arrivals: i32,
+    /// The arrivals that this phase still needs.
+    pub pending_arrivals: i32,
+    /// The bytes that this phase still needs.
+    pub pending_bytes: i64,
+}
+
+/// Where an op comes from.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Origin {
+    /// The op's name.
+    pub op: String,
+    /// Its line in the IR text. An op made by a lowering has the line of the op that it replaced.
+    pub ir_line: Option<usize>,
+    /// Its place in the kernel's source, then the calls that led there.
+    pub source: Vec<SourceLine>,
+    /// Its offset in bytes in the IR text.
+    #[serde(skip)]
+    pub ir_offset: Option<usize>,
+}
+
+/// A line of a kernel's source.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct SourceLine {
+    /// As the IR's `loc` spells it.
+    pub file: String,
+    /// From 1.
+    pub line: u32,
+    /// The line itself, once [`Report::quote_sources`] has found it.
+    pub text: Option<String>,
+}
+
+impl Report {
+    /// The gravest verdict: a fault, then undecided, bounded and proved. A module with no kernel is proved.
+    pub fn verdict(&self) -> &Verdict {
+        let gravity = |verdict: &&Verdict| match verdict {
+            Verdict::Proved => 0,
+            Verdict::Bounded(_) => 1,
+            Verdict::Undecided(_) => 2,
+            Verdict::Fault(_) => 3,
+        };
+        self.kernels.iter().rev().map(|kernel| &kernel.verdict).max_by_key(gravity).unwrap_or(&Verdict::Proved)
+    }
+
+    /// Whether every kernel is proved or bounded.
+    pub fn is_ok(&self) -> bool {
+        matches!(self.verdict(), Verdict::Proved | Verdict::Bounded(_))
+    }
+
+    /// Fills in the text of the source lines that faults and undecided verdicts point to.
+    pub fn quote_sources(&mut self, mut read_line: impl FnMut(&str, u32) -> Option<String>) {
+        for kernel in &mut self.kernels {
+            let origins: Vec<&mut Option<Origin>> = match &mut kernel.verdict {
+                Verdict::Fault(fault) => fault.culprits.iter_mut().chain(&mut fault.partitions).map(|a| &mut a.origin).collect(),
+                Verdict::Undecided(undecided) => vec![&mut undecided.origin],
+                Verdict::Proved | Verdict::Bounded(_) => Vec::new(),
+            };
+            for line in origins.into_iter().flatten().flat_map(|origin| &mut origin.source) {
+                line.text = read_line(&line.file, line.line).map(|text| text.trim().to_owned());
+            }
+        }
+    }
+}
+
+impl Values {
+    pub(crate) fn new(values: &BTreeSet<i64>) -> Self {
+        let mut ranges: Vec<(i64, i64)> = Vec::new();
+        for &value in values {
+            match ranges.last_mut() {
+                Some((_, last)) if *last + 1 == value => *last = value,
+                _ => ranges.push((value, value)),
+            }
+        }
+        Self(ranges)
+    }
+}
+
+impl Undecided {
+    pub(crate) fn new(message: impl Into<String>) -> Self {
+        Self { message: message.into(), origin: None }
+    }
+
+    pub(crate) fn at(origin: &Origin, message: impl std::fmt::Display) -> Self {
+        Self { message: format!("'{}' {message}", origin.op), origin: Some(origin.clone()) }
+    }
+
+    pub(crate) fn unknown_value(origin: &Origin) -> Self {
+        Self::at(origin, "depends on a value that is poison or cannot be followed")
+    }
+
+    pub(crate) fn out_of_time(limit: Duration) -> Self {
+        Self::new(format!("the time budget of {} s ran out", limit.as_secs_f64()))
+    }
+
+    pub(crate) fn no_inputs() -> Self {
+        Self::new("found no inputs that satisfy the assumptions and avoid undefined arithmetic")
+    }
+}
