@@ -28,6 +28,7 @@
 //! The feature `cli` adds the module `cli`: all of `aref-opt`, to ship with one's own passes.
 
 mod cache;
+pub mod check;
 #[cfg(feature = "cli")]
 pub mod cli;
 mod error;

@@ -139,7 +139,9 @@ impl<'m> Emitter<'m> {
                 self.values[argument] = Some(self.argument(function, argument, index)?);
             }
         }
-        self.region(m.regions(function).get(0))?;
+        if self.slice.ops[function] {
+            self.region(m.regions(function).get(0))?;
+        }
         self.act(function, Event::Exit, None);
         Ok(())
     }

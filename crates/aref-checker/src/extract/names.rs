@@ -14,7 +14,7 @@ pub(super) fn origin(m: &Module, op: Op) -> Origin {
         match *m.location(loc) {
             Location::CallSite { callee, caller } => unvisited.extend([caller, callee]),
             Location::Name { child, .. } => unvisited.push(child),
-            _ => source.extend(m.origin(loc).map(|at| SourceLine { file: at.file.to_string(), line: at.line, text: None })),
+            _ => source.extend(m.origin(loc).map(|at| SourceLine { file: at.file.to_string(), line: at.line, column: at.column, text: None })),
         }
     }
     source.dedup();

@@ -216,6 +216,8 @@ pub struct SourceLine {
     pub file: String,
     /// From 1.
     pub line: u32,
+    /// As the IR has it.
+    pub column: u32,
     /// The line itself, once [`Report::quote_sources`] has found it.
     pub text: Option<String>,
 }
@@ -249,6 +251,13 @@ impl Report {
                 line.text = read_line(&line.file, line.line).map(|text| text.trim().to_owned());
             }
         }
+    }
+}
+
+impl KernelReport {
+    /// Whether an assumption can refer to one of its inputs by this name.
+    pub fn has_input(&self, name: &str) -> bool {
+        self.input_names.iter().any(|known| known == name)
     }
 }
 

@@ -134,6 +134,8 @@ impl Analysis {
             self.meet_barrier(views, barrier)?;
         }
         if let Some(access) = Access::of(event, partition) {
+            let is_freed = self.buffers[views.allocation(access.view).index()].is_freed;
+            require(!is_freed || matches!(event, Event::Free { .. }))?;
             let finished_at = self.finishing_epochs(access, event.barrier());
             self.access(views, Record { access, finished_at })?;
         }
@@ -246,7 +248,6 @@ impl Analysis {
         let access = new.access;
         let clock = &self.clocks[access.partition.index()];
         let buffer = &mut self.buffers[views.allocation(access.view).index()];
-        require(!buffer.is_freed)?;
         let has_finished = |record: &Record| record.finished_at.iter().any(|&epoch| clock.knows(epoch));
         let races = |record: &&Record| {
             !has_finished(record)

@@ -211,11 +211,12 @@ impl Machine {
         }
     }
 
+    /// Freeing twice is allowed: it emits no code, and Triton's pipeliner does it.
     fn check_allocated(&self, views: &Views, event: Event) -> Result<(), Failure> {
         let used = [event.view(), event.barrier().map(|barrier| views.barrier_view(barrier))];
         let is_used = |allocation| used.iter().flatten().any(|&view| views.allocation(view) == allocation);
         match self.freed.iter().find(|&&(allocation, _)| is_used(allocation)) {
-            Some(&(_, free)) if !matches!(event, Event::Allocate { .. }) => Err(Failure::UseAfterFree { free }),
+            Some(&(_, free)) if !matches!(event, Event::Allocate { .. } | Event::Free { .. }) => Err(Failure::UseAfterFree { free }),
             _ => Ok(()),
         }
     }

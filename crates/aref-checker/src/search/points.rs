@@ -72,7 +72,7 @@ impl Points<'_> {
         (0..=LONGEST_SWEEP).flat_map(move |trips| {
             self.vary(move |input| {
                 let axis = &self.space.axes[input];
-                let beside = if trips <= self.space.two_laps { &[0, 1, -axis.divisibility][..] } else { &[0] }.to_vec();
+                let beside = if trips <= self.space.two_laps { vec![0, 1, -axis.divisibility] } else { vec![0] };
                 let values = axis.scales.iter().flat_map(|&scale| beside.iter().map(move |d| axis.at(trips, scale).saturating_add(*d)));
                 let mut values: Vec<i64> = values.collect();
                 if trips <= 3 {

@@ -55,6 +55,7 @@ impl Session {
     pub fn new() -> Self {
         let mut passes = PassRegistry::default();
         aref_lower::register_passes(&mut passes);
+        passes.register(crate::check::CheckBarriersPass::default);
         Self {
             interner: Interner::default(),
             own_dialects: Vec::new(),

@@ -1,0 +1,76 @@
+//! Finding hangs and races: the checker's types, and checking on a [`Session`].
+//!
+//! ```
+//! let text = "
+//!     !barrier = !ttg.memdesc<1xi64, #ttg.swizzled_shared<{vec = 1, perPhase = 1, maxPhase = 1, order = [0]}>,
+//!                             #ttg.shared_memory, mutable>
+//!     tt.func @hang() {
+//!       %even = arith.constant 0 : i32
+//!       %bar = ttg.local_alloc : () -> !barrier
+//!       ttng.init_barrier %bar, 1 : !barrier
+//!       ttng.wait_barrier %bar, %even : !barrier
+//!       tt.return
+//!     }";
+//! let session = aref::Session::new();
+//! let report = session.check(&session.parse_text("hang.mlir", text)?, &Default::default())?;
+//! assert!(!report.is_ok());
+//! assert!(report.to_string().starts_with("fault (deadlock): @hang: default waits for ever on %bar"));
+//! # Ok::<(), aref::Error>(())
+//! ```
+
+mod pass;
+
+use std::borrow::Cow;
+use std::path::Path;
+use std::time::Duration;
+
+pub use aref_checker::*;
+use aref_ir::{Diagnostic, Module};
+use aref_rewrite::{PassManager, PassRegistry};
+pub use pass::CheckBarriersPass;
+
+use crate::trace::{Phase, Timeline};
+use crate::{Result, Session};
+
+/// Checking.
+impl Session {
+    /// Checks each kernel of `module`. If it has arefs, a copy is lowered first, with the default options.
+    ///
+    /// Source lines are quoted in the report if their files are there, or lie beside the module's own file.
+    ///
+    /// # Errors
+    /// Only if the arefs cannot be lowered. A fault is a [`Verdict`].
+    pub fn check(&self, module: &Module, options: &Options) -> Result<Report> {
+        let name = module.source().map_or("<built>", |source| source.name());
+        let _span = self.trace().span(name, "check");
+        let mut report = check(&*without_arefs(module)?, options);
+        report.quote_sources(|file, line| {
+            let beside = || self.files().line(Path::new(name).parent()?.join(file), line as usize);
+            self.files().line(file, line as usize).or_else(beside)
+        });
+        Ok(report)
+    }
+}
+
+fn without_arefs(module: &Module) -> Result<Cow<'_, Module>, Diagnostic> {
+    if !module.pre_order(module.root()).any(|op| module.name(op).starts_with("nvws.aref.")) {
+        return Ok(Cow::Borrowed(module));
+    }
+    let mut passes = PassRegistry::default();
+    //LOWER
+    let mut lowered = module.clone();
+    PassManager::default().run(&passes.single("nvws-lower-aref", "").map_err(Diagnostic::error)?, &mut lowered)?;
+    Ok(Cow::Owned(lowered))
+}
+
+/// Adds a schedule's tracks to a timeline, with `prefix` before their names. A step is drawn as a microsecond.
+pub fn draw_schedule(timeline: &mut Timeline, prefix: &str, schedule: &Schedule) {
+    let time = |step: u32| Duration::from_micros(step.into());
+    for Track { name, spans, .. } in &schedule.tracks {
+        let track = timeline.add_track(format!("{prefix}{name}"));
+        for span in spans {
+            timeline.push(track, Phase::Start, &span.action, time(span.start)).detail("op", &span.origin);
+            timeline.push(track, Phase::Finish, &span.action, time(span.end));
+        }
+    }
+}

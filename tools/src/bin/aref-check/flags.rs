@@ -1,0 +1,79 @@
+//! The command line.
+
+use std::num::{NonZeroU32, NonZeroUsize};
+use std::path::PathBuf;
+use std::time::Duration;
+
+use aref::check::{Assumption, Options};
+use aref::cli::ParseFlags;
+use clap::{Parser, ValueEnum, ValueHint};
+
+/// Finds hangs, races and barrier misuse in Triton's TTGIR, with no GPU
+#[derive(Parser)]
+#[command(name = "aref-check", version)]
+#[command(after_help = "Exit status: 0 for ok, 1 for a fault, 2 for unreadable input or wrong usage, 3 for undecided.")]
+pub struct Flags {
+    /// IR files, dump logs, folders (every .ttgir in them), or - for standard input
+    #[arg(value_name = "INPUT", default_value = "-", value_hint = ValueHint::AnyPath)]
+    pub inputs: Vec<PathBuf>,
+    /// How to write the verdicts
+    #[arg(long, value_enum, default_value = "text")]
+    pub format: Format,
+    /// Write the failing schedule, or else a typical one, as a Chrome trace
+    #[arg(long, value_name = "FILE")]
+    pub trace: Option<PathBuf>,
+    /// How many inputs to check at once [default: one for each core]
+    #[arg(short, long, value_name = "N")]
+    pub jobs: Option<NonZeroUsize>,
+    /// Keep running, and check each input again when it changes
+    #[arg(long)]
+    pub watch: bool,
+    /// Say which release each input is read as, and give the ranges of a bounded verdict even among many inputs
+    #[arg(short, long)]
+    pub verbose: bool,
+
+    /// Check only this value of a kernel argument, or of program_id.x and the like
+    #[arg(long = "arg", value_name = "NAME=VALUE", value_parser = Assumption::parse_pin, help_heading = "Values")]
+    pins: Vec<Assumption>,
+    /// Check only values for which this holds, such as 'k>=1' or 'm%128==0'
+    #[arg(long = "assume", value_name = "CONDITION", allow_hyphen_values = true, help_heading = "Values")]
+    assumptions: Vec<Assumption>,
+
+    /// The time that one kernel may take
+    #[arg(long, value_name = "SECONDS", default_value = "30", value_parser = seconds, help_heading = "Budgets")]
+    timeout: Duration,
+    /// The memory that one run of a kernel may take
+    #[arg(long, value_name = "MB", default_value = "256", help_heading = "Budgets")]
+    memory_limit: NonZeroUsize,
+    /// Try this many times the usual number of values where there is no proof
+    #[arg(long, value_name = "N", default_value = "1", help_heading = "Budgets")]
+    effort: NonZeroU32,
+
+    #[command(flatten, next_help_heading = "Input")]
+    pub parse: ParseFlags,
+    /// Lower arefs with this many stages [default: as --nvws-lower-aref does]
+    #[arg(long, value_name = "N", help_heading = "Input")]
+    pub num_stages: Option<NonZeroU32>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum Format {
+    Text,
+    Json,
+}
+
+fn seconds(text: &str) -> Result<Duration, &'static str> {
+    text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok()).ok_or("expected a number of seconds")
+}
+
+impl Flags {
+    pub fn options(&self) -> Options {
+        let mut options = Options::default();
+        options.assumptions = [&self.pins[..], &self.assumptions].concat();
+        options.time_limit = self.timeout;
+        options.memory_limit = self.memory_limit.get().saturating_mul(1 << 20);
+        options.effort = self.effort.get();
+        options.records_schedule = self.trace.is_some();
+        options
+    }
+}
