@@ -44,7 +44,9 @@ impl Assumption {
     /// Reads `name=value`, and nothing more general.
     pub fn parse_pin(text: &str) -> Result<Self, AssumptionError> {
         match text.parse::<Self>() {
-            Ok(pin) if matches!(pin.terms[..], [Term::Name(_), Term::Number(_), Term::Operator(BinaryOp::Equal)]) => Ok(pin),
+            Ok(pin) if matches!(pin.terms[..], [Term::Name(_), Term::Number(_), Term::Operator(BinaryOp::Equal)]) => {
+                Ok(pin)
+            }
             _ => Err(AssumptionError { expected: "a name, '=' and an integer", found: text.into() }),
         }
     }
@@ -103,8 +105,15 @@ impl FromStr for Assumption {
         let mut parser = Parser { rest: text.trim() };
         let mut sides = [parser.sum()?, Vec::new()];
         let is_turned = parser.rest.starts_with('>');
-        let comparisons =
-            [("<=", LessOrEqual), (">=", LessOrEqual), ("==", Equal), ("!=", NotEqual), ("<", Less), (">", Less), ("=", Equal)];
+        let comparisons = [
+            ("<=", LessOrEqual),
+            (">=", LessOrEqual),
+            ("==", Equal),
+            ("!=", NotEqual),
+            ("<", Less),
+            (">", Less),
+            ("=", Equal),
+        ];
         let comparison = parser.operator(&comparisons).ok_or_else(|| parser.expected("one of < <= == != >= >"))?;
         sides[1] = parser.sum()?;
         if !parser.rest.is_empty() {
@@ -171,7 +180,14 @@ mod tests {
 
     #[test]
     fn evaluates_with_the_usual_precedence() {
-        let cases = [("k>=7", true), ("k>7", false), ("1+k*2 == 15", true), ("k-1-1=5", true), ("k % 0 != 1", false), ("-1<k", true)];
+        let cases = [
+            ("k>=7", true),
+            ("k>7", false),
+            ("1+k*2 == 15", true),
+            ("k-1-1=5", true),
+            ("k % 0 != 1", false),
+            ("-1<k", true),
+        ];
         for (text, expected) in cases {
             assert_eq!(text.parse::<Assumption>().unwrap().holds(|_| 7), expected, "{text}");
         }
@@ -183,6 +199,9 @@ mod tests {
         assert_eq!(error("k"), "expected one of < <= == != >= > at the end");
         assert_eq!(error("k >= (1)"), "expected a name or an integer at '(1)'");
         assert_eq!(error("1 < k < 3"), "expected no more than one comparison at '< 3'");
-        assert_eq!(Assumption::parse_pin("k>1").unwrap_err().to_string(), "expected a name, '=' and an integer at 'k>1'");
+        assert_eq!(
+            Assumption::parse_pin("k>1").unwrap_err().to_string(),
+            "expected a name, '=' and an integer at 'k>1'"
+        );
     }
 }

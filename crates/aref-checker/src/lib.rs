@@ -72,7 +72,9 @@ fn decide(program: &Program, options: &Options) -> (Verdict, Option<Schedule>) {
     }
     if let (Verdict::Proved | Verdict::Bounded(_), Some(barrier)) = (&verdict, views.barrier_used_as_data()) {
         let name = views.label(views.barrier_view(barrier));
-        verdict = Verdict::Undecided(Undecided::new(format!("the barrier {name} is also accessed as data, which is not modelled")));
+        verdict = Verdict::Undecided(Undecided::new(format!(
+            "the barrier {name} is also accessed as data, which is not modelled"
+        )));
     }
     (verdict, schedule)
 }

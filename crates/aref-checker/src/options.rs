@@ -22,6 +22,12 @@ pub struct Options {
 
 impl Default for Options {
     fn default() -> Self {
-        Self { assumptions: Vec::new(), time_limit: Duration::from_secs(30), memory_limit: 256 << 20, effort: 1, records_schedule: false }
+        Self {
+            assumptions: Vec::new(),
+            time_limit: Duration::from_secs(30),
+            memory_limit: 256 << 20,
+            effort: 1,
+            records_schedule: false,
+        }
     }
 }

@@ -72,7 +72,8 @@ impl Builder {
     pub(super) fn choose(&mut self, identity: Reg, input: Input) -> Reg {
         let varies = !self.is_invariant[identity.index()];
         let key = (input.name.clone(), (!varies).then_some(identity));
-        let known = self.inputs.get(&key).copied().filter(|known| self.program.inputs[known.index()].bits == input.bits);
+        let known =
+            self.inputs.get(&key).copied().filter(|known| self.program.inputs[known.index()].bits == input.bits);
         let input = known.unwrap_or_else(|| {
             let name = self.unique_name(Namespace::Inputs, input.name);
             self.program.inputs.push(Input { name, varies, ..input });

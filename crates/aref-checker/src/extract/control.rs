@@ -31,7 +31,8 @@ impl Emitter<'_> {
     }
 
     fn assign(&mut self, targets: &[Option<Reg>], sources: &[Option<Reg>]) {
-        let pairs: Vec<(Reg, Reg)> = targets.iter().zip(sources).filter_map(|(&target, &source)| target.zip(source)).collect();
+        let pairs: Vec<(Reg, Reg)> =
+            targets.iter().zip(sources).filter_map(|(&target, &source)| target.zip(source)).collect();
         self.builder.assign(&pairs);
     }
 
@@ -124,7 +125,8 @@ impl Emitter<'_> {
         };
         let [mut lower, mut upper, step] = [0, 1, 2].map(|index| self.register(m.operands(op)[index]));
         if m.flag(op, "unsignedCmp") && bits < 64 {
-            [lower, upper] = [lower, upper].map(|bound| self.builder.with_constant(BinaryOp::And, 64, bound, i64::MAX >> (63 - bits)));
+            [lower, upper] = [lower, upper]
+                .map(|bound| self.builder.with_constant(BinaryOp::And, 64, bound, i64::MAX >> (63 - bits)));
         }
         let zero = self.builder.constant(0);
         let steps_forward = self.builder.binary(BinaryOp::Less, 64, zero, step);
@@ -161,7 +163,9 @@ impl Emitter<'_> {
         self.assign(&carried, &initial);
         let id = self.open_loop(op, &carried, None);
         let leaving = self.region(m.regions(op).get(0))?;
-        let Some((&Some(condition), passed)) = leaving.split_first() else { return Err(self.refuse(op, "has no condition")) };
+        let Some((&Some(condition), passed)) = leaving.split_first() else {
+            return Err(self.refuse(op, "has no condition"));
+        };
         self.builder.push(Inst::Trip { of: id, condition });
         self.bind(arguments(1), passed);
         self.bind(m.results(op), passed);

@@ -8,7 +8,8 @@ use crate::program::{Engine, Event, Use};
 
 const THREADS_PER_WARP: i64 = 32;
 /// Words that give away inline assembly or a foreign op that synchronises or touches on-chip memory.
-const TELLING_WORDS: [&str; 8] = ["barrier", "bar.sync", "bar.arrive", "bar.red", "shared", "cluster", "tcgen05", "cp.async"];
+const TELLING_WORDS: [&str; 8] =
+    ["barrier", "bar.sync", "bar.arrive", "bar.red", "shared", "cluster", "tcgen05", "cp.async"];
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Effect {
@@ -36,7 +37,9 @@ pub(super) enum Written {
 
 pub(super) fn written(m: &Module, op: Op) -> Written {
     match (m.name(op), m.operand_in(op, "src")) {
-        ("ttg.local_alloc" | "ttg.local_store" | "ttng.tmem_alloc" | "ttng.tmem_store", Some(value)) => Written::Value(value),
+        ("ttg.local_alloc" | "ttg.local_store" | "ttng.tmem_alloc" | "ttng.tmem_store", Some(value)) => {
+            Written::Value(value)
+        }
         ("ttg.async_copy_global_to_local", Some(pointers)) => Written::Loaded(pointers),
         _ => Written::Anything,
     }
@@ -144,9 +147,13 @@ impl Reader<'_> {
             return Err(CLUSTERS);
         }
         match name {
-            "init_barrier" => _ = self.add(Event::Init { barrier: self.operand("alloc")?, count: self.number("count")? }),
+            "init_barrier" => {
+                _ = self.add(Event::Init { barrier: self.operand("alloc")?, count: self.number("count")? })
+            }
             "inval_barrier" => _ = self.add(Event::Invalidate { barrier: self.operand("alloc")? }),
-            "wait_barrier" => _ = self.add(Event::Wait { barrier: self.operand("alloc")?, parity: self.operand("phase")? }),
+            "wait_barrier" => {
+                _ = self.add(Event::Wait { barrier: self.operand("alloc")?, parity: self.operand("phase")? })
+            }
             "arrive_barrier" => {
                 self.add(Event::Arrive { barrier: self.operand("alloc")?, count: self.number("count")?, bytes: 0 });
             }
@@ -177,7 +184,8 @@ impl Reader<'_> {
             "tc_gen5_commit" => _ = self.commit(self.operand("barrier")?),
             "tmem_copy" => {
                 let allocation = m.defining_op(self.operand("dst")?).filter(|&op| m.name(op) == "ttng.tmem_alloc");
-                let is_new = allocation.is_some_and(|alloc| m.block(alloc) == m.block(op) && is_first_use(m, alloc, op));
+                let is_new =
+                    allocation.is_some_and(|alloc| m.block(alloc) == m.block(op) && is_first_use(m, alloc, op));
                 self.access("src", TensorCore, Read)?;
                 self.access("dst", TensorCore, if is_new { FillNew } else { Fill })?;
                 m.operand_in(op, "barrier").map(|barrier| self.commit(barrier));
@@ -193,7 +201,8 @@ impl Reader<'_> {
 
     fn read_operands(&mut self, roles: &[&'static str], engine: Engine) {
         let (m, op) = (self.m, self.op);
-        for view in roles.iter().filter_map(|&role| m.operand_in(op, role)).filter(|&value| types::is_view(m.ty(value))) {
+        for view in roles.iter().filter_map(|&role| m.operand_in(op, role)).filter(|&value| types::is_view(m.ty(value)))
+        {
             self.add(Event::Access { view, engine, usage: Use::Read });
         }
     }

@@ -32,7 +32,8 @@ pub(super) fn captures(m: &Module, partitions: Op) -> &[Value] {
 
 impl<'m> Flow<'m> {
     pub(super) fn new(m: &'m Module) -> Self {
-        let mut flow = Self { m, callees: Default::default(), callers: Default::default(), entries: Default::default() };
+        let mut flow =
+            Self { m, callees: Default::default(), callers: Default::default(), entries: Default::default() };
         let (mut functions, mut calls) = (FxHashMap::default(), Vec::new());
         for op in m.pre_order(m.root()) {
             match m.name(op) {
@@ -68,15 +69,23 @@ impl<'m> Flow<'m> {
         let m = self.m;
         let operand = |op: Op, index: usize| m.operands(op).get(index).copied();
         let leaving = |op: Op, region: usize, index: usize| {
-            m.regions(op).get(region).into_iter().flat_map(|region| exits(m, region)).filter_map(move |exit| operand(exit, index))
+            m.regions(op)
+                .get(region)
+                .into_iter()
+                .flat_map(|region| exits(m, region))
+                .filter_map(move |exit| operand(exit, index))
         };
         let carried_by_for = |op: Op, index: usize| leaving(op, 0, index).chain(operand(op, 3 + index)).collect();
         Some(match m.def(value) {
             ValueDef::Result(op, index) => match (m.name(op), index as usize) {
-                ("scf.for", index) => m.entry_of(op, 0).and_then(|body| m.arguments(body).get(1 + index)).into_iter().copied().collect(),
+                ("scf.for", index) => {
+                    m.entry_of(op, 0).and_then(|body| m.arguments(body).get(1 + index)).into_iter().copied().collect()
+                }
                 ("scf.if", index) => leaving(op, 0, index).chain(leaving(op, 1, index)).collect(),
                 ("scf.while", index) => leaving(op, 0, 1 + index).collect(),
-                ("scf.execute_region" | "ttg.warp_specialize" | "nvws.warp_group", index) => leaving(op, 0, index).collect(),
+                ("scf.execute_region" | "ttg.warp_specialize" | "nvws.warp_group", index) => {
+                    leaving(op, 0, index).collect()
+                }
                 ("tt.call", index) => leaving(self.callee(op)?, 0, index).collect(),
                 ("ttng.warp_group_dot_wait", index) => operand(op, index).into_iter().collect(),
                 _ => return None,
@@ -84,11 +93,16 @@ impl<'m> Flow<'m> {
             ValueDef::Argument(block, index) => {
                 let (owner, index) = (m.block_owner(block)?, index as usize);
                 if let Some(entries) = self.entries.get(&block) {
-                    return entries.iter().map(|&(branch, successor)| passed_to(m, branch, successor).get(index).copied()).collect();
+                    return entries
+                        .iter()
+                        .map(|&(branch, successor)| passed_to(m, branch, successor).get(index).copied())
+                        .collect();
                 }
                 match m.name(owner) {
                     "scf.for" if index > 0 => carried_by_for(owner, index - 1),
-                    "scf.while" if m.entry_of(owner, 0) == Some(block) => leaving(owner, 1, index).chain(operand(owner, index)).collect(),
+                    "scf.while" if m.entry_of(owner, 0) == Some(block) => {
+                        leaving(owner, 1, index).chain(operand(owner, index)).collect()
+                    }
                     "scf.while" => leaving(owner, 0, 1 + index).collect(),
                     "ttg.warp_specialize.partitions" => captures(m, owner).get(index).into_iter().copied().collect(),
                     "tt.func" => self.callers(owner).iter().filter_map(|&call| operand(call, index)).collect(),

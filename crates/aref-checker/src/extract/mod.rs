@@ -45,11 +45,13 @@ pub(crate) fn kernels(m: &Module) -> impl Iterator<Item = Kernel> {
     let slice = slice::slice(&flow);
     let is_module = |op: Op| m.name(op) == "builtin.module";
     let mut values = SideTable::default();
-    let tops: Vec<Op> = m.pre_order(m.root()).filter(|&op| !is_module(op) && m.parent(op).is_some_and(is_module)).collect();
+    let tops: Vec<Op> =
+        m.pre_order(m.root()).filter(|&op| !is_module(op) && m.parent(op).is_some_and(is_module)).collect();
     tops.into_iter().filter_map(move |op| {
         let is_called = flow.callers(op).iter().any(|&call| !m.encloses(op, call));
         let is_kernel = m.name(op) == "tt.func" && m.entry_of(op, 0).is_some() && (!is_called || is_public(m, op));
-        (is_kernel || (slice.ops[op] && m.name(op) != "tt.func")).then(|| Emitter::new(&flow, &slice, &mut values, op).kernel(op))
+        (is_kernel || (slice.ops[op] && m.name(op) != "tt.func"))
+            .then(|| Emitter::new(&flow, &slice, &mut values, op).kernel(op))
     })
 }
 
@@ -61,7 +63,8 @@ fn is_public(m: &Module, function: Op) -> bool {
 fn is_mid_pipeline(m: &Module, function: Op) -> bool {
     let marks = ["tt.warp_specialize", ttg::PARTITION, "loop.stage", "tt.self_latency"];
     let is_marked = |op: Op| m.attrs(op).entries().iter().any(|entry| marks.contains(&entry.name()));
-    m.pre_order(function).any(|op| m.name(op).starts_with("nvws.") || m.name(op).starts_with("tt.descriptor_") || is_marked(op))
+    m.pre_order(function)
+        .any(|op| m.name(op).starts_with("nvws.") || m.name(op).starts_with("tt.descriptor_") || is_marked(op))
 }
 
 /// What tells one unknown function from another: its ops with their attributes, and which result of what type.
@@ -121,7 +124,9 @@ impl<'m> Emitter<'m> {
             input_names.extend([name.clone(), format!("arg{index}")]);
             self.argument_names.insert(argument, name);
         }
-        input_names.extend(["program_id", "num_programs"].iter().flat_map(|of| ["x", "y", "z"].map(|axis| format!("{of}.{axis}"))));
+        input_names.extend(
+            ["program_id", "num_programs"].iter().flat_map(|of| ["x", "y", "z"].map(|axis| format!("{of}.{axis}"))),
+        );
         let program = self.body(function, arguments).map(|()| self.builder.program);
         Kernel { name: m.symbol_name(function).unwrap_or("module").into(), input_names, program }
     }
@@ -159,7 +164,9 @@ impl<'m> Emitter<'m> {
         let attrs = self.m.attr(function, "arg_attrs").and_then(|all| all.as_array()?.get(index)?.as_dictionary());
         let divisibility = attrs.and_then(|attrs| scalars::uniform_integer(attrs.get("tt.divisibility")?)).unwrap_or(1);
         let (name, alias) = (self.argument_names[&argument].clone(), Some(format!("arg{index}")));
-        Ok(self.builder.choose(identity, Input { name, alias, kind: InputKind::Argument, bits, divisibility, varies: false }))
+        Ok(self
+            .builder
+            .choose(identity, Input { name, alias, kind: InputKind::Argument, bits, divisibility, varies: false }))
     }
 
     fn refuse(&self, op: Op, why: impl std::fmt::Display) -> Undecided {
@@ -187,7 +194,8 @@ impl<'m> Emitter<'m> {
 
     fn block(&mut self, block: Block) -> Emitted {
         let m = self.m;
-        let loops = if self.splits_loops && !self.is_forked { partitions::annotated_loops(m, block) } else { Vec::new() };
+        let loops =
+            if self.splits_loops && !self.is_forked { partitions::annotated_loops(m, block) } else { Vec::new() };
         let in_loops: FxHashSet<Op> = loops.iter().flat_map(|looping| &looping.members).copied().collect();
         let mut loops = loops.iter().peekable();
         for op in m.ops(block) {
@@ -205,7 +213,9 @@ impl<'m> Emitter<'m> {
         self.ops += 1;
         if !self.slice.ops[op] {
             return Ok(());
-        } else if self.annotated_partition.and_then(|partition| partitions::is_assigned_to(m, op, partition)) == Some(false) {
+        } else if self.annotated_partition.and_then(|partition| partitions::is_assigned_to(m, op, partition))
+            == Some(false)
+        {
             m.results(op).for_each(|result| self.values[result] = None);
             return Ok(());
         } else if self.nesting == MOST_NESTING || self.ops > MOST_OPS {
@@ -217,7 +227,9 @@ impl<'m> Emitter<'m> {
             ("scf.for", _) => self.counted_loop(op)?,
             ("scf.while", _) => self.while_loop(op)?,
             ("scf.if", _) => self.conditional(op)?,
-            ("scf.execute_region", _) => self.region(m.regions(op).get(0)).map(|yielded| self.bind(m.results(op), &yielded))?,
+            ("scf.execute_region", _) => {
+                self.region(m.regions(op).get(0)).map(|yielded| self.bind(m.results(op), &yielded))?
+            }
             ("ttg.warp_specialize", _) => self.warp_specialize(op)?,
             ("nvws.warp_group", _) => self.warp_group(op)?,
             ("llvm.intr.assume" | "tt.assert" | "cf.assert", _) => {
@@ -250,11 +262,13 @@ impl<'m> Emitter<'m> {
 
     fn effect(&mut self, op: Op, effect: &Effect) {
         let m = self.m;
-        let conditions = effect.predicates.into_iter().flatten().filter(|&p| m.constant(p).and_then(Attr::as_bool) != Some(true));
+        let conditions =
+            effect.predicates.into_iter().flatten().filter(|&p| m.constant(p).and_then(Attr::as_bool) != Some(true));
         let conditions: Vec<Reg> = conditions.map(|predicate| self.register(predicate)).collect();
         let predicate = conditions.into_iter().reduce(|a, b| self.builder.binary(BinaryOp::And, 1, a, b));
         let operands = [effect.event.barrier(), effect.event.view(), effect.event.parity()];
-        let [barrier, mut view, parity] = operands.map(|operand| operand.map_or(Reg::new(0), |value| self.register(value)));
+        let [barrier, mut view, parity] =
+            operands.map(|operand| operand.map_or(Reg::new(0), |value| self.register(value)));
         if effect.is_scattered {
             view = self.builder.slice(view, Slicing::Scattered, None);
         }

@@ -14,7 +14,12 @@ pub(super) fn origin(m: &Module, op: Op) -> Origin {
         match *m.location(loc) {
             Location::CallSite { callee, caller } => unvisited.extend([caller, callee]),
             Location::Name { child, .. } => unvisited.push(child),
-            _ => source.extend(m.origin(loc).map(|at| SourceLine { file: at.file.to_string(), line: at.line, column: at.column, text: None })),
+            _ => source.extend(m.origin(loc).map(|at| SourceLine {
+                file: at.file.to_string(),
+                line: at.line,
+                column: at.column,
+                text: None,
+            })),
         }
     }
     source.dedup();
@@ -37,7 +42,8 @@ fn leading_name(text: &str) -> Option<&str> {
 /// The Python name of a kernel's argument, or else the name that it has in the IR text.
 pub(super) fn argument_name(m: &Module, argument: Value, index: usize) -> String {
     let loc = m.value_loc(argument);
-    let in_text = || m.position(loc).and_then(|at| Some(leading_name(at.source().text().get(at.offset()..)?)?.to_owned()));
+    let in_text =
+        || m.position(loc).and_then(|at| Some(leading_name(at.source().text().get(at.offset()..)?)?.to_owned()));
     let name = written_name(m, loc).or_else(in_text).filter(|name| !name.starts_with(|c: char| c.is_ascii_digit()));
     name.unwrap_or_else(|| format!("arg{index}"))
 }

@@ -39,7 +39,9 @@ pub(super) fn annotated_loops(m: &Module, block: Block) -> Vec<AnnotatedLoop> {
     let tag = |op: Op| m.attr(op, "ttg.warp_specialize.tag");
     let loops = m.ops(block).filter(|&op| !m.regions(op).is_empty()).filter_map(|op| {
         let partitions = m.attr(op, "ttg.partition.stages")?.as_array()?.len();
-        let is_member = |&other: &Op| other == op || (tag(op).is_some() && tag(other) == tag(op) && m.attr(other, PARTITION).is_some());
+        let is_member = |&other: &Op| {
+            other == op || (tag(op).is_some() && tag(other) == tag(op) && m.attr(other, PARTITION).is_some())
+        };
         Some(AnnotatedLoop { op, members: m.ops(block).filter(is_member).collect(), partitions })
     });
     loops.collect()
@@ -47,17 +49,25 @@ pub(super) fn annotated_loops(m: &Module, block: Block) -> Vec<AnnotatedLoop> {
 
 impl Emitter<'_> {
     /// Emits `body` for partitions 0 to `count - 1`. `first_number` is what partition 1 is called in the IR.
-    fn fork(&mut self, op: Op, count: usize, first_number: usize, mut body: impl FnMut(&mut Self, usize) -> Emitted) -> Emitted {
+    fn fork(
+        &mut self,
+        op: Op,
+        count: usize,
+        first_number: usize,
+        mut body: impl FnMut(&mut Self, usize) -> Emitted,
+    ) -> Emitted {
         if self.builder.program.partitions.len() + count > MOST_PARTITIONS {
             return Err(self.refuse(op, format_args!("brings the kernel to more than {MOST_PARTITIONS} partitions")));
         }
         if first_number == 1 && self.builder.program.partitions.len() == 1 {
-            self.builder.program.partitions[0].name = self.builder.unique_name(Namespace::Partitions, "partition0".into());
+            self.builder.program.partitions[0].name =
+                self.builder.unique_name(Namespace::Partitions, "partition0".into());
         }
         let (over, was_forked) = (self.builder.jump(), std::mem::replace(&mut self.is_forked, true));
         let mut children = Vec::new();
         for index in 1..count {
-            let name = self.builder.unique_name(Namespace::Partitions, format!("partition{}", index - 1 + first_number));
+            let name =
+                self.builder.unique_name(Namespace::Partitions, format!("partition{}", index - 1 + first_number));
             let entry = self.builder.here();
             children.push(PartitionId::new(self.builder.program.partitions.len()));
             self.builder.program.partitions.push(Partition { name, entry });
@@ -81,7 +91,10 @@ impl Emitter<'_> {
             let Some(worker) = index.checked_sub(1) else {
                 return emitter.region(m.regions(op).get(0)).map(|yielded| emitter.bind(m.results(op), &yielded));
             };
-            emitter.bind(m.entry_of(holder, worker).map_or(&[][..], |block| m.arguments(block)).iter().copied(), &captured);
+            emitter.bind(
+                m.entry_of(holder, worker).map_or(&[][..], |block| m.arguments(block)).iter().copied(),
+                &captured,
+            );
             emitter.region(m.regions(holder).get(worker)).map(drop)
         })
     }

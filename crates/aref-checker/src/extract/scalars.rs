@@ -81,7 +81,8 @@ fn binary_op(name: &str) -> Option<BinaryOp> {
 /// The comparison for a predicate of `arith.cmpi`, and whether its operands change places.
 fn comparison(predicate: i64) -> Option<(BinaryOp, bool)> {
     use BinaryOp::*;
-    let orders = [Less, LessOrEqual, Less, LessOrEqual, LessUnsigned, LessOrEqualUnsigned, LessUnsigned, LessOrEqualUnsigned];
+    let orders =
+        [Less, LessOrEqual, Less, LessOrEqual, LessUnsigned, LessOrEqualUnsigned, LessUnsigned, LessOrEqualUnsigned];
     let op = [Equal, NotEqual].into_iter().chain(orders).nth(usize::try_from(predicate).ok()?)?;
     Some((op, matches!(predicate, 4 | 5 | 8 | 9)))
 }
@@ -89,7 +90,8 @@ fn comparison(predicate: i64) -> Option<(BinaryOp, bool)> {
 /// Whether a tensor that is the same everywhere comes out of the op as that same value.
 fn keeps_uniform_value(m: &Module, op: Op) -> bool {
     match m.name(op) {
-        "tt.splat" | "tt.unsplat" | "tt.broadcast" | "tt.expand_dims" | "tt.reshape" | "tt.trans" | "ttg.convert_layout" => true,
+        "tt.splat" | "tt.unsplat" | "tt.broadcast" | "tt.expand_dims" | "tt.reshape" | "tt.trans"
+        | "ttg.convert_layout" => true,
         "tt.int_to_ptr" | "tt.ptr_to_int" => true,
         "tt.bitcast" => types::is_pointer(m.ty(m.result(op, 0))),
         "tt.reduce" if m.operands(op).len() == 1 => {
@@ -108,7 +110,8 @@ impl Emitter<'_> {
         if let Some(view) = self.derive_view(op, result)? {
             return Ok(view);
         }
-        let operands: SmallVec<[Reg; 3]> = steering_operands(m, op).into_iter().map(|operand| self.register(operand)).collect();
+        let operands: SmallVec<[Reg; 3]> =
+            steering_operands(m, op).into_iter().map(|operand| self.register(operand)).collect();
         if let Some(exact) = self.arithmetic(op, result, &operands) {
             return Ok(exact);
         }
@@ -116,7 +119,9 @@ impl Emitter<'_> {
         let letter = || ["x", "y", "z"][usize::from(axis()) % 3];
         let (identity, kind, name) = match m.name(op) {
             "ub.poison" => return Ok(self.builder.define(Expr::Poison)),
-            "ttg.warp_id" | "gpu.thread_id" => return Err(self.refuse(op, "steers the protocol, but a partition is taken as one thread")),
+            "ttg.warp_id" | "gpu.thread_id" => {
+                return Err(self.refuse(op, "steers the protocol, but a partition is taken as one thread"));
+            }
             "tt.get_program_id" => {
                 let identity = self.builder.define(Family::ProgramId.token(axis().into()));
                 (identity, InputKind::ProgramId { axis: axis() }, format!("program_id.{}", letter()))
@@ -131,16 +136,23 @@ impl Emitter<'_> {
             _ if is_on_chip_load(m, op) && index == 0 && operands.len() == 1 => {
                 (self.load_back(operands[0]), InputKind::Data, names::result_name(m, op))
             }
-            _ if keeps_uniform_value(m, op) && types::scalar_bits(m.ty(m.operands(op)[0])).is_some() => return Ok(operands[0]),
+            _ if keeps_uniform_value(m, op) && types::scalar_bits(m.ty(m.operands(op)[0])).is_some() => {
+                return Ok(operands[0]);
+            }
             _ if keeps_uniform_value(m, op) => (operands[0], InputKind::Data, names::result_name(m, op)),
-            "ttng.clc_is_canceled" => (self.unknown_function(op, index, &operands), InputKind::Stolen, "clc_is_canceled".into()),
+            "ttng.clc_is_canceled" => {
+                (self.unknown_function(op, index, &operands), InputKind::Stolen, "clc_is_canceled".into())
+            }
             _ => (self.unknown_function(op, index, &operands), InputKind::Data, names::result_name(m, op)),
         };
         let Some(bits) = types::scalar_bits(m.ty(result)) else { return Ok(identity) };
         let divisibility = m.attr(op, "tt.divisibility").and_then(uniform_integer).unwrap_or(1);
-        let chosen = self.builder.choose(identity, Input { name, alias: None, kind, bits, divisibility, varies: false });
+        let chosen =
+            self.builder.choose(identity, Input { name, alias: None, kind, bits, divisibility, varies: false });
         Ok(match (m.name(op), &operands[..]) {
-            ("tt.load", &[_, condition, otherwise]) => self.builder.define(Expr::Select { condition, then: chosen, otherwise }),
+            ("tt.load", &[_, condition, otherwise]) => {
+                self.builder.define(Expr::Select { condition, then: chosen, otherwise })
+            }
             _ => chosen,
         })
     }
@@ -149,7 +161,9 @@ impl Emitter<'_> {
         use BinaryOp::*;
         let (m, b) = (self.m, &mut self.builder);
         match (m.name(op), operands) {
-            ("arith.select", &[condition, then, otherwise]) => return Some(b.define(Expr::Select { condition, then, otherwise })),
+            ("arith.select", &[condition, then, otherwise]) => {
+                return Some(b.define(Expr::Select { condition, then, otherwise }));
+            }
             ("tt.addptr", &[pointer, offset]) => return Some(b.binary(Add, 64, pointer, offset)),
             _ => {}
         }
@@ -166,8 +180,16 @@ impl Emitter<'_> {
             ("arith.extui" | "arith.index_castui", &[value]) if operand_bits()? < bits => {
                 b.with_constant(And, bits, value, i64::MAX >> (63 - operand_bits()?))
             }
-            ("arith.extsi" | "arith.trunci" | "arith.index_cast" | "arith.index_castui" | "arith.bitcast" | "tt.bitcast", &[value]) => {
-                if operand_bits()? <= bits { value } else { b.with_constant(Add, bits, value, 0) }
+            (
+                "arith.extsi" | "arith.trunci" | "arith.index_cast" | "arith.index_castui" | "arith.bitcast"
+                | "tt.bitcast",
+                &[value],
+            ) => {
+                if operand_bits()? <= bits {
+                    value
+                } else {
+                    b.with_constant(Add, bits, value, 0)
+                }
             }
             ("math.absi", &[value]) => {
                 let negated = b.with_constant(Mul, bits, value, -1);
@@ -200,7 +222,11 @@ impl Emitter<'_> {
         let m = self.m;
         // Only what an op declares changes what it computes.
         let meaning = |op: Op| {
-            let attrs = m.attrs(op).entries().iter().filter(|entry| m.decl(op).is_some_and(|decl| decl.attr(entry.name()).is_some()));
+            let attrs = m
+                .attrs(op)
+                .entries()
+                .iter()
+                .filter(|entry| m.decl(op).is_some_and(|decl| decl.attr(entry.name()).is_some()));
             (m.name(op), attrs.map(|entry| entry.value().clone()).collect())
         };
         let key = (m.pre_order(op).map(meaning).collect(), m.ty(m.result(op, result)).element().clone(), result);

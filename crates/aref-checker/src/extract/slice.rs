@@ -46,7 +46,9 @@ pub(super) fn slice(flow: &Flow) -> Slice {
             (_, Ok(effects)) => {
                 for effect in effects {
                     slicer.unvisited_ops.push(op);
-                    slicer.unvisited_values.extend(effect.event.operands().chain(effect.predicates.into_iter().flatten()));
+                    slicer
+                        .unvisited_values
+                        .extend(effect.event.operands().chain(effect.predicates.into_iter().flatten()));
                     slicer.writes.extend(effect.written_view().map(|view| (op, view)));
                 }
             }
@@ -137,11 +139,17 @@ impl Slicer<'_> {
         let m = self.m;
         let mut behind = vec![condition];
         for index in 0..ASSUMPTION_REACH {
-            let Some(&value) = behind.get(index).filter(|_| types::scalar_bits(m.ty(condition)).is_some()) else { break };
+            let Some(&value) = behind.get(index).filter(|_| types::scalar_bits(m.ty(condition)).is_some()) else {
+                break;
+            };
             if self.slice.values[value] && m.constant(value).is_none() {
                 return true;
             }
-            behind.extend(m.defining_op(value).filter(|&op| m.name(op).starts_with("arith.")).map_or(&[][..], |op| m.operands(op)));
+            behind.extend(
+                m.defining_op(value)
+                    .filter(|&op| m.name(op).starts_with("arith."))
+                    .map_or(&[][..], |op| m.operands(op)),
+            );
         }
         false
     }

@@ -1,7 +1,7 @@
 //! What the checker needs to know of a type.
 
-pub(super) use aref_dialects::ttg::is_token;
 use aref_dialects::tt::Pointer;
+pub(super) use aref_dialects::ttg::is_token;
 use aref_dialects::ttg::{Layout, MemDesc, MemorySpace};
 use aref_ir::{Type, TypeKind};
 
@@ -28,7 +28,10 @@ pub(super) fn is_pointer(ty: &Type) -> bool {
 pub(super) fn may_point_on_chip(ty: &Type) -> bool {
     match ty.kind() {
         TypeKind::Opaque(text) => ON_CHIP_SPACES.iter().any(|space| text.contains(&format!("ptr<{space}>"))),
-        _ => is_view(ty) || Pointer::of(ty.element()).is_some_and(|pointer| ON_CHIP_SPACES.contains(&pointer.address_space)),
+        _ => {
+            is_view(ty)
+                || Pointer::of(ty.element()).is_some_and(|pointer| ON_CHIP_SPACES.contains(&pointer.address_space))
+        }
     }
 }
 
@@ -55,5 +58,9 @@ pub(super) fn shape(ty: &Type) -> Option<Shape> {
         }
         _ => false,
     };
-    Some(Shape { sizes: view.shape.into(), element_bits, irregular: !Layout::of(view.encoding).is_some_and(is_regular) })
+    Some(Shape {
+        sizes: view.shape.into(),
+        element_bits,
+        irregular: !Layout::of(view.encoding).is_some_and(is_regular),
+    })
 }

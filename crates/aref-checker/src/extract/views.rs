@@ -19,7 +19,9 @@ impl Emitter<'_> {
         let is_sane = |shape: &Shape| shape.sizes.iter().all(|&size| size > 0) && shape.bits() < LARGEST_ALLOCATION;
         let shape = types::shape(m.ty(result)).filter(is_sane);
         let view = shape.and_then(|shape| match m.name(op) {
-            "ttg.local_alloc" | "ttng.tmem_alloc" => Some(self.allocate(op, shape, types::is_in_tensor_memory(m.ty(result)))),
+            "ttg.local_alloc" | "ttng.tmem_alloc" => {
+                Some(self.allocate(op, shape, types::is_in_tensor_memory(m.ty(result))))
+            }
             _ => self.cut(op, shape),
         });
         view.map(Some).ok_or_else(|| self.refuse(op, "makes a view of memory that is not modelled"))
@@ -42,7 +44,9 @@ impl Emitter<'_> {
         let (&source, indices) = m.operands(op).split_first()?;
         let (from, view) = (types::shape(m.ty(source))?, self.register(source));
         let offsets: Vec<Option<Reg>> = match m.name(op) {
-            "ttg.memdesc_index" | "ttg.memdesc_subview" => indices.iter().map(|&index| Some(self.register(index))).collect(),
+            "ttg.memdesc_index" | "ttg.memdesc_subview" => {
+                indices.iter().map(|&index| Some(self.register(index))).collect()
+            }
             "ttg.memdesc_subslice" => {
                 m.attr(op, "offsets")?.as_ints()?.iter().map(|&offset| Some(self.builder.constant(offset))).collect()
             }
@@ -55,7 +59,9 @@ impl Emitter<'_> {
             name => {
                 shape.irregular |= from.irregular;
                 let slicing = match name {
-                    "ttg.memdesc_trans" => Slicing::Transpose(m.attr(op, "order")?.as_ints()?.iter().map(|&axis| axis as usize).collect()),
+                    "ttg.memdesc_trans" => {
+                        Slicing::Transpose(m.attr(op, "order")?.as_ints()?.iter().map(|&axis| axis as usize).collect())
+                    }
                     "ttg.memdesc_reshape" if shape.bits() == from.bits() => Slicing::Reshape(shape.sizes),
                     "ttg.memdesc_reinterpret" => Slicing::Reinterpret(shape),
                     _ => return None,
@@ -68,7 +74,11 @@ impl Emitter<'_> {
             let kept = axis.checked_sub(dropped);
             let (size, offset) = (kept.map_or(1, |kept| shape.sizes[kept]), offsets.get(axis).copied().flatten());
             let slicing = Slicing::Narrow { dimension: kept.unwrap_or(0), size, of, drops: kept.is_none() };
-            if offset.is_none() && size == of && kept.is_some() { view } else { self.builder.slice(view, slicing, offset) }
+            if offset.is_none() && size == of && kept.is_some() {
+                view
+            } else {
+                self.builder.slice(view, slicing, offset)
+            }
         });
         Some(narrowed)
     }

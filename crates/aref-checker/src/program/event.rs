@@ -53,23 +53,57 @@ pub(crate) enum Misuse {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Event<Barrier = BarrierId, View = ViewId, Parity = bool> {
-    Init { barrier: Barrier, count: i32 },
-    Invalidate { barrier: Barrier },
+    Init {
+        barrier: Barrier,
+        count: i32,
+    },
+    Invalidate {
+        barrier: Barrier,
+    },
     /// Blocks while the barrier's phase has this parity.
-    Wait { barrier: Barrier, parity: Parity },
+    Wait {
+        barrier: Barrier,
+        parity: Parity,
+    },
     /// Releases, adds to the bytes that the phase awaits, and arrives.
-    Arrive { barrier: Barrier, count: i32, bytes: i32 },
+    Arrive {
+        barrier: Barrier,
+        count: i32,
+        bytes: i32,
+    },
     /// Starts a write whose end delivers its bytes to the barrier.
-    Copy { barrier: Barrier, view: View, bytes: i32 },
-    Access { view: View, engine: Engine, usage: Use },
+    Copy {
+        barrier: Barrier,
+        view: View,
+        bytes: i32,
+    },
+    Access {
+        view: View,
+        engine: Engine,
+        usage: Use,
+    },
     /// Closes the engine's current group of accesses.
-    Commit { engine: Engine },
+    Commit {
+        engine: Engine,
+    },
     /// Finishes all but the engine's newest `keep` groups.
-    Retire { engine: Engine, keep: u32 },
+    Retire {
+        engine: Engine,
+        keep: u32,
+    },
     /// Arrives once the engine has finished what it was given so far. If `reserves`, the count is added first.
-    Signal { barrier: Barrier, engine: Engine, count: i32, reserves: bool },
-    Allocate { view: View },
-    Free { view: View },
+    Signal {
+        barrier: Barrier,
+        engine: Engine,
+        count: i32,
+        reserves: bool,
+    },
+    Allocate {
+        view: View,
+    },
+    Free {
+        view: View,
+    },
     Spawn(PartitionId),
     Join(PartitionId),
     Exit,
@@ -104,7 +138,10 @@ impl<Barrier: Copy, View: Copy, Parity: Copy> Event<Barrier, View, Parity> {
 
     /// Whether it publishes the partition's earlier ordinary accesses.
     pub(crate) fn releases(&self) -> bool {
-        matches!(self, Self::Arrive { .. } | Self::Signal { engine: Engine::TensorCore, .. } | Self::Spawn(_) | Self::Exit)
+        matches!(
+            self,
+            Self::Arrive { .. } | Self::Signal { engine: Engine::TensorCore, .. } | Self::Spawn(_) | Self::Exit
+        )
     }
 
     /// Whether it has a second half, which happens at some later time.

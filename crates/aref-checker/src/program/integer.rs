@@ -69,7 +69,12 @@ impl BinaryOp {
     pub(crate) fn is_comparison(self) -> bool {
         matches!(
             self,
-            Self::Equal | Self::NotEqual | Self::Less | Self::LessUnsigned | Self::LessOrEqual | Self::LessOrEqualUnsigned
+            Self::Equal
+                | Self::NotEqual
+                | Self::Less
+                | Self::LessUnsigned
+                | Self::LessOrEqual
+                | Self::LessOrEqualUnsigned
         )
     }
 

@@ -103,8 +103,12 @@ impl Input {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum InputKind {
     Argument,
-    ProgramId { axis: u8 },
-    ProgramCount { axis: u8 },
+    ProgramId {
+        axis: u8,
+    },
+    ProgramCount {
+        axis: u8,
+    },
     /// Read from memory, or computed from data.
     Data,
     /// The result of an atomic, which tends to count up.
@@ -142,14 +146,30 @@ pub(crate) enum Expr {
     Fresh,
     Poison,
     Copy(Reg),
-    Binary { op: BinaryOp, bits: u8, lhs: Reg, rhs: Reg },
-    Select { condition: Reg, then: Reg, otherwise: Reg },
+    Binary {
+        op: BinaryOp,
+        bits: u8,
+        lhs: Reg,
+        rhs: Reg,
+    },
+    Select {
+        condition: Reg,
+        then: Reg,
+        otherwise: Reg,
+    },
     /// The identity of some unknown function of two values.
     Mix(Reg, Reg),
     /// The integer behind an identity. Equal identities give equal integers, and an integer stands for itself.
-    Choose { input: InputId, identity: Reg },
+    Choose {
+        input: InputId,
+        identity: Reg,
+    },
     Whole(AllocationId),
-    Slice { slicing: SlicingId, view: Reg, offset: Reg },
+    Slice {
+        slicing: SlicingId,
+        view: Reg,
+        offset: Reg,
+    },
 }
 
 impl Expr {
@@ -174,15 +194,33 @@ pub(crate) enum Inst {
     Set(Reg, Expr),
     Jump(usize),
     /// Goes on if the condition holds, and jumps otherwise.
-    Branch { condition: Reg, otherwise: usize, site: SiteId },
+    Branch {
+        condition: Reg,
+        otherwise: usize,
+        site: SiteId,
+    },
     /// Starts a trip if the condition holds, and leaves the loop otherwise.
-    Trip { of: LoopId, condition: Reg },
+    Trip {
+        of: LoopId,
+        condition: Reg,
+    },
     /// Rules out the inputs for which the condition is false.
     Assume(Reg),
-    Act { action: Action, predicate: Option<Reg>, site: SiteId },
+    Act {
+        action: Action,
+        predicate: Option<Reg>,
+        site: SiteId,
+    },
     /// Notes what a view holds, for a later `Load`. The access itself is an `Act`.
-    Store { view: Reg, value: Reg, predicate: Option<Reg> },
-    Load { result: Reg, view: Reg },
+    Store {
+        view: Reg,
+        value: Reg,
+        predicate: Option<Reg>,
+    },
+    Load {
+        result: Reg,
+        view: Reg,
+    },
 }
 
 impl Inst {

@@ -37,7 +37,12 @@ pub(crate) struct Allocation {
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Slicing {
     /// Keeps `size` of the `of` elements along one dimension, from the offset on; `drops` then removes the dimension.
-    Narrow { dimension: usize, size: i64, of: i64, drops: bool },
+    Narrow {
+        dimension: usize,
+        size: i64,
+        of: i64,
+        drops: bool,
+    },
     Transpose(SmallVec<[usize; 4]>),
     Reshape(SmallVec<[i64; 4]>),
     Reinterpret(Shape),
@@ -108,7 +113,17 @@ impl Geometry {
             stride = stride.saturating_mul(shape.sizes[axis]);
         }
         let (element_bits, hull) = (shape.element_bits, (start, start.saturating_add(stride)));
-        Self { allocation, frame: 0, start, element_bits, dimensions, hull, fills_hull: true, blurred: None, misuse: None }
+        Self {
+            allocation,
+            frame: 0,
+            start,
+            element_bits,
+            dimensions,
+            hull,
+            fills_hull: true,
+            blurred: None,
+            misuse: None,
+        }
     }
 
     /// The covered bits in ascending order, and whether the view is all of them.
@@ -128,7 +143,8 @@ impl Geometry {
                 exact &= adjoins;
                 runs = vec![(first, last.saturating_add((size - 1).saturating_mul(stride)))];
             } else {
-                runs = (0..size).flat_map(|i| runs.iter().map(move |&(a, b)| (a + i * stride, b + i * stride))).collect();
+                runs =
+                    (0..size).flat_map(|i| runs.iter().map(move |&(a, b)| (a + i * stride, b + i * stride))).collect();
             }
         }
         (runs, exact)

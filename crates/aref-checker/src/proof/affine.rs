@@ -151,7 +151,10 @@ impl Family<'_> {
         if least >= min.into() && greatest <= max.into() {
             return Some(x);
         }
-        x.coefficients().iter().all(|&coefficient| wrap(coefficient, bits) == 0).then(|| Self::constant(wrap(x.base, bits)))
+        x.coefficients()
+            .iter()
+            .all(|&coefficient| wrap(coefficient, bits) == 0)
+            .then(|| Self::constant(wrap(x.base, bits)))
     }
 }
 
@@ -189,9 +192,32 @@ mod tests {
     #[test]
     fn a_formula_is_right_for_every_run_of_its_family() {
         let ops = vec![
-            Add, Sub, Mul, Div, DivUnsigned, CeilDiv, CeilDivUnsigned, FloorDiv, Rem, RemUnsigned, And, Or, Xor, ShiftLeft,
-            ShiftRight, ShiftRightUnsigned, Min, MinUnsigned, Max, MaxUnsigned, Equal, NotEqual, Less, LessUnsigned,
-            LessOrEqual, LessOrEqualUnsigned,
+            Add,
+            Sub,
+            Mul,
+            Div,
+            DivUnsigned,
+            CeilDiv,
+            CeilDivUnsigned,
+            FloorDiv,
+            Rem,
+            RemUnsigned,
+            And,
+            Or,
+            Xor,
+            ShiftLeft,
+            ShiftRight,
+            ShiftRightUnsigned,
+            Min,
+            MinUnsigned,
+            Max,
+            MaxUnsigned,
+            Equal,
+            NotEqual,
+            Less,
+            LessUnsigned,
+            LessOrEqual,
+            LessOrEqualUnsigned,
         ];
         let step = || prop::sample::select(vec![0, 0, 0, 1, -1, 2, 4, 6, -6, 12]);
         let formula = move || {
@@ -204,7 +230,8 @@ mod tests {
         let outcome = runner.run(&(prop::sample::select(ops), formula(), formula()), |(op, a, b)| {
             let family = Family { most_laps: 4, most_slack: 2, is_in_lap: true, pinned: &[] };
             let Datum::Int(result) = family.binary(op, 8, a, b) else { return Ok(()) };
-            for (laps, index, slack) in (1..=4).flat_map(|l| (0..l).flat_map(move |i| (0..=2).map(move |s| (l, i, s)))) {
+            for (laps, index, slack) in (1..=4).flat_map(|l| (0..l).flat_map(move |i| (0..=2).map(move |s| (l, i, s))))
+            {
                 let at = |x: Affine| x.base + x.per_lap * laps + x.per_index * index + x.per_slack * slack;
                 prop_assert_eq!(op.apply(8, at(a), at(b)), Some(at(result)));
             }

@@ -40,7 +40,8 @@ impl Source for Unfolding<'_> {
 
 pub(super) fn hold_for_all_laps(program: &Program, views: &Views, folded: &[Folded]) -> bool {
     let events = folded.iter().flat_map(|trace| [&trace.head, &trace.lap, &trace.tail]).flatten();
-    let kept = events.filter_map(|placed| if let Event::Retire { keep, .. } = placed.event { Some(keep) } else { None });
+    let kept =
+        events.filter_map(|placed| if let Event::Retire { keep, .. } = placed.event { Some(keep) } else { None });
     let most_kept = kept.max().unwrap_or(0);
     let mut source = Unfolding { folded, views, handed_out: vec![0; folded.len()], laps: 0, is_ending: false };
     let mut analysis = Analysis::new(program);

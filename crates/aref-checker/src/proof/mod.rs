@@ -42,7 +42,9 @@ struct Sizes {
 
 /// Whether the protocol is sound for all inputs in `ranges`. False says nothing either way.
 pub(crate) fn prove<'p>(program: &'p Program, views: &mut Views<'p>, ranges: &[(i64, i64)], deadline: Instant) -> bool {
-    if program.inputs.iter().any(|input| input.varies) || program.code.iter().any(|inst| matches!(inst, Inst::Load { .. })) {
+    if program.inputs.iter().any(|input| input.varies)
+        || program.code.iter().any(|inst| matches!(inst, Inst::Load { .. }))
+    {
         return false;
     }
     let stored = program.inputs.iter().zip(ranges).map(|(input, &(least, greatest))| match input.bits {
@@ -64,11 +66,13 @@ pub(crate) fn prove<'p>(program: &'p Program, views: &mut Views<'p>, ranges: &[(
 /// First the plan that the rings' depths suggest, then one that allows for the small constants in the code too.
 fn plans(program: &Program) -> Vec<Plan> {
     let constants = program.constants();
-    let steps = program.loops.iter().filter_map(|looping| looping.bounds).filter(|b| constants[b.upper.index()].is_none());
+    let steps =
+        program.loops.iter().filter_map(|looping| looping.bounds).filter(|b| constants[b.upper.index()].is_none());
     let step = steps.filter_map(|bounds| constants[bounds.step.index()]).fold(1, lcm);
     let depths = program.ring_depths();
     let deepest = depths.last().copied().unwrap_or(1);
-    let of_rings = Plan { step, period: depths.into_iter().fold(1, lcm).saturating_mul(2), settling_trips: deepest + 1 };
+    let of_rings =
+        Plan { step, period: depths.into_iter().fold(1, lcm).saturating_mul(2), settling_trips: deepest + 1 };
     let mut of_constants = Plan { settling_trips: 2 * deepest + 10, ..of_rings };
     for (_, expr) in program.definitions() {
         let Expr::Binary { op, rhs, .. } = expr else { continue };
@@ -78,7 +82,8 @@ fn plans(program: &Program) -> Vec<Plan> {
             BinaryOp::Rem | BinaryOp::RemUnsigned | BinaryOp::Equal => 2 * constant,
             _ => 2 * op.divisor(constant).unwrap_or(1),
         };
-        of_constants.period = Some(lcm(of_constants.period, cycle)).filter(|&p| p <= LONGEST_PERIOD).unwrap_or(of_constants.period);
+        of_constants.period =
+            Some(lcm(of_constants.period, cycle)).filter(|&p| p <= LONGEST_PERIOD).unwrap_or(of_constants.period);
     }
     [of_rings, of_constants].into_iter().filter(|plan| plan.period <= LONGEST_PERIOD && plan.step < 1 << 31).collect()
 }
@@ -132,7 +137,9 @@ impl Prover<'_, '_> {
             fuel = interpreter.fuel;
             match outcome {
                 Err(Unfoldable::Excluded) => {}
-                Ok(()) if Instant::now() < self.deadline && laps::hold_for_all_laps(self.program, self.views, &folded) => {
+                Ok(())
+                    if Instant::now() < self.deadline && laps::hold_for_all_laps(self.program, self.views, &folded) =>
+                {
                     has_any_run = true;
                 }
                 _ => return false,
@@ -148,7 +155,9 @@ mod tests {
 
     #[test]
     fn the_families_hold_every_size() {
-        for (step, least, greatest) in [(1, -50, 200), (8, -300, 1001), (8, 3, 5), (3, 170, 400), (4, -90, -70), (5, -2, 60)] {
+        for (step, least, greatest) in
+            [(1, -50, 200), (8, -300, 1001), (8, 3, 5), (3, 170, 400), (4, -90, -70), (5, -2, 60)]
+        {
             let mut missing: std::collections::BTreeSet<i64> = (least..=greatest).collect();
             for family in (Plan { step, period: 6, settling_trips: 4 }).families(least, greatest) {
                 for (laps, slack) in (0..=family.most_laps).flat_map(|l| (0..=family.most_slack).map(move |s| (l, s))) {

@@ -98,7 +98,8 @@ impl Unroller<'_, '_> {
         let lap = self.trips(partition, looping, trips_per_lap).map_err(|_| Unfoldable::Irregular)?;
         self.interpreter.domain.is_in_lap = false;
         let expected = after(Affine { base: 1, per_index: 1, ..Affine::default() });
-        let is_borne_out = expected.iter().zip(self.carried(looping)).all(|(&e, found)| e == Datum::Unknown || e == found);
+        let is_borne_out =
+            expected.iter().zip(self.carried(looping)).all(|(&e, found)| e == Datum::Unknown || e == found);
         let folded = &mut self.folded[partition.index()];
         if !is_borne_out || !(lap.is_empty() || folded.lap.is_empty()) {
             return Err(Unfoldable::Irregular);
@@ -114,7 +115,9 @@ impl Unroller<'_, '_> {
         while made < count {
             events.extend(self.interpreter.step(partition)?);
             let place = self.interpreter.place(partition);
-            if place == looping.exit || events.last().is_some_and(|last: &Placed| matches!(last.event, Event::Spawn(_) | Event::Exit)) {
+            if place == looping.exit
+                || events.last().is_some_and(|last: &Placed| matches!(last.event, Event::Spawn(_) | Event::Exit))
+            {
                 return Err(Unfoldable::Irregular);
             }
             made += i64::from(place == looping.head);

@@ -41,7 +41,8 @@ pub(super) fn describe(words: Words, machine: &Machine, blocked: &[Blocked]) -> 
     }
     // Each waits for one other, so following them for long enough ends on a cycle.
     let on_cycle = (0..blocked.len()).fold(0, |waiter, _| waits_for[waiter]);
-    let rest = std::iter::successors(Some(waits_for[on_cycle]), |&waiter| (waiter != on_cycle).then(|| waits_for[waiter]));
+    let rest =
+        std::iter::successors(Some(waits_for[on_cycle]), |&waiter| (waiter != on_cycle).then(|| waits_for[waiter]));
     let mut cycle: Vec<usize> = rest.collect();
     let first = (0..cycle.len()).min_by_key(|&index| cycle[index]).unwrap_or(0);
     cycle.rotate_left(first);
@@ -63,8 +64,12 @@ pub(super) fn describe(words: Words, machine: &Machine, blocked: &[Blocked]) -> 
 fn starved(words: Words, machine: &Machine, wait: EventId, barrier: BarrierId) -> (FaultKind, String, Vec<EventId>) {
     let state = machine.barrier(barrier);
     let (kind, lack) = match state.pending {
-        0 => (FaultKind::ByteMismatch, format!("expects {} more than its copies deliver", counted(state.bytes, "byte"))),
-        pending => (FaultKind::Deadlock, format!("needs {} that no partition will make", counted(pending, "more arrival"))),
+        0 => {
+            (FaultKind::ByteMismatch, format!("expects {} more than its copies deliver", counted(state.bytes, "byte")))
+        }
+        pending => {
+            (FaultKind::Deadlock, format!("needs {} that no partition will make", counted(pending, "more arrival")))
+        }
     };
     let (partition, name) = (words.partition(wait.partition), words.barrier(barrier));
     (kind, format!("{partition} waits for ever on {name}, whose phase {} {lack}", state.phase), vec![wait])

@@ -16,7 +16,11 @@ pub(crate) fn explain(program: &Program, witness: &Witness, read: &[Vec<i64>], s
     let (kind, message, culprits) = match (witness.failure, witness.schedule.last()) {
         (Failure::Race { open, overlap: Overlap::Unknown }, Some(last)) => {
             let origin = &program.sites[witness.traces[last.event()].site.index()];
-            let doubt = format!("may race, but the overlap is not known: {} while {}", words.clause(last.event()), words.clause(open));
+            let doubt = format!(
+                "may race, but the overlap is not known: {} while {}",
+                words.clause(last.event()),
+                words.clause(open)
+            );
             return Verdict::Undecided(Undecided::at(origin, doubt));
         }
         (Failure::Deadlock, _) | (_, None) => deadlock::describe(words, &witness.machine, &blocked),
@@ -32,7 +36,9 @@ pub(crate) fn explain(program: &Program, witness: &Witness, read: &[Vec<i64>], s
     Verdict::Fault(Fault {
         kind,
         message,
-        arguments: arguments.map(|(input, values)| Argument { name: input.name.clone(), values: values.clone() }).collect(),
+        arguments: arguments
+            .map(|(input, values)| Argument { name: input.name.clone(), values: values.clone() })
+            .collect(),
         culprits: culprits.into_iter().map(|id| words.activity(id)).collect(),
         partitions: witness.traces.partitions().filter_map(|partition| doing(words, witness, partition)).collect(),
         barriers: barriers.into_iter().map(|barrier| words.barrier_state(&witness.machine, barrier)).collect(),
@@ -51,7 +57,8 @@ fn look_ahead(witness: &Witness, source: &mut impl Source) -> Vec<Blocked> {
 
 /// `None` for a partition that has not been started.
 fn doing(words: Words, witness: &Witness, partition: PartitionId) -> Option<Activity> {
-    let plain = |action: &str| Activity { partition: words.partition(partition).into(), action: action.into(), origin: None };
+    let plain =
+        |action: &str| Activity { partition: words.partition(partition).into(), action: action.into(), origin: None };
     let Some(next) = witness.machine.next_of(partition) else {
         return witness.machine.has_started(partition).then(|| plain("has ended"));
     };
@@ -59,7 +66,10 @@ fn doing(words: Words, witness: &Witness, partition: PartitionId) -> Option<Acti
         return Some(words.activity(next));
     }
     let last = next.index.checked_sub(1).map(|index| EventId { partition, index });
-    Some(last.filter(|&last| witness.traces[last].event != Event::Exit).map_or_else(|| plain("is starting"), |last| words.activity(last)))
+    Some(
+        last.filter(|&last| witness.traces[last].event != Event::Exit)
+            .map_or_else(|| plain("is starting"), |last| words.activity(last)),
+    )
 }
 
 fn describe(words: Words, witness: &Witness, last: Step) -> (FaultKind, String, Vec<EventId>) {
@@ -85,17 +95,22 @@ fn describe(words: Words, witness: &Witness, last: Step) -> (FaultKind, String, 
             let when = if matches!(last, Step::Land(_)) { ", and that lands after" } else { " after" };
             (UseAfterInvalidate, format!("{this}{when} {}", words.clause(end)), Some(end))
         }
-        Failure::TooManyArrivals => {
-            (TooManyArrivals, format!("{this}, but phase {phase} needs only {}", counted(state.pending, "more arrival")), None)
-        }
-        Failure::TooManyBytes => {
-            (ByteMismatch, format!("phase {phase} of {name} gets {} more than it expects", counted(-state.bytes, "byte")), None)
-        }
+        Failure::TooManyArrivals => (
+            TooManyArrivals,
+            format!("{this}, but phase {phase} needs only {}", counted(state.pending, "more arrival")),
+            None,
+        ),
+        Failure::TooManyBytes => (
+            ByteMismatch,
+            format!("phase {phase} of {name} gets {} more than it expects", counted(-state.bytes, "byte")),
+            None,
+        ),
         Failure::UnobservedPhase => {
             (LappedPhase, format!("{this} in phase {phase}, before any wait has seen phase {} end", phase - 1), None)
         }
         Failure::CopyOutlivesPhase { copy } => {
-            let message = format!("phase {phase} of {name} has all the bytes that it expects while {}", words.clause(copy));
+            let message =
+                format!("phase {phase} of {name} has all the bytes that it expects while {}", words.clause(copy));
             (ByteMismatch, message, Some(copy))
         }
         Failure::Lapped { wait } => {

@@ -243,7 +243,9 @@ impl Report {
     pub fn quote_sources(&mut self, mut read_line: impl FnMut(&str, u32) -> Option<String>) {
         for kernel in &mut self.kernels {
             let origins: Vec<&mut Option<Origin>> = match &mut kernel.verdict {
-                Verdict::Fault(fault) => fault.culprits.iter_mut().chain(&mut fault.partitions).map(|a| &mut a.origin).collect(),
+                Verdict::Fault(fault) => {
+                    fault.culprits.iter_mut().chain(&mut fault.partitions).map(|a| &mut a.origin).collect()
+                }
                 Verdict::Undecided(undecided) => vec![&mut undecided.origin],
                 Verdict::Proved | Verdict::Bounded(_) => Vec::new(),
             };

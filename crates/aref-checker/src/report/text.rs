@@ -3,7 +3,9 @@
 use std::fmt::{self, Display, Formatter};
 
 use super::words::counted;
-use super::{Activity, Argument, Barrier, Coverage, Fault, FaultKind, KernelReport, Origin, Report, SourceLine, Values, Verdict};
+use super::{
+    Activity, Argument, Barrier, Coverage, Fault, FaultKind, KernelReport, Origin, Report, SourceLine, Values, Verdict,
+};
 
 /// How many ranges of a set, values of a series or ops of a list are written out.
 const MOST_LISTED: usize = 8;
@@ -31,7 +33,9 @@ impl Display for KernelReport {
         writeln!(f, "{}", self.headline())?;
         match &self.verdict {
             Verdict::Bounded(coverage) if !f.alternate() => coverage.fmt(f),
-            Verdict::Undecided(undecided) => undecided.origin.iter().try_for_each(|origin| write_origin(f, origin, "  ")),
+            Verdict::Undecided(undecided) => {
+                undecided.origin.iter().try_for_each(|origin| write_origin(f, origin, "  "))
+            }
             Verdict::Fault(fault) => fault.fmt(f),
             _ => Ok(()),
         }
@@ -42,7 +46,11 @@ impl KernelReport {
     /// The verdict in one line.
     pub fn headline(&self) -> String {
         let name = &self.name;
-        let given = if self.assumptions.is_empty() { String::new() } else { format!(", given {}", self.assumptions.join(", ")) };
+        let given = if self.assumptions.is_empty() {
+            String::new()
+        } else {
+            format!(", given {}", self.assumptions.join(", "))
+        };
         match &self.verdict {
             Verdict::Proved => format!("ok (proved): @{name} is sound for every trip count{given}"),
             Verdict::Bounded(coverage) => {
@@ -71,7 +79,8 @@ impl Display for Coverage {
 
 impl Display for Values {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        let range = |&(first, last): &(i64, i64)| if first == last { first.to_string() } else { format!("{first} to {last}") };
+        let range =
+            |&(first, last): &(i64, i64)| if first == last { first.to_string() } else { format!("{first} to {last}") };
         f.write_str(&if self.0.is_empty() { "none".into() } else { listed(self.0.iter().map(range)) })
     }
 }

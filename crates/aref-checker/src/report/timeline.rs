@@ -73,7 +73,9 @@ impl Layout<'_> {
 /// The engine that carries an event on after its partition has issued it.
 fn engine_of(event: Event, partition: PartitionId) -> Option<&'static str> {
     match (event, Access::of(event, partition).map(|access| access.engine)) {
-        (Event::Signal { engine, .. }, _) | (_, Some(Some(engine))) => (engine != Engine::Thread).then(|| engine_name(engine)),
+        (Event::Signal { engine, .. }, _) | (_, Some(Some(engine))) => {
+            (engine != Engine::Thread).then(|| engine_name(engine))
+        }
         (_, Some(None)) => Some("TMA load"),
         _ => None,
     }

@@ -216,7 +216,14 @@ impl Analysis {
         self.barriers[barrier.index()].settle(&mut self.started)
     }
 
-    fn signal(&mut self, id: EventId, to: BarrierId, lane: Lane, count: i32, reserved: Option<Epoch>) -> Result<(), Suspicion> {
+    fn signal(
+        &mut self,
+        id: EventId,
+        to: BarrierId,
+        lane: Lane,
+        count: i32,
+        reserved: Option<Epoch>,
+    ) -> Result<(), Suspicion> {
         self.order.push(Step::Land(id));
         let landed = self.started.tick(lane);
         self.note_advance(landed);
@@ -228,10 +235,20 @@ impl Analysis {
         barrier.settle(&mut self.started)
     }
 
-    fn reclaim(&mut self, views: &Views, view: ViewId, by: PartitionId, now: Epoch, frees: bool) -> Result<(), Suspicion> {
+    fn reclaim(
+        &mut self,
+        views: &Views,
+        view: ViewId,
+        by: PartitionId,
+        now: Epoch,
+        frees: bool,
+    ) -> Result<(), Suspicion> {
         let buffer = &mut self.buffers[views.allocation(view).index()];
         buffer.is_freed = frees;
-        buffer.barriers.iter().try_for_each(|barrier| self.barriers[barrier.index()].reclaim(&self.clocks[by.index()], now))
+        buffer
+            .barriers
+            .iter()
+            .try_for_each(|barrier| self.barriers[barrier.index()].reclaim(&self.clocks[by.index()], now))
     }
 
     fn finishing_epochs(&mut self, access: Access, barrier: Option<BarrierId>) -> Epochs {

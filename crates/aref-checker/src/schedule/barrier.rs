@@ -71,7 +71,14 @@ impl ClockedBarrier {
         require(!self.is_valid && (1..=MAX_COUNT).contains(&count))?;
         require_known(clock, &self.changed_at)?;
         let copy_lane = self.copy_lane;
-        *self = Self { is_valid: true, expected: count, pending: count, changed_at: Some(now), copy_lane, ..Self::default() };
+        *self = Self {
+            is_valid: true,
+            expected: count,
+            pending: count,
+            changed_at: Some(now),
+            copy_lane,
+            ..Self::default()
+        };
         Ok(())
     }
 

@@ -10,21 +10,32 @@ use crate::program::{AllocationId, BarrierId, Engine, Event, MAX_COUNT, Misuse, 
 pub(crate) enum Failure {
     Deadlock,
     /// The step's access meets this open one.
-    Race { open: EventId, overlap: Overlap },
+    Race {
+        open: EventId,
+        overlap: Overlap,
+    },
     Misuse(Misuse),
-    UseAfterFree { free: EventId },
+    UseAfterFree {
+        free: EventId,
+    },
     CountOutOfRange(i32),
     SecondInit,
     /// The barrier is not valid, and was last invalidated here, if ever.
-    InvalidBarrier { ended_by: Option<EventId> },
+    InvalidBarrier {
+        ended_by: Option<EventId>,
+    },
     TooManyArrivals,
     TooManyBytes,
     /// The step arrives in a new phase, and no wait has seen the last one.
     UnobservedPhase,
     /// The step ends a phase while this copy is still to signal the barrier.
-    CopyOutlivesPhase { copy: EventId },
+    CopyOutlivesPhase {
+        copy: EventId,
+    },
     /// The step ends a phase, and so blocks this wait, which was free to pass.
-    Lapped { wait: EventId },
+    Lapped {
+        wait: EventId,
+    },
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -152,7 +163,9 @@ impl Machine {
             self.flying.insert(self.flying.partition_point(|&other| other < id), id);
         }
         match event {
-            Event::Init { count, .. } if !(1..=MAX_COUNT).contains(&count) => return Err(Failure::CountOutOfRange(count)),
+            Event::Init { count, .. } if !(1..=MAX_COUNT).contains(&count) => {
+                return Err(Failure::CountOutOfRange(count));
+            }
             Event::Init { barrier, .. } if self.barrier(barrier).is_valid => return Err(Failure::SecondInit),
             Event::Init { barrier, count } => {
                 let fresh = BarrierState { is_valid: true, expected: count, pending: count, ..Default::default() };
@@ -216,7 +229,9 @@ impl Machine {
         let used = [event.view(), event.barrier().map(|barrier| views.barrier_view(barrier))];
         let is_used = |allocation| used.iter().flatten().any(|&view| views.allocation(view) == allocation);
         match self.freed.iter().find(|&&(allocation, _)| is_used(allocation)) {
-            Some(&(_, free)) if !matches!(event, Event::Allocate { .. } | Event::Free { .. }) => Err(Failure::UseAfterFree { free }),
+            Some(&(_, free)) if !matches!(event, Event::Allocate { .. } | Event::Free { .. }) => {
+                Err(Failure::UseAfterFree { free })
+            }
             _ => Ok(()),
         }
     }

@@ -129,7 +129,12 @@ fn ring(views: [ViewId; 4], depth: usize, trips: usize, producer: usize, consume
         for (body, consumer) in bodies[1..].iter_mut().zip(consumers) {
             body.push(Event::Wait { barrier: full, parity });
             let in_groups = |engine| {
-                vec![access(engine, Use::Read), Event::Commit { engine }, Event::Retire { engine, keep: 0 }, arrive(empty, 0)]
+                vec![
+                    access(engine, Use::Read),
+                    Event::Commit { engine },
+                    Event::Retire { engine, keep: 0 },
+                    arrive(empty, 0),
+                ]
             };
             body.extend(match consumer {
                 0 => vec![access(Thread, Use::Read), arrive(empty, 0)],
@@ -145,22 +150,24 @@ fn ring(views: [ViewId; 4], depth: usize, trips: usize, producer: usize, consume
 
 fn any_protocol(views: [ViewId; 4]) -> impl Strategy<Value = Protocol> {
     let edit = (0..PARTITIONS, any::<prop::sample::Index>(), 0..4, any_event(views));
-    let edited_ring = (1..3usize, 0..5usize, 0..4usize, prop::collection::vec(0..4usize, 1..3), prop::collection::vec(edit, 0..3))
-        .prop_map(move |(depth, trips, producer, consumers, edits)| {
-            let (counts, mut bodies) = ring(views, depth, trips, producer, &consumers);
-            for (partition, position, kind, event) in edits {
-                let body = &mut bodies[partition];
-                let at = position.index(body.len() + 1);
-                match kind {
-                    0 if at < body.len() => _ = body.remove(at),
-                    1 if at + 1 < body.len() => body.swap(at, at + 1),
-                    2 if at < body.len() => body[at] = event,
-                    _ => body.insert(at, event),
+    let edited_ring =
+        (1..3usize, 0..5usize, 0..4usize, prop::collection::vec(0..4usize, 1..3), prop::collection::vec(edit, 0..3))
+            .prop_map(move |(depth, trips, producer, consumers, edits)| {
+                let (counts, mut bodies) = ring(views, depth, trips, producer, &consumers);
+                for (partition, position, kind, event) in edits {
+                    let body = &mut bodies[partition];
+                    let at = position.index(body.len() + 1);
+                    match kind {
+                        0 if at < body.len() => _ = body.remove(at),
+                        1 if at + 1 < body.len() => body.swap(at, at + 1),
+                        2 if at < body.len() => body[at] = event,
+                        _ => body.insert(at, event),
+                    }
                 }
-            }
-            (counts, bodies)
-        });
-    let noise = (prop::array::uniform(1..3), prop::collection::vec(prop::collection::vec(any_event(views), 0..4), PARTITIONS));
+                (counts, bodies)
+            });
+    let noise =
+        (prop::array::uniform(1..3), prop::collection::vec(prop::collection::vec(any_event(views), 0..4), PARTITIONS));
     prop_oneof![2 => edited_ring, 1 => noise]
 }
 

@@ -10,12 +10,12 @@ use std::time::Instant;
 use points::Points;
 use run::Covered;
 use rustc_hash::FxHashMap;
-pub(crate) use space::{Space, input_ranges};
 use space::{Point, Series};
+pub(crate) use space::{Space, input_ranges};
 
 use crate::Options;
 use crate::program::{Expr, Halt, Inst, Program, Reg, Views};
-use crate::report::{Coverage, InputCoverage, LoopCoverage, Undecided, Schedule, Values, Verdict, draw, explain};
+use crate::report::{Coverage, InputCoverage, LoopCoverage, Schedule, Undecided, Values, Verdict, draw, explain};
 use crate::schedule::{Analysis, Stop, replay};
 
 /// The instructions that each way of choosing points may execute, at an effort of one.
@@ -174,7 +174,8 @@ impl<'a, 'p> Search<'a, 'p> {
                     compared.iter().map(|&(lhs, rhs)| run.known(lhs)?.checked_sub(run.known(rhs)?)).collect::<Vec<_>>()
                 });
                 let crossing = |(near, far): (Option<i64>, Option<i64>)| {
-                    from.checked_add(near?.checked_mul(step)?.checked_div(near?.checked_sub(far?)?)?).filter(|&x| x >= 0)
+                    from.checked_add(near?.checked_mul(step)?.checked_div(near?.checked_sub(far?)?)?)
+                        .filter(|&x| x >= 0)
                 };
                 for value in near.into_iter().zip(far).filter_map(crossing) {
                     found.extend([0, 1, -1, step, -step].map(|beside| with(value.saturating_add(beside).max(0))));
@@ -211,7 +212,9 @@ impl<'a, 'p> Search<'a, 'p> {
                 Ok(()) => Outcome::Sound,
                 Err(Stop::Suspect(_)) => Outcome::Suspect,
                 Err(Stop::Halt(Halt::Excluded)) => Outcome::Excluded,
-                Err(Stop::Halt(Halt::Unknown(site))) => return Err(Undecided::unknown_value(&self.program.sites[site.index()])),
+                Err(Stop::Halt(Halt::Unknown(site))) => {
+                    return Err(Undecided::unknown_value(&self.program.sites[site.index()]));
+                }
                 Err(Stop::Halt(Halt::OutOfFuel)) if given == fuel => Outcome::TooLong(fuel),
                 Err(Stop::Halt(Halt::OutOfFuel)) if Instant::now() >= self.deadline => return Err(out_of_time()),
                 Err(Stop::Halt(Halt::OutOfFuel)) => continue,
@@ -239,7 +242,8 @@ impl<'a, 'p> Search<'a, 'p> {
         };
         let read = run.domain.read.clone();
         run.fuel = FUEL_PER_SLICE;
-        let schedule = self.options.records_schedule.then(|| draw(self.program, run.views, &witness.traces, &witness.schedule));
+        let schedule =
+            self.options.records_schedule.then(|| draw(self.program, run.views, &witness.traces, &witness.schedule));
         (explain(self.program, &witness, &read, &mut run), schedule)
     }
 
@@ -258,12 +262,17 @@ impl<'a, 'p> Search<'a, 'p> {
     fn coverage(&self) -> Coverage {
         let Covered { runs, values, trips, reached } = &self.covered;
         let inputs = self.program.inputs.iter().zip(values);
-        let inputs = inputs.map(|(input, values)| InputCoverage { name: input.name.clone(), values: Values::new(values) });
+        let inputs =
+            inputs.map(|(input, values)| InputCoverage { name: input.name.clone(), values: Values::new(values) });
         let loops = self.program.loops.iter().zip(trips).map(|(looping, trips)| LoopCoverage {
             origin: self.program.sites[looping.site.index()].clone(),
             trips: Values::new(trips),
         });
-        let sites = self.program.code.iter().filter_map(|inst| if let Inst::Act { site, .. } = inst { Some(site.index()) } else { None });
+        let sites = self
+            .program
+            .code
+            .iter()
+            .filter_map(|inst| if let Inst::Act { site, .. } = inst { Some(site.index()) } else { None });
         let unreached: std::collections::BTreeSet<usize> = sites.filter(|&site| !reached[site]).collect();
         let unreached = unreached.into_iter().map(|site| self.program.sites[site].clone()).collect();
         Coverage { runs: *runs, inputs: inputs.collect(), loops: loops.collect(), unreached }

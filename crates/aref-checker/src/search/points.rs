@@ -33,7 +33,8 @@ impl Points<'_> {
             let free = free.clone();
             (0..free.len()).rev().flat_map(move |first| {
                 let free = free.clone();
-                let choices = move |position: usize| [highest, 1, highest + 1][(position.cmp(&first) as i8 + 1) as usize];
+                let choices =
+                    move |position: usize| [highest, 1, highest + 1][(position.cmp(&first) as i8 + 1) as usize];
                 let count = (0..free.len()).map(choices).fold(1, i64::saturating_mul);
                 (0..count).map(move |mut number| {
                     let mut point = self.preset(0);
@@ -73,7 +74,10 @@ impl Points<'_> {
             self.vary(move |input| {
                 let axis = &self.space.axes[input];
                 let beside = if trips <= self.space.two_laps { vec![0, 1, -axis.divisibility] } else { vec![0] };
-                let values = axis.scales.iter().flat_map(|&scale| beside.iter().map(move |d| axis.at(trips, scale).saturating_add(*d)));
+                let values = axis
+                    .scales
+                    .iter()
+                    .flat_map(|&scale| beside.iter().map(move |d| axis.at(trips, scale).saturating_add(*d)));
                 let mut values: Vec<i64> = values.collect();
                 if trips <= 3 {
                     values.extend(axis.scales.iter().map(|scale| scale.saturating_mul(-trips)));

@@ -26,7 +26,8 @@ impl Search<'_, '_> {
     /// Puts `series` in place if the point still fails with it.
     fn try_series(&mut self, point: &mut Point, input: usize, series: Series, end: u64) -> bool {
         let old = std::mem::replace(&mut point[input], series);
-        let fails = self.work < end && self.space.allows(point) && self.outcome(point, 8 * self.fuel) == Ok(Outcome::Suspect);
+        let fails =
+            self.work < end && self.space.allows(point) && self.outcome(point, 8 * self.fuel) == Ok(Outcome::Suspect);
         if !fails {
             point[input] = old;
         }
@@ -53,7 +54,10 @@ impl Search<'_, '_> {
             self.try_series(point, input, series, end)
         };
         // A fault that needs no negative value is easier to believe.
-        if current < 0 && (0..16).any(|trips| axis.at(trips, axis.scales[0]) >= 0 && fails_at(point, axis.at(trips, axis.scales[0]))) {
+        if current < 0
+            && (0..16)
+                .any(|trips| axis.at(trips, axis.scales[0]) >= 0 && fails_at(point, axis.at(trips, axis.scales[0])))
+        {
             return;
         }
         let steps = current.saturating_sub(origin) / step;

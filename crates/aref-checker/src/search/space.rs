@@ -58,7 +58,8 @@ impl Axis {
     /// The least allowed value from `value` up, or else the greatest.
     pub(super) fn nearest(&self, value: i64) -> i64 {
         let value = value.clamp(self.least, self.greatest);
-        let rounded = value.saturating_add((self.divisibility - value.rem_euclid(self.divisibility)) % self.divisibility);
+        let rounded =
+            value.saturating_add((self.divisibility - value.rem_euclid(self.divisibility)) % self.divisibility);
         if rounded <= self.greatest { rounded } else { (rounded - self.divisibility).max(self.least) }
     }
 
@@ -128,7 +129,8 @@ impl<'a> Space<'a> {
                         break;
                     }
                     let raised = start.nth(0).saturating_add(steps * axis.divisibility);
-                    point[input] = if steps < REPAIR_STEPS { Series::constant(axis.nearest(raised)) } else { start.clone() };
+                    point[input] =
+                        if steps < REPAIR_STEPS { Series::constant(axis.nearest(raised)) } else { start.clone() };
                 }
             }
         }
@@ -215,7 +217,8 @@ impl<'a> Flow<'a> {
     /// Follows an input through divisions and multiplications to the bounds of loops.
     fn scales(&self, input: usize) -> Vec<i64> {
         let is_read = |(_, expr): &(Reg, Expr)| matches!(expr, Expr::Choose { input: i, .. } if i.index() == input);
-        let mut unvisited: Vec<(Reg, i64)> = self.program.definitions().filter(is_read).map(|(reg, _)| (reg, ONE)).collect();
+        let mut unvisited: Vec<(Reg, i64)> =
+            self.program.definitions().filter(is_read).map(|(reg, _)| (reg, ONE)).collect();
         let mut seen = vec![SmallVec::<[i64; 2]>::new(); self.program.registers];
         while let Some((reg, scale)) = unvisited.pop() {
             let seen = &mut seen[reg.index()];
@@ -241,11 +244,13 @@ impl<'a> Flow<'a> {
     fn scale_through(&self, expr: Expr, reg: Reg, scale: i64) -> Option<i64> {
         match expr {
             Expr::Binary { op, .. } if op.is_comparison() => None,
-            Expr::Binary { op, lhs, rhs, .. } => Some(match (op, self.constants[if lhs == reg { rhs } else { lhs }.index()]) {
-                (BinaryOp::Mul, Some(factor)) => (scale / factor.saturating_abs().max(1)).max(1),
-                (_, Some(constant)) if lhs == reg => scale.saturating_mul(op.divisor(constant).unwrap_or(1)),
-                _ => scale,
-            }),
+            Expr::Binary { op, lhs, rhs, .. } => {
+                Some(match (op, self.constants[if lhs == reg { rhs } else { lhs }.index()]) {
+                    (BinaryOp::Mul, Some(factor)) => (scale / factor.saturating_abs().max(1)).max(1),
+                    (_, Some(constant)) if lhs == reg => scale.saturating_mul(op.divisor(constant).unwrap_or(1)),
+                    _ => scale,
+                })
+            }
             Expr::Copy(_) | Expr::Select { .. } => Some(scale),
             _ => None,
         }

@@ -26,7 +26,7 @@ use std::time::Duration;
 
 pub use aref_checker::*;
 use aref_ir::{Diagnostic, Module};
-use aref_rewrite::{PassManager, PassRegistry};
+use aref_rewrite::PassManager;
 pub use pass::CheckBarriersPass;
 
 use crate::trace::{Phase, Timeline};
@@ -53,13 +53,11 @@ impl Session {
 }
 
 fn without_arefs(module: &Module) -> Result<Cow<'_, Module>, Diagnostic> {
-    if !module.pre_order(module.root()).any(|op| module.name(op).starts_with("nvws.aref.")) {
+    if !aref_lower::has_arefs(module, module.root()) {
         return Ok(Cow::Borrowed(module));
     }
-    let mut passes = PassRegistry::default();
-    //LOWER
     let mut lowered = module.clone();
-    PassManager::default().run(&passes.single("nvws-lower-aref", "").map_err(Diagnostic::error)?, &mut lowered)?;
+    PassManager::default().run_pass(&aref_lower::LowerAref::default(), &mut lowered, module.root())?;
     Ok(Cow::Owned(lowered))
 }
 

@@ -36,9 +36,12 @@ impl Pass for CheckBarriersPass {
         match name {
             "assume" => {
                 let assumptions = value.split(',').filter(|text| !text.is_empty()).map(str::parse);
-                self.options.assumptions = assumptions.collect::<Result<_, _>>().or(Err("comparisons such as k>=1,n=4"))?;
+                self.options.assumptions =
+                    assumptions.collect::<Result<_, _>>().or(Err("comparisons such as k>=1,n=4"))?;
             }
-            "effort" => self.options.effort = value.parse().ok().filter(|&effort| effort > 0).ok_or("a positive number")?,
+            "effort" => {
+                self.options.effort = value.parse().ok().filter(|&effort| effort > 0).ok_or("a positive number")?
+            }
             "timeout" => {
                 let seconds = value.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
                 self.options.time_limit = seconds.ok_or("a number of seconds")?;
@@ -65,7 +68,9 @@ impl Pass for CheckBarriersPass {
                 Verdict::Undecided(undecided) if self.allows_undecided => {
                     manager.warn(located(module, undecided.origin.as_ref(), kernel.headline()));
                 }
-                Verdict::Undecided(undecided) => return Err(located(module, undecided.origin.as_ref(), kernel.headline())),
+                Verdict::Undecided(undecided) => {
+                    return Err(located(module, undecided.origin.as_ref(), kernel.headline()));
+                }
                 _ => return Err(Diagnostic::error(kernel.headline())),
             }
         }
@@ -76,14 +81,19 @@ impl Pass for CheckBarriersPass {
 fn fault_error(module: &Module, kernel: &KernelReport, fault: &Fault) -> Diagnostic {
     let (first, others) = fault.culprits.split_first().unzip();
     let error = located(module, first.and_then(|culprit| culprit.origin.as_ref()), kernel.headline());
-    let notes = others.into_iter().flatten().map(|other| located(module, other.origin.as_ref(), format!("{} {}", other.partition, other.action)));
+    let notes = others
+        .into_iter()
+        .flatten()
+        .map(|other| located(module, other.origin.as_ref(), format!("{} {}", other.partition, other.action)));
     let barriers = fault.barriers.iter().map(|barrier| Diagnostic::error(format_args!("barrier {barrier}")));
     notes.chain(barriers).fold(error.with_hint(format_args!("arguments: {}", fault.trigger())), Diagnostic::with_note)
 }
 
 fn located(module: &Module, origin: Option<&Origin>, message: String) -> Diagnostic {
-    let position = module.source().zip(origin.and_then(|origin| origin.ir_offset)).map(|(text, at)| Position::new(text, at));
+    let position =
+        module.source().zip(origin.and_then(|origin| origin.ir_offset)).map(|(text, at)| Position::new(text, at));
     let place = origin.and_then(|origin| origin.source.first());
-    let place = place.map(|place| FilePoint { file: place.file.as_str().into(), line: place.line, column: place.column });
+    let place =
+        place.map(|place| FilePoint { file: place.file.as_str().into(), line: place.line, column: place.column });
     Diagnostic::error(message).at(position).with_origin(place)
 }

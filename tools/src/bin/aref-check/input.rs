@@ -58,7 +58,9 @@ impl Checker<'_> {
         let is_final = |dump: &&aref::Dump| dump.moment == "Before" && dump.matches(END_OF_TTGIR);
         let mut finals: Vec<_> = dumps.iter().filter(is_final).map(read).collect();
         if finals.is_empty() {
-            finals.extend(dumps.iter().rev().map(read).find(|(_, parsed)| parsed.is_ok()).or_else(|| dumps.first().map(read)));
+            finals.extend(
+                dumps.iter().rev().map(read).find(|(_, parsed)| parsed.is_ok()).or_else(|| dumps.first().map(read)),
+            );
         }
         finals
     }

@@ -22,7 +22,9 @@ fn main() -> ExitCode {
     let checker = Checker { session, flags, options: flags.options() };
     let find = || Input::find(&flags.inputs, &["ttgir"]);
     let status = match (flags.watch, &find()[..]) {
-        (true, inputs) if inputs.iter().any(Input::is_stdin) => fail(session, "--watch needs files or folders, not standard input"),
+        (true, inputs) if inputs.iter().any(Input::is_stdin) => {
+            fail(session, "--watch needs files or folders, not standard input")
+        }
         (true, _) => {
             cli::watch(session, &flags.inputs, find, |changed| _ = run(&checker, changed));
             Status::Proved

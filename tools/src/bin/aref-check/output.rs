@@ -91,7 +91,9 @@ pub fn json(all: &[Checked]) -> String {
 
 /// The schedules of the faults, or if there is none, those of the kernels that are ok.
 pub fn trace(all: &[Checked]) -> String {
-    let kernels = all.iter().flat_map(|checked| checked.outcome.iter().flat_map(|r| &r.kernels).map(move |kernel| (checked, kernel)));
+    let kernels = all
+        .iter()
+        .flat_map(|checked| checked.outcome.iter().flat_map(|r| &r.kernels).map(move |kernel| (checked, kernel)));
     let mut drawn: Vec<(&Checked, &KernelReport)> = kernels.collect();
     if Status::Fault.count(all) > 0 {
         drawn.retain(|(_, kernel)| matches!(kernel.verdict, Verdict::Fault(_)));
