@@ -57,18 +57,11 @@ pub fn detect(
         .with_hint(format_args!("read as Triton {release}; no other release gets further")))
 }
 
-/// The older releases that could have written a text which [`detect`] read as `taken`, each with its reading of it.
-///
-/// Each step parses the text, so stop as soon as the answer is known. A text with a telling mark has none.
-pub fn other_fits<'a>(
-    source: &'a Arc<Source>,
-    range: Range<usize>,
-    taken: Release,
-    context: impl Fn(Release) -> Context + 'a,
-) -> impl Iterator<Item = (Release, Module)> + 'a {
-    let (likely, _) = candidates(source, &range);
-    let older = likely.into_iter().skip_while(move |&release| release != taken).skip(1);
-    older.filter_map(move |release| Some((release, aref_text::parse(&context(release), source, range.clone()).ok()?)))
+/// The releases that [`detect`] never tried because it took `taken` first, newest first, less those that the text's
+/// marks rule out. Any of them that parses the text could have written it.
+pub fn untried_releases(source: &Source, range: &Range<usize>, taken: Release) -> Vec<Release> {
+    let (likely, _) = candidates(source, range);
+    likely.into_iter().skip_while(|&release| release != taken).skip(1).collect()
 }
 
 /// If `error` is at an op, a type or an attribute that `release` lacks and others have, adds a note that names those.

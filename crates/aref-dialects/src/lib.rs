@@ -32,7 +32,7 @@ mod value_lists;
 
 use aref_ir::decl::Dialect;
 
-pub use detect::{detect, name_releases, other_fits};
+pub use detect::{detect, name_releases, untried_releases};
 pub use release::{Release, UnknownRelease};
 
 /// Every dialect of this crate, for making a [`Registry`](aref_ir::decl::Registry) that has others too.

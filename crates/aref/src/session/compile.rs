@@ -3,11 +3,12 @@
 use std::sync::Arc;
 
 use aref_dialects::Release;
-use aref_ir::{Diagnostic, Module, Source};
+use aref_ir::decl::Version;
+use aref_ir::{Diagnostic, Module, Severity, Source};
 use aref_rewrite::{Instrumentation, PassManager, Pipeline, Statistic};
 use aref_text::PrintOptions;
 
-use super::{Extent, ParseOptions, track_of};
+use super::{Extent, ParseOptions, Parsed, track_of};
 use crate::trace::PassTracer;
 use crate::{Result, Session};
 
@@ -59,6 +60,8 @@ pub(crate) struct Remarks {
     /// The warnings of passes.
     pub warnings: Vec<Diagnostic>,
     pub statistics: Vec<Statistic>,
+    /// The releases under which the passes would have given another result, each with a first place where.
+    differences: Vec<(Version, Diagnostic)>,
     /// What passes wrote in place of the module.
     pub output: Option<String>,
 }
@@ -75,6 +78,8 @@ impl Session {
     }
 
     /// Parses `source`, runs a pipeline and prints the result, unless the [cache](Self::cache) has it already.
+    ///
+    /// It warns where the release was guessed, and another that fits would have given another result.
     ///
     /// ```
     /// use aref::{Job, Session, Source};
@@ -115,9 +120,25 @@ impl Session {
         let mut parsed = self.parse_extent(source, extent, &job.parse)?;
         remarks.release = Some(parsed.release);
         remarks.cautions.append(&mut parsed.warnings);
-        self.run_passes(&job.pipeline, job.verify_each, &mut parsed.module, instrument, remarks)?;
+        if let Err(error) = self.run_passes(&job.pipeline, job.verify_each, &mut parsed.module, instrument, remarks) {
+            return Err(match self.other_fit(&parsed, &job.parse, |_| true) {
+                Some(other) => error.with_hint(guess_hint(parsed.release, other)),
+                None => error,
+            });
+        }
+        remarks.cautions.extend(self.guess_warning(&parsed, job, &remarks.differences));
         let text = remarks.output.take().unwrap_or_else(|| self.print_with(&parsed.module, &job.print));
         Ok((parsed.module, text))
+    }
+
+    /// A warning if the release was guessed, and another that fits would have given another result.
+    fn guess_warning(&self, parsed: &Parsed, job: &Job, differences: &[(Version, Diagnostic)]) -> Option<Diagnostic> {
+        differences.first()?;
+        let difference = |release: Release| differences.iter().find(|(version, _)| *version == release.version());
+        let other = self.other_fit(parsed, &job.parse, |release| difference(release).is_some())?;
+        let (_, place) = difference(other)?;
+        let message = format!("{}; {}", place.message(), guess_hint(parsed.release, other));
+        Some(place.clone().with_message(message).with_severity(Severity::Warning))
     }
 
     fn run_passes(
@@ -139,8 +160,13 @@ impl Session {
         }
         let outcome = manager.run(pipeline, module);
         remarks.warnings.append(&mut manager.take_warnings());
+        remarks.differences = manager.version_differences().to_vec();
         remarks.output = manager.take_output();
         remarks.statistics.extend_from_slice(manager.statistics());
         outcome
     }
+}
+
+fn guess_hint(taken: Release, other: Release) -> String {
+    format!("the input was read as Triton {taken} but also fits {other}: say which with --triton-version")
 }

@@ -11,8 +11,8 @@ use memchr::memmem;
 use super::ir_printer::IrPrinter;
 use super::{Tool, expectations, tables};
 use crate::cli::Input;
+use crate::dumps;
 use crate::session::{Extent, Remarks};
-use crate::{Release, dumps};
 
 const SPLIT_MARKER: &str = "// -----";
 
@@ -60,7 +60,9 @@ impl Tool<'_> {
         let result = self.session.transform(source, extent, &self.job, instrument, &mut remarks);
 
         if let Some(release) = remarks.release.filter(|_| flags.verbose) {
-            self.note(&self.release_note(release).at(Position::new(source, range.start)), outcome);
+            let reason = if self.job.parse.release.is_some() { "as asked" } else { "the newest release that fits" };
+            let place = Position::new(source, range.start);
+            let _ = writeln!(outcome.log, "{place}: note: read as Triton {release}, {reason}");
         }
         outcome.statistics.append(&mut remarks.statistics);
         let mut diagnostics = remarks.warnings;
@@ -79,11 +81,6 @@ impl Tool<'_> {
             diagnostics = expectations::verify(source, range, &diagnostics);
         }
         remarks.cautions.iter().chain(&diagnostics).for_each(|diagnostic| self.note(diagnostic, outcome));
-    }
-
-    fn release_note(&self, release: Release) -> Diagnostic {
-        let reason = if self.job.parse.release.is_some() { "as asked" } else { "the newest release that fits" };
-        Diagnostic::error(format_args!("read as Triton {release}, {reason}")).with_severity(Severity::Note)
     }
 
     fn note(&self, diagnostic: &Diagnostic, outcome: &mut Outcome) {
