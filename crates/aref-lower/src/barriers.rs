@@ -123,8 +123,16 @@ impl Barriers {
 
 /// Arrives `count` times at once.
 pub(crate) fn arrive(emit: &mut Emitter, barrier: Value, count: usize) {
-    let count = emit.module().context().i32_attr(count as i64);
-    emit.op("ttng.arrive_barrier", |spec| spec.operand_in("alloc", barrier).attr("count", count));
+    const ARRIVE: &str = "ttng.arrive_barrier";
+    let context = emit.module().context();
+    // Triton spells out that the arrival reaches no other CTA, under whichever name its release has for that.
+    let declared = context.registry().op(ARRIVE);
+    let mask = ["ctaMask", "multicastCTA"].into_iter().find(|name| declared.is_some_and(|op| op.attr(name).is_some()));
+    let (count, mask) = (context.i32_attr(count as i64), mask.map(|name| (name, context.i32_attr(0))));
+    emit.op(ARRIVE, |spec| {
+        let spec = spec.operand_in("alloc", barrier).attr("count", count);
+        mask.into_iter().fold(spec, |spec, (name, none)| spec.attr(name, none))
+    });
 }
 
 /// Arrives once the tensor-core work that was issued so far is done.

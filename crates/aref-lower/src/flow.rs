@@ -134,6 +134,12 @@ pub(crate) fn enclosing_for(m: &Module, op: Op) -> Option<Op> {
     m.ancestors(op).find(|&outer| m.name(outer) == "scf.for")
 }
 
+/// Whether a loop that does not hold `outer` holds `op`, so that `op` may run many times for one run of `outer`.
+pub(crate) fn repeats_after(m: &Module, op: Op, outer: Op) -> bool {
+    let mut between = m.ancestors(op).take_while(|&around| Some(around) != m.parent(outer));
+    between.any(|around| Gate::of(m, around).is_some_and(|gate| gate.kind != GateKind::Branch))
+}
+
 /// Whether `value` is made inside `op`.
 pub(crate) fn is_defined_in(m: &Module, value: Value, op: Op) -> bool {
     m.defining_block(value).and_then(|block| m.block_owner(block)).is_some_and(|owner| m.encloses(op, owner))

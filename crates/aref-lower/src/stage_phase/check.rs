@@ -2,7 +2,7 @@
 
 use aref_ir::{Diagnostic, Module, Op, Result};
 
-use crate::flow::{Gate, GateKind};
+use crate::flow::{self, Gate};
 use crate::graph::{Access, AccessKind, Agent, Aref, ArefGraph, Lease, Side};
 use crate::partition::{self, PARTITION, Partitions};
 use crate::{barriers, views};
@@ -95,9 +95,7 @@ fn check_warp_groups(m: &Module, graph: &ArefGraph, aref: Aref, side: Side) -> R
         let message = format!("names its stage and phase, but another {} of this aref does not", side.name());
         return Err(m.op_error(staged.op, message).with_hint("leave them out everywhere, and they will be counted"));
     }
-    let home = m.parent(aref.create);
-    let is_loop = |&op: &Op| Gate::of(m, op).is_some_and(|gate| gate.kind != GateKind::Branch);
-    let repeats = m.ancestors(group).take_while(|&op| Some(op) != home).any(|op| is_loop(&op));
+    let repeats = flow::repeats_after(m, group, aref.create);
     let later = enters.skip_while(|enter| enter.op != first.op).find(|enter| enter.agent.warp_group() != Some(group));
     let Some(culprit) = later.or(repeats.then_some(first)) else { return Ok(()) };
     let error = m.op_error(culprit.op, "needs the stage that an earlier run of a warp group stopped at");

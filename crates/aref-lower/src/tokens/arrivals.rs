@@ -5,39 +5,44 @@
 
 use aref_dialects::nvws::AsyncOp;
 use aref_dialects::ttg::{MemDesc, MemorySpace};
-use aref_ir::{Module, Result};
+use aref_ir::{Module, Op, Result};
+use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
 use super::kinds;
 use crate::barriers::{self, Barriers};
 use crate::emit::Emitter;
+use crate::flow;
 use crate::graph::{Access, AccessKind, Agent, Aref, ArefGraph, Side};
 use crate::partition::Partitions;
 
 /// The exits of one side of an aref.
 pub(super) struct Arrivals {
     side: Side,
-    shares: SmallVec<[(Agent, usize); 2]>,
+    /// By the number of a partition or of a warp group.
+    shares: SmallVec<[(i32, usize); 2]>,
     /// The arrivals that end a phase.
     pub(super) count: usize,
     /// Whether ordinary accesses on this side meet the async proxy on the other.
     needs_fence: bool,
+    /// The exits after the last enter of the other side, whose arrivals nothing waits for.
+    unawaited: FxHashSet<Op>,
 }
 
 /// The single partitions or warp groups that make up `agent`.
-fn members(agent: &Agent) -> impl Iterator<Item = Agent> {
+fn members(agent: &Agent) -> impl Iterator<Item = i32> {
     let partitions = agent.partitions().into_iter().flat_map(Partitions::ids);
     // Warp group ops run one after another, so their regions with one index share a share.
     let region = match agent {
         Agent::WarpGroup { region, .. } => Some(*region as i32),
         _ => None,
     };
-    partitions.chain(region).map(|id| Agent::Partitions(Partitions::only(id)))
+    partitions.chain(region)
 }
 
 impl Arrivals {
     pub(super) fn of(m: &Module, graph: &ArefGraph, aref: Aref, side: Side) -> Self {
-        let (mut shares, mut longest): (SmallVec<[(Agent, usize); 2]>, _) = (SmallVec::new(), 1);
+        let (mut shares, mut longest): (SmallVec<[(i32, usize); 2]>, _) = (SmallVec::new(), 1);
         for exit in graph.accesses_of(aref, AccessKind::Exit(side)) {
             let named = kinds::of(m, exit).count();
             longest = longest.max(named);
@@ -52,7 +57,15 @@ impl Arrivals {
         if let Some((_, share)) = shares.first_mut() {
             *share += longest.saturating_sub(sum);
         }
-        Self { side, shares, count: sum.max(longest), needs_fence: needs_fence(m, graph, aref, side) }
+        let mut unawaited = FxHashSet::default();
+        for access in graph.accesses(aref).filter(|_| shares.len() > 1 || longest > 1) {
+            if access.kind == AccessKind::Enter(side.other()) {
+                unawaited.clear();
+            } else if access.kind == AccessKind::Exit(side) && !flow::repeats_after(m, access.op, aref.create) {
+                unawaited.insert(access.op);
+            }
+        }
+        Self { side, shares, count: sum.max(longest), needs_fence: needs_fence(m, graph, aref, side), unawaited }
     }
 
     /// Builds what stands for `exit`.
@@ -62,9 +75,13 @@ impl Arrivals {
             let within_cta = emit.module().context().bool_attr(false);
             emit.op("ttng.fence_async_shared", |spec| spec.attr("bCluster", within_cta));
         }
-        // An exit outside all partitions stands for all of them.
         let own = members(&exit.agent).find_map(|member| self.shares.iter().find(|(known, _)| *known == member));
-        let missing = own.map_or(self.count, |(_, share)| *share) - named.len();
+        let missing = match own {
+            Some((_, share)) => share - named.len(),
+            None if self.unawaited.contains(&exit.op) => 0,
+            // An exit outside all partitions stands for all of them.
+            None => self.count - named.len(),
+        };
         // A load has arrived at its enter, by saying how many bytes to expect.
         let arriving = named.iter().filter(|kind| !matches!(kind, AsyncOp::TmaLoad | AsyncOp::Clc));
         if missing == 0 && arriving.clone().next().is_none() {

@@ -1,0 +1,60 @@
+// Which partitions carry a stage through a loop or a branch.
+// RUN: aref-opt %s --triton-version=3.8 --nvws-assign-stage-phase | FileCheck %s --check-prefixes=CHECK,V38
+// RUN: aref-opt %s --triton-version=3.9 --nvws-assign-stage-phase | FileCheck %s --check-prefixes=CHECK,V39
+
+#plain = #ttg.swizzled_shared<{vec = 1, perPhase = 1, maxPhase = 1, order = [0]}>
+!ring = !ttg.memdesc<2x128xf32, #plain, #ttg.shared_memory, mutable>
+!slot = !ttg.memdesc<128xf32, #plain, #ttg.shared_memory, mutable>
+!token = !ttg.async.token
+
+// The exit after the loop runs in the default partition, so that one counts the puts too.
+// CHECK-LABEL: @read_after_the_loop
+// CHECK: scf.for
+// CHECK: arith.addi {{.*}} {ttg.partition = array<i32: 0, 1>}
+// CHECK: arith.xori {{.*}} {ttg.partition = array<i32: 1>}
+// CHECK: ttg.partition.outputs = [array<i32: 1>, array<i32: 0, 1>, array<i32: 1>]
+tt.func @read_after_the_loop(%n: i32) {
+  %a_ring = ttg.local_alloc : () -> !ring
+  %a = nvws.aref.create %a_ring : <[!ring]>
+  %first, %first_token = nvws.aref.put.enter %a : <[!ring]> -> !slot, !token
+  %last = scf.for %i = %n to %n step %n iter_args(%held = %first_token) -> (!token) : i32 {
+    nvws.aref.put.exit %a, %held [#nvws.async_op<none>] {ttg.partition = array<i32: 1>} : <[!ring]>, !token
+    %next, %next_token = nvws.aref.put.enter %a {ttg.partition = array<i32: 1>} : <[!ring]> -> !slot, !token
+    scf.yield {ttg.partition = array<i32: 1>} %next_token : !token
+  } {tt.warp_specialize, ttg.partition = array<i32: 1>, ttg.partition.outputs = [array<i32: 1>]}
+  nvws.aref.put.exit %a, %last [#nvws.async_op<none>] : <[!ring]>, !token
+  tt.return
+}
+
+// Triton gives the results of this branch no partition, which its next pass refuses.
+// CHECK-LABEL: @buffer_under_a_branch
+// CHECK: scf.if
+// CHECK: ttg.partition.outputs = [array<i32: 1>, array<i32: 1>]
+// V38: ttg.partition.outputs = [array<i32: 1>, array<i32: 1>, array<i32: 1>]
+// V39: ttg.partition.outputs = [array<i32: 1>, array<i32: 0, 1>, array<i32: 0, 1>]
+tt.func @buffer_under_a_branch(%n: i32, %flag: i1) {
+  %a_ring = ttg.local_alloc : () -> !ring
+  %a = nvws.aref.create %a_ring : <[!ring]>
+  %first, %first_token = nvws.aref.put.enter %a : <[!ring]> -> !slot, !token
+  %last = scf.for %i = %n to %n step %n iter_args(%held = %first_token) -> (!token) : i32 {
+    scf.if %flag {
+      %view = nvws.aref.buffer %a, %held {ttg.partition = array<i32: 1>} : <[!ring]>, !token -> !slot
+    } {ttg.partition = array<i32: 1>}
+    scf.yield {ttg.partition = array<i32: 1>} %held : !token
+  } {tt.warp_specialize, ttg.partition = array<i32: 1>, ttg.partition.outputs = [array<i32: 1>]}
+  nvws.aref.put.exit %a, %last [#nvws.async_op<none>] {ttg.partition = array<i32: 1>} : <[!ring]>, !token
+  tt.return
+}
+
+// CHECK-LABEL: @enter_in_two_partitions
+// V38: scf.for {{.*}} -> (i32, i32, i32, i32)
+// V39: scf.for {{.*}} -> (i32, i32)
+tt.func @enter_in_two_partitions(%n: i32) {
+  %a_ring = ttg.local_alloc : () -> !ring
+  %a = nvws.aref.create %a_ring : <[!ring]>
+  scf.for %i = %n to %n step %n : i32 {
+    %x, %x_token = nvws.aref.get.enter %a {ttg.partition = array<i32: 0, 1>} : <[!ring]> -> !slot, !token
+    nvws.aref.get.exit %a, %x_token [#nvws.async_op<none>] {ttg.partition = array<i32: 0, 1>} : <[!ring]>, !token
+  } {tt.warp_specialize, ttg.partition = array<i32: 0, 1>}
+  tt.return
+}
