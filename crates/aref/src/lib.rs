@@ -52,6 +52,10 @@ pub use input::{Dump, FilePool, MAX_INPUT_BYTES, dumps, read_source};
 pub use render::Rendered;
 pub use session::{Job, Output, ParseOptions, Parsed, Session};
 
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/library.md")]
+struct Manual;
+
 /// No code here can panic half way through a change under a lock, so a poisoned lock still guards sound data.
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
