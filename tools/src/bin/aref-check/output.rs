@@ -82,6 +82,7 @@ pub fn json(all: &[Checked]) -> String {
             "release": checked.release.map(|release| release.name()),
             "verdict": Status::of(checked).name(),
             "error": checked.outcome.as_ref().err().map(ToString::to_string),
+            "report": checked.outcome.as_ref().ok().map(ToString::to_string),
             "kernels": checked.outcome.as_ref().map_or(&[][..], |report| &report.kernels),
         })
     });

@@ -1,0 +1,124 @@
+"""Lower Triton's arefs, and check a kernel's barrier protocol for hangs and races with no GPU."""
+
+import json
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Protocol
+
+from aref import _tools
+from aref._tools import InputError
+
+__all__ = ["CheckError", "CompiledKernel", "FaultError", "InputError", "Report", "UndecidedError", "check", "lower"]
+
+
+class CompiledKernel(Protocol):
+    """What `triton.compile`, `kernel.warmup` and a launch return."""
+
+    @property
+    def asm(self) -> Mapping[str, Any]:
+        """The kernel at each stage of compilation."""
+
+
+@dataclass(frozen=True)
+class Report:
+    """What `check` found."""
+
+    verdict: str
+    """`"proved"`, `"bounded"`, `"undecided"` or `"fault"`."""
+    text: str
+    """The report as `aref-check` prints it."""
+    kernels: list[dict[str, Any]] = field(repr=False)
+    """Each kernel's entry in `aref-check --format=json`."""
+
+    def __str__(self) -> str:
+        return self.text
+
+
+class CheckError(AssertionError):
+    """The kernel was not found to be right. Its message is the report."""
+
+    def __init__(self, report: Report) -> None:
+        super().__init__(report)
+        self.report = report
+
+
+class FaultError(CheckError):
+    """The kernel can hang, race or misuse a barrier."""
+
+
+class UndecidedError(CheckError):
+    """The checker met something that it does not model, or ran out of budget."""
+
+
+def lower(
+    text: str,
+    *,
+    triton_version: str | None = None,
+    num_stages: int | None = None,
+    warp_groups: bool = False,
+    upstream_exact: bool = False,
+    debug_info: bool = False,
+) -> str:
+    """Lowers the arefs in `text` to mbarrier waits and arrivals.
+
+    Args:
+        text: TTGIR.
+        triton_version: The release that wrote it, such as `triton.__version__`. By default, the newest that fits.
+        num_stages: The depth of the rings that loads feed. By default, 3.
+        warp_groups: Also lower `nvws.warp_group`, so that `triton.compile` takes the result.
+        upstream_exact: Reproduce Triton 3.4's output, its two defects included.
+        debug_info: Keep locations in the result.
+
+    Raises:
+        InputError: If the text is not valid, or cannot be lowered.
+    """
+    options = [] if num_stages is None else [f"num-stages={num_stages}"]
+    options += ["upstream-exact=true"] if upstream_exact else []
+    flags = [f"--nvws-lower-aref={' '.join(options)}"]
+    flags += ["--nvws-lower-warp-group"] if warp_groups else []
+    flags += ["--mlir-print-debuginfo"] if debug_info else []
+    return _tools.run("aref-opt", text, flags, triton_version)
+
+
+def check(
+    kernel: str | CompiledKernel,
+    *,
+    args: Mapping[str, int] | None = None,
+    assume: str | Sequence[str] = (),
+    triton_version: str | None = None,
+) -> Report:
+    """Checks a kernel for hangs, races and barrier misuse, and returns only if it finds the kernel right.
+
+    Args:
+        kernel: TTGIR text, or a compiled Triton or Gluon kernel.
+        args: Values to pin arguments to, by name.
+        assume: Restrictions on arguments, such as `"k>=1"`.
+        triton_version: The release that wrote it. By default, the one that compiled it, or the newest that fits.
+
+    Raises:
+        FaultError: With the report, if there is a counterexample.
+        UndecidedError: With the report, if the checker cannot tell.
+        InputError: If the text is not valid.
+    """
+    __tracebackhide__ = True  # pytest then shows the report at the caller's line
+    text, compiled_by = _ttgir_of(kernel)
+    flags = [f"--arg={name}={int(value)}" for name, value in (args or {}).items()]
+    flags += [f"--assume={condition}" for condition in ([assume] if isinstance(assume, str) else assume)]
+    output = _tools.run("aref-check", text, [*flags, "--format=json"], triton_version or compiled_by)
+    (found,) = json.loads(output)["files"]
+    report = Report(found["verdict"], found["report"], found["kernels"])
+    if report.verdict not in ("proved", "bounded"):
+        raise (FaultError if report.verdict == "fault" else UndecidedError)(report)
+    return report
+
+
+def _ttgir_of(kernel: str | CompiledKernel) -> tuple[str, str | None]:
+    """The kernel's text, and the release that compiled it if the kernel says."""
+    if isinstance(kernel, str):
+        return kernel, None
+    if "ttgir" not in getattr(kernel, "asm", ()):
+        raise TypeError(
+            f"expected TTGIR text or a compiled kernel, not {type(kernel).__name__}; "
+            "pass what `triton.compile(...)` or `kernel.warmup(...)` returns"
+        )
+    return kernel.asm["ttgir"], getattr(getattr(kernel, "metadata", None), "triton_version", None)
