@@ -50,7 +50,7 @@ def ms(seconds: float) -> str:
     return f"{seconds * 1e3:.{2 if seconds < 0.01 else 0}f} ms"
 
 
-def compared(work: str, peer: float, ours: float, show: Callable[[float], str] = ms) -> Row:
+def compared(work: str, peer: float, ours: float, *, show: Callable[[float], str] = ms) -> Row:
     return [work, show(peer), show(ours), f"{peer / ours:.1f}x"]
 
 

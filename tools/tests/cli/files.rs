@@ -51,7 +51,7 @@ fn other_kinds_of_file_are_named() {
         (b"; ModuleID = 'LLVMDialectModule'\n", "this is LLVM IR"),
         (b"# A kernel.\nimport triton\n\n@triton.jit\ndef k(x):\n    pass\n", "this is Python source"),
         (b"{\"hash\": \"0f\"}", "this is JSON"),
-        (b"module {\n  \xE9\n}", "k.mlir:2:3: error: "),
+        (b"\nmodule { \xE9 }", "k.mlir:2:10: error: "),
     ];
     for (contents, message) in files {
         sandbox.write("k.mlir", contents);

@@ -2,6 +2,7 @@
 
 mod batch;
 mod files;
+mod manual;
 mod output;
 mod sandbox;
 mod usage;

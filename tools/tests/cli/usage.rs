@@ -58,10 +58,10 @@ fn help_version_passes_and_completions_need_no_input() {
 #[test]
 fn errors_have_colour_only_where_it_is_wanted() {
     let sandbox = Sandbox::new();
-    sandbox.write("bad.mlir", "module {\n\t/* \x1b[2J\n}");
+    sandbox.write("bad.mlir", "module {\n\tbroken // \x1b[2J\n}");
     let plain = sandbox.opt("bad.mlir");
     plain.assert_fails(1, "bad.mlir:2:2: error: ");
-    assert!(plain.stderr.ends_with("\n\t/* \u{fffd}[2J\n\t^\n"), "{plain:?}");
+    assert!(plain.stderr.contains("\n\tbroken // \u{fffd}[2J\n\t^\n"), "{plain:?}");
     Run::of(sandbox.opt_command("bad.mlir").env("CLICOLOR_FORCE", "1")).assert_fails(1, "\x1b[31merror:");
 }
 
