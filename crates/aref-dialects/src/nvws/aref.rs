@@ -165,7 +165,8 @@ fn check_views(op: Subject<'_>, role: &'static str) -> Result {
     } else {
         Some("Aref has different number of arguments than enter")
     };
-    problem.map_or(Ok(()), |problem| Err(op.module.error(op.op, problem)))
+    let hint = "give each buffer one view, of the same type but without the first axis";
+    problem.map_or(Ok(()), |problem| Err(op.module.error(op.op, problem).with_hint(hint)))
 }
 
 fn view_problem(buffer: &Type, view: &Type, knows_scales: bool) -> Option<&'static str> {
