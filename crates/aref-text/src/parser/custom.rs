@@ -17,6 +17,10 @@ pub(super) struct CustomOp {
 impl Parser<'_> {
     pub(super) fn custom_op(&mut self, bound_results: usize) -> Result<Op> {
         let start = self.offset;
+        if bound_results == 0 && !self.at_end() {
+            // The line before was complete, so it is not to blame for what cannot start an op.
+            self.previous_end = start;
+        }
         let name = self.keyword("an op name")?;
         let CustomOp { decl, format } = match self.custom_ops.get(name) {
             Some(known) => *known,
