@@ -41,7 +41,7 @@ fn a_stray_byte_in_a_string_keeps_its_value() {
 fn other_kinds_of_file_are_named() {
     let sandbox = Sandbox::new();
     let utf16: Vec<u8> = KERNEL.encode_utf16().flat_map(u16::to_le_bytes).collect();
-    let files: [(&[u8], &str); 10] = [
+    let files: [(&[u8], &str); 14] = [
         (&[b"\xFF\xFE", &*utf16].concat(), "k.mlir:1:1: error: this file is encoded as UTF-16"),
         (&utf16, "UTF-16"),
         (b"ML\xEFR\x0DMLIR22\0", "MLIR bytecode"),
@@ -51,7 +51,11 @@ fn other_kinds_of_file_are_named() {
         (b"; ModuleID = 'LLVMDialectModule'\n", "this is LLVM IR"),
         (b"# A kernel.\nimport triton\n\n@triton.jit\ndef k(x):\n    pass\n", "this is Python source"),
         (b"{\"hash\": \"0f\"}", "this is JSON"),
-        (b"\nmodule { \xE9 }", "k.mlir:2:10: error: "),
+        (b"module {\n  \xE9\n}", "k.mlir:2:3: error: "),
+        (b"module {\n  \xE9\n}", "not UTF-8"),
+        (b"\x1B[32mmodule {}\x1B[0m", "colour codes"),
+        ("module {\n\u{a0} module {}\n}".as_bytes(), "no-break space"),
+        ("module attributes {a.b = \u{201c}c\u{201d}} {}".as_bytes(), "typographic quote"),
     ];
     for (contents, message) in files {
         sandbox.write("k.mlir", contents);

@@ -3,6 +3,7 @@
 use std::ffi::OsString;
 use std::{env, process};
 
+use clap::error::{ContextKind, ErrorKind};
 use clap::{Arg, ArgMatches, Args, Command, value_parser};
 use clap_complete::Shell;
 
@@ -44,7 +45,13 @@ pub fn parse_arguments(command: Command) -> ArgMatches {
         .help_heading(None)
         .help("Print a completion script for this shell");
     let mut command = command.arg(completions).args_override_self(true);
-    let matches = command.try_get_matches_from_mut(with_usual_dashes(env::args_os())).unwrap_or_else(|why| why.exit());
+    let matches = command.try_get_matches_from_mut(with_usual_dashes(env::args_os())).unwrap_or_else(|mut error| {
+        // clap would offer to take an unknown flag as the name of a file.
+        if error.kind() == ErrorKind::UnknownArgument {
+            error.remove(ContextKind::Suggested);
+        }
+        error.exit()
+    });
     if let Some(&shell) = matches.get_one::<Shell>(COMPLETIONS) {
         let (name, mut script) = (command.get_name().to_owned(), Vec::new());
         clap_complete::generate(shell, &mut command, name, &mut script);

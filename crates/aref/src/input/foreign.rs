@@ -1,4 +1,6 @@
-//! Names the files that get mistaken for MLIR text. It is asked only about input that has already been refused.
+//! Names the files that get mistaken for MLIR text. Text is looked at only once the parser has refused it.
+
+use aref_ir::Diagnostic;
 
 /// What `bytes` are and what to do about it, if they are not text.
 pub(super) fn describe_binary(bytes: &[u8]) -> Option<&'static str> {
@@ -37,8 +39,36 @@ const LANGUAGES: [(&[&str], &str); 4] = [
     (&["{\""], "this is JSON, not MLIR; use the kernel's .ttgir file, which Triton's cache keeps beside the .json"),
 ];
 
+/// Names the cause of a syntax error, if that is not one of MLIR's own.
+pub(crate) fn explain(error: Diagnostic) -> Diagnostic {
+    let Some(position) = error.position().cloned() else { return error };
+    let text = position.source().text();
+    if let Some(advice) = describe_text(text) {
+        return Diagnostic::error(advice).at(position);
+    }
+    // An error may point at the end of the token before.
+    let next = text.get(position.offset()..).and_then(|rest| rest.trim_ascii_start().chars().next());
+    match next.and_then(describe_character) {
+        Some(advice) => error.with_hint(advice),
+        None => error,
+    }
+}
+
+/// What copying from a terminal or a web page, or saving in another encoding, leaves behind.
+fn describe_character(character: char) -> Option<&'static str> {
+    Some(match character {
+        '\x1b' => "the text holds a terminal's colour codes; save it without them",
+        '\u{a0}' | '\u{2000}'..='\u{200d}' | '\u{202f}' | '\u{3000}' | '\u{feff}' => {
+            "this is an invisible Unicode character, such as a no-break space; replace it with a plain space"
+        }
+        '\u{2018}'..='\u{201d}' => "this is a typographic quote; replace it with a plain one",
+        char::REPLACEMENT_CHARACTER => "the bytes here are not UTF-8; save the file as UTF-8",
+        _ => return None,
+    })
+}
+
 /// What `text` is and what to do about it, if it is in another language.
-pub(crate) fn describe_text(text: &str) -> Option<&'static str> {
+fn describe_text(text: &str) -> Option<&'static str> {
     let is_mlir = |line: &str| line.starts_with("module ") || line.starts_with("\"builtin.module\"");
     // Python may hold MLIR in a string, and MLIR may hold PTX in one: whichever comes first is the file's language.
     text.lines().take_while(|line| !is_mlir(line)).find_map(|line| {

@@ -11,5 +11,5 @@ pub use decode::{MAX_INPUT_BYTES, read_source};
 pub(crate) use dumps::not_a_log;
 pub(crate) use dumps::select_dump;
 pub use dumps::{Dump, dumps};
-pub(crate) use foreign::describe_text;
+pub(crate) use foreign::explain;
 pub use pool::FilePool;

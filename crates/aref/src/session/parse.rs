@@ -88,10 +88,7 @@ impl Session {
         };
         parsed.map_err(|error| {
             self.trace.instant(source.name(), "error");
-            match input::describe_text(source.text()) {
-                Some(advice) => Diagnostic::error(advice).at(error.position().cloned()),
-                None => error,
-            }
+            input::explain(error)
         })
     }
 
