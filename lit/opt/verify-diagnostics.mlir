@@ -17,5 +17,5 @@ module @a {} module @a {}
 
 // -----
 
-// Prose about an expected-error is not one.
+// Prose about an expected-error is not one, and nor is an unexpected-value {{here}}.
 module {}

@@ -44,9 +44,7 @@ impl Dump {
 /// assert_eq!(&log[dumps[0].range.clone()], "module {\n}\n");
 /// ```
 pub fn dumps(log: &str) -> Vec<Dump> {
-    // A banner may follow a progress message that has no line end, but one inside a comment is being quoted.
-    let is_quoted = |at: usize| log[..at].rsplit('\n').next().is_some_and(|line| line.trim_start().starts_with("//"));
-    let banners: Vec<usize> = memmem::find_iter(log.as_bytes(), BANNER).filter(|&at| !is_quoted(at)).collect();
+    let banners = find_banners(log);
     let ends = banners.iter().copied().skip(1).chain([log.len()]);
     let (mut line, mut counted) = (1, 0);
     let describe = |((start, end), number): ((usize, usize), usize)| {
@@ -58,6 +56,18 @@ pub fn dumps(log: &str) -> Vec<Dump> {
         Dump { number, line, moment: moment.into(), pass: pass.into(), class: class.into(), range }
     };
     banners.iter().copied().zip(ends).zip(1..).map(describe).collect()
+}
+
+/// Where each banner starts. It may follow a progress message that has no line end, but in a comment it is a quote.
+fn find_banners(log: &str) -> Vec<usize> {
+    let (finder, mut banners, mut rest) = (memmem::Finder::new(BANNER), Vec::new(), 0);
+    while let Some(at) = finder.find(&log.as_bytes()[rest..]).map(|found| rest + found) {
+        if !log[rest..at].rsplit('\n').next().is_some_and(|before| before.trim_start().starts_with("//")) {
+            banners.push(at);
+        }
+        rest = log[at..].find('\n').map_or(log.len(), |end| at + end);
+    }
+    banners
 }
 
 /// The dump that `selector` names, and a warning if it names several. With no selector, a log's only dump.
@@ -175,6 +185,11 @@ mod tests {
             let found: Vec<&str> = dumps(&log).into_iter().map(|dump| &log[dump.range]).collect();
             assert_eq!(found, [ir, ir], "{log}");
         }
+    }
+
+    #[test]
+    fn a_line_holds_at_most_one_banner() {
+        assert_eq!(dumps(&format!("compiling... {}", BANNER.repeat(100_000))).len(), 1);
     }
 
     #[test]

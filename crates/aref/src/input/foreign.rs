@@ -21,6 +21,9 @@ pub(super) fn describe_binary(bytes: &[u8]) -> Option<&'static str> {
     })
 }
 
+/// Room for a licence before the first line that tells.
+const LINES_SNIFFED: usize = 500;
+
 /// Languages, each with the ways in which its lines start and no line of MLIR does.
 const LANGUAGES: [(&[&str], &str); 4] = [
     (
@@ -71,7 +74,7 @@ fn describe_character(character: char) -> Option<&'static str> {
 fn describe_text(text: &str) -> Option<&'static str> {
     let is_mlir = |line: &str| line.starts_with("module ") || line.starts_with("\"builtin.module\"");
     // Python may hold MLIR in a string, and MLIR may hold PTX in one: whichever comes first is the file's language.
-    text.lines().take_while(|line| !is_mlir(line)).find_map(|line| {
+    text.lines().take(LINES_SNIFFED).take_while(|line| !is_mlir(line)).find_map(|line| {
         let (_, advice) = LANGUAGES.iter().find(|(starts, _)| starts.iter().any(|start| line.starts_with(start)))?;
         Some(*advice)
     })

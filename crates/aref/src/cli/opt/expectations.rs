@@ -8,9 +8,6 @@ use std::sync::Arc;
 
 use aref_ir::{Diagnostic, Position, Severity, Source};
 
-const KINDS: [(&str, Severity); 3] =
-    [("error", Severity::Error), ("warning", Severity::Warning), ("note", Severity::Note)];
-
 struct Expectation<'a> {
     written_at: Position,
     severity: Severity,
@@ -59,12 +56,7 @@ fn collect<'a>(source: &'a Arc<Source>, range: Range<usize>, problems: &mut Vec<
     let (mut offset, mut above, mut placed) = (range.start, 0, 0);
     let first_line = source.line_and_column(range.start).0;
     for (text, line) in source.text()[range].split_inclusive('\n').zip(first_line..) {
-        let comment = text.find("//").unwrap_or(text.len());
-        let found = text[comment..].match_indices("expected-").find_map(|(at, keyword)| {
-            let written_at = Position::new(source, offset + comment + at);
-            parse(&text[comment + at + keyword.len()..], written_at, line, above)
-        });
-        match found {
+        match parse(text, |at| Position::new(source, offset + at), line, above) {
             Some(Ok(expectation)) => expectations.push(expectation),
             Some(Err(problem)) => problems.push(problem),
             None => {
@@ -78,13 +70,27 @@ fn collect<'a>(source: &'a Arc<Source>, range: Range<usize>, problems: &mut Vec<
     expectations
 }
 
-/// Parses what follows `expected-` on `line`. `None` means that it is only prose.
-fn parse(rest: &str, written_at: Position, line: usize, above: usize) -> Option<Result<Expectation<'_>, Diagnostic>> {
-    let (head, text) = rest.split_once("{{")?;
+/// The expectation in `text`, which is the line with the number `line`, if it has one.
+fn parse(
+    text: &str,
+    position: impl Fn(usize) -> Position,
+    line: usize,
+    above: usize,
+) -> Option<Result<Expectation<'_>, Diagnostic>> {
+    let (code, comment) = text.split_at(text.find("//")?);
+    let (head, text) = comment.split_once("{{")?;
+    let (before, head) = head.rsplit_once("expected-")?;
+    let written_at = position(code.len() + before.len());
     let (kind, place) = head.split_once('@').map_or((head, None), |(kind, place)| (kind, Some(place.trim())));
     let refuse = |message: &str| Some(Err(Diagnostic::error(message).at(written_at.clone())));
-    let Some(&(_, severity)) = KINDS.iter().find(|(name, _)| *name == kind.trim_end()) else {
-        return refuse("only expected-error, expected-warning and expected-note are supported");
+    let severity = match kind.trim_end() {
+        "error" => Severity::Error,
+        "warning" => Severity::Warning,
+        "note" => Severity::Note,
+        "remark" | "remark-re" | "error-re" | "warning-re" | "note-re" => {
+            return refuse("only expected-error, expected-warning and expected-note are supported");
+        }
+        _ => return None,
     };
     let target = match place {
         None => Target::Line(line),

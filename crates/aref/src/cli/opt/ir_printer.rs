@@ -1,7 +1,5 @@
 //! `--mlir-print-ir-*`: the IR around passes, as a log that `--list-dumps` and `--dump` read back.
 
-use std::fmt::Write;
-
 use aref_ir::{Diagnostic, Module, Op};
 use aref_rewrite::{Instrumentation, Pass};
 use aref_text::PrintOptions;
@@ -48,13 +46,13 @@ impl IrPrinting {
 pub(super) struct IrPrinter<'a> {
     flags: &'a IrPrinting,
     options: PrintOptions,
-    log: &'a mut String,
+    log: &'a mut dyn FnMut(String),
     /// For each pass that is running, the IR that it started from, if a change is what matters.
     started_from: Vec<Option<String>>,
 }
 
 impl<'a> IrPrinter<'a> {
-    pub fn new(flags: &'a IrPrinting, options: PrintOptions, log: &'a mut String) -> Self {
+    pub fn new(flags: &'a IrPrinting, options: PrintOptions, log: &'a mut dyn FnMut(String)) -> Self {
         Self { flags, options, log, started_from: Vec::new() }
     }
 
@@ -62,7 +60,7 @@ impl<'a> IrPrinter<'a> {
         // MLIR's banners name a pass twice, by class and by flag.
         let capitalised = |word: &str| word.get(..1).map_or(word.into(), |first| first.to_uppercase() + &word[1..]);
         let (name, class) = (pass.name(), pass.name().split('-').map(capitalised).collect::<String>());
-        let _ = writeln!(self.log, "// -----// IR Dump {moment} {class}{outcome} ({name}) //----- //\n{ir}");
+        (self.log)(format!("// -----// IR Dump {moment} {class}{outcome} ({name}) //----- //\n{ir}\n"));
     }
 }
 

@@ -1,4 +1,4 @@
-//! The work on one input. It prints nothing, so that inputs can run side by side.
+//! The work on one input. What it has to say is handed back, so that inputs can run side by side.
 
 use std::fmt::Write;
 use std::ops::Range;
@@ -10,7 +10,7 @@ use memchr::memmem;
 
 use super::ir_printer::IrPrinter;
 use super::{Tool, expectations, tables};
-use crate::cli::Input;
+use crate::cli::{Input, log};
 use crate::dumps;
 use crate::session::{Extent, Remarks};
 
@@ -55,7 +55,14 @@ impl Tool<'_> {
         };
         let is_last_work = matches!(extent, Extent::Whole) && flags.output_dir.is_none() && !flags.watch;
         let mut remarks = Remarks::default();
-        let mut printer = IrPrinter::new(&flags.ir_printing, self.job.print, &mut outcome.log);
+        let mut show = |dump: String| {
+            outcome.log += &dump;
+            // With no other input to wait for, a dump goes out at once, so that it outlives a pass that crashes.
+            if flags.output_dir.is_none() {
+                log(std::mem::take(&mut outcome.log));
+            }
+        };
+        let mut printer = IrPrinter::new(&flags.ir_printing, self.job.print, &mut show);
         let instrument = flags.ir_printing.is_on().then_some(&mut printer as &mut dyn Instrumentation);
         let result = self.session.transform(source, extent, &self.job, instrument, &mut remarks);
 
