@@ -160,3 +160,31 @@ fn knows(registry: &Registry, name: &str) -> bool {
         _ => registry.op(name).is_some(),
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The releases that are still worth a try once 3.9 has failed on this line, at the end of a long text.
+    fn left_after(line: &str) -> Vec<&'static str> {
+        let filler: String = (0..200).map(|index| format!("tt.func private @f{index}(i32)\n")).collect();
+        let source = Source::new("k.mlir", format!("!word = i32\n{filler}tt.func @last() {{\n{line}\ntt.return\n}}"));
+        let context = |release: Release| release.context(&Default::default());
+        let failure = attempt(Release::V3_9, &context(Release::V3_9), &source, 0..source.text().len()).err().unwrap();
+        let mut untried = Release::ALL[..Release::V3_9 as usize].to_vec();
+        failure.rule_out(&mut untried, &context, 0);
+        untried.into_iter().map(Release::name).collect()
+    }
+
+    #[test]
+    fn releases_that_stumble_over_the_same_line_are_not_tried() {
+        assert_eq!(left_after("ttg.local_barrier"), ["3.6"]);
+        assert_eq!(left_after("%0 = ub.poison : !tt.tensordesc<tensor<8x!word>>"), ["3.4", "3.5", "3.6", "3.7"]);
+        assert_eq!(left_after("%0 = tt.get_program_id w : !word"), [""; 0]);
+    }
+
+    #[test]
+    fn releases_that_check_an_op_alike_are_not_tried() {
+        assert_eq!(left_after("%0 = tt.make_range {start = 0 : i32, end = 8 : i32} : tensor<4xi32>"), [""; 0]);
+    }
+}

@@ -42,8 +42,8 @@ fn read(reader: &mut dyn OpReader, draft: &mut OpDraft) -> Result {
     }
     draft.set_attr(NUM_WARPS.name, reader.context().i32_array_attr(warps));
 
-    if reader.context().version() >= V3_9 && reader.eat("->") {
-        draft.add_types("results", reader.result_types()?);
+    if reader.context().version() >= V3_9 {
+        draft.add_types("results", reader.optional_arrow_types()?);
         return Ok(());
     }
     // Earlier releases print no result types, and so cannot read such an op back. They are those of the yield.

@@ -140,7 +140,7 @@ impl Parser<'_> {
     #[inline]
     fn role_operands(&mut self, group: Option<u8>, draft: &mut OpDraft) -> Result {
         let arity = group.map_or(Arity::Many, |group| draft.decl.operands[usize::from(group)].arity);
-        if arity != Arity::One && self.byte() != b'%' {
+        if arity != Arity::One && (self.byte() != b'%' || self.starts_next_op()) {
             return Ok(());
         }
         loop {
@@ -149,6 +149,15 @@ impl Parser<'_> {
                 return Ok(());
             }
         }
+    }
+
+    /// Whether the `%` that comes next starts a line such as `%a, %b:2 = ...`.
+    ///
+    /// An op that ends in an empty list of operands is printed with nothing to tell that from its first operand.
+    fn starts_next_op(&self) -> bool {
+        let is_in_names = |c: char| c.is_ascii_alphanumeric() || "%_$.-:, ".contains(c);
+        self.text[self.previous_end..self.offset].contains('\n')
+            && self.rest().trim_start_matches(is_in_names).starts_with('=')
     }
 
     #[inline]
