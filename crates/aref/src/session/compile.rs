@@ -120,12 +120,7 @@ impl Session {
         let mut parsed = self.parse_extent(source, extent, &job.parse)?;
         remarks.release = Some(parsed.release);
         remarks.cautions.append(&mut parsed.warnings);
-        if let Err(error) = self.run_passes(&job.pipeline, job.verify_each, &mut parsed.module, instrument, remarks) {
-            return Err(match self.other_fit(&parsed, &job.parse, |_| true) {
-                Some(other) => error.with_hint(guess_hint(parsed.release, other)),
-                None => error,
-            });
-        }
+        self.run_passes(&job.pipeline, job.verify_each, &mut parsed.module, instrument, remarks)?;
         remarks.cautions.extend(self.guess_warning(&parsed, job, &remarks.differences));
         let text = remarks.output.take().unwrap_or_else(|| self.print_with(&parsed.module, &job.print));
         Ok((parsed.module, text))
@@ -137,7 +132,11 @@ impl Session {
         let difference = |release: Release| differences.iter().find(|(version, _)| *version == release.version());
         let other = self.other_fit(parsed, &job.parse, |release| difference(release).is_some())?;
         let (_, place) = difference(other)?;
-        let message = format!("{}; {}", place.message(), guess_hint(parsed.release, other));
+        let message = format!(
+            "{}; the input was read as Triton {} but also fits {other}: say which with --triton-version",
+            place.message(),
+            parsed.release
+        );
         Some(place.clone().with_message(message).with_severity(Severity::Warning))
     }
 
@@ -165,8 +164,4 @@ impl Session {
         remarks.statistics.extend_from_slice(manager.statistics());
         outcome
     }
-}
-
-fn guess_hint(taken: Release, other: Release) -> String {
-    format!("the input was read as Triton {taken} but also fits {other}: say which with --triton-version")
 }
