@@ -78,3 +78,14 @@ fn only_what_changed_in_a_folder_is_rerun() {
     assert!(printed.contains("new.mlir") && printed.contains("ran 1 of 3"), "{printed}");
     assert_eq!(sandbox.read("out/new.mlir"), sandbox.read("out/k.mlir"));
 }
+
+#[test]
+fn the_checker_survives_a_broken_edit_too() {
+    let sandbox = Sandbox::new();
+    let watcher = Watcher::start(sandbox.command(env!("CARGO_BIN_EXE_aref-check"), "k.mlir --watch"));
+    assert!(watcher.round().contains("@double"));
+    save_by_rename(&sandbox, "k.mlir", "broken");
+    assert!(watcher.round().contains("k.mlir:1:1: error"));
+    save_by_rename(&sandbox, "k.mlir", &KERNEL.replace("@double", "@triple"));
+    assert!(watcher.round().contains("@triple"));
+}
