@@ -3,13 +3,14 @@
     python3 tools/differential --count 2000
 
 Every program that does not match is kept, with both outputs and its flags, in the --keep folder.
-The exit status is 1 if there was a mismatch, a crash of ours, or a program that only we refuse.
+The exit status is 1 if there was a mismatch, or a program that only we refuse, crash on or spoil.
 """
 
 import argparse
 import multiprocessing
 import random
 import sys
+import tempfile
 from collections import Counter
 from enum import Enum
 from functools import partial
@@ -25,14 +26,16 @@ RELEASES = ("3.4", "3.6", "3.7", "3.8", "3.9")
 
 class Outcome(Enum):
     MATCH = "match"
-    ONLY_WE_LOWER = "Triton fails, we lower"
+    ONLY_WE_LOWER = "Triton aborts, we lower"
+    THEIRS_IS_UNUSABLE = "Triton rejects its output, not ours"
     BOTH_REFUSE = "both refuse"
     MISMATCH = "mismatch"
     ONLY_WE_REFUSE = "only we refuse"
+    OURS_IS_UNUSABLE = "Triton rejects our output"
     WE_CRASH = "we crash"
 
 
-FAILURES = (Outcome.MISMATCH, Outcome.ONLY_WE_REFUSE, Outcome.WE_CRASH)
+FAILURES = (Outcome.MISMATCH, Outcome.ONLY_WE_REFUSE, Outcome.OURS_IS_UNUSABLE, Outcome.WE_CRASH)
 
 
 def generate(release: str, seed: int) -> Program:
@@ -41,14 +44,29 @@ def generate(release: str, seed: int) -> Program:
     return (arefs if rng.random() < 0.8 else captures)(rng, release)
 
 
-def classify(triton: Run, ours: Run) -> Outcome:
+def judge(triton: Triton, binary: Path, program: Program, path: Path) -> tuple[Outcome, dict[str, Run]]:
+    """The outcome, and the runs that led to it."""
+    runs = {"triton": triton.run(path, program.passes), "aref": run_aref(binary, triton.release, path, program.passes)}
+    theirs, ours = runs.values()
     if ours.ending is Ending.ABORTED:
-        return Outcome.WE_CRASH
-    if triton.ending is not Ending.LOWERED:
-        return Outcome.ONLY_WE_LOWER if ours.ending is Ending.LOWERED else Outcome.BOTH_REFUSE
-    if ours.ending is not Ending.LOWERED:
-        return Outcome.ONLY_WE_REFUSE
-    return Outcome.MATCH if ours.output == triton.output else Outcome.MISMATCH
+        return Outcome.WE_CRASH, runs
+    if ours.ending is Ending.REFUSED:
+        return Outcome.ONLY_WE_REFUSE if theirs.ending is Ending.LOWERED else Outcome.BOTH_REFUSE, runs
+    if theirs.ending is Ending.LOWERED:
+        if ours.output == theirs.output:
+            return Outcome.MATCH, runs
+        runs["triton-next"] = triton.run(path, program.passes + program.next_passes)
+        if runs["triton-next"].ending is Ending.LOWERED:
+            return Outcome.MISMATCH, runs
+
+    # With nothing to compare with, Triton must at least take our output further.
+    with tempfile.NamedTemporaryFile("w", suffix=".mlir") as lowered:
+        lowered.write(run_aref(binary, triton.release, path, (*program.passes, "--print-implicit-terminators")).output)
+        lowered.flush()
+        runs["aref-next"] = triton.run(Path(lowered.name), program.next_passes)
+    if runs["aref-next"].ending is not Ending.LOWERED:
+        return Outcome.OURS_IS_UNUSABLE, runs
+    return Outcome.THEIRS_IS_UNUSABLE if theirs.ending is Ending.LOWERED else Outcome.ONLY_WE_LOWER, runs
 
 
 def compare(binary: Path, keep: Path, release: str, seeds: range) -> Counter[Outcome]:
@@ -57,24 +75,23 @@ def compare(binary: Path, keep: Path, release: str, seeds: range) -> Counter[Out
     for seed in seeds:
         program, path = generate(release, seed), keep / f"{release}-{seed}.mlir"
         path.write_text(f"// --triton-version={release} {' '.join(program.passes)}\n{program.text}")
-        runs = {"triton": triton.run(path, program.passes), "aref": run_aref(binary, release, path, program.passes)}
-        outcome = classify(*runs.values())
+        outcome, runs = judge(triton, binary, program, path)
         counts[outcome] += 1
+        if outcome is Outcome.MATCH:
+            path.unlink()
+            continue
         for name, run in runs.items():
             path.with_suffix(f".{name}").write_text(run.output if run.ending is Ending.LOWERED else run.errors)
-        if outcome is Outcome.MATCH:
-            for suffix in ("mlir", *runs):
-                path.with_suffix(f".{suffix}").unlink()
-        elif outcome in FAILURES:
+        if outcome in FAILURES:
             print(f"{outcome.value}: {path}", flush=True)
     return counts
 
 
 def print_table(counts: dict[str, Counter[Outcome]]) -> None:
     columns = {**counts, "all": sum(counts.values(), Counter[Outcome]())}
-    print(f"{'':24}" + "".join(f"{name:>7}" for name in columns))
+    print(f"{'':36}" + "".join(f"{name:>7}" for name in columns))
     for outcome in Outcome:
-        print(f"{outcome.value:24}" + "".join(f"{column[outcome]:7}" for column in columns.values()))
+        print(f"{outcome.value:36}" + "".join(f"{column[outcome]:7}" for column in columns.values()))
 
 
 def main() -> int:

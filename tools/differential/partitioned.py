@@ -68,6 +68,28 @@ class Partitioned(Writer):
         self.mma_partition = 1
         self.scheduled = False
         self.tag = 0
+        self.owners: dict[str, Ids] = {}
+        self.readers: Ids = PARTITIONS
+
+    def usable_integers(self) -> list[str]:
+        """Only an aref takes a value from one partition to another."""
+        return [name for name in self.integers if set(self.readers) <= set(self.owners.get(name, PARTITIONS))]
+
+    @contextmanager
+    def reading(self, ids: Ids) -> Iterator[None]:
+        self.readers = ids
+        yield
+        self.readers = PARTITIONS
+
+    def integer_for(self, ids: Ids) -> str:
+        with self.reading(ids):
+            return self.integer()
+
+    def scalars(self) -> None:
+        ids, known = self.some_partitions(), len(self.integers)
+        with self.reading(ids):
+            self.arithmetic(self.at(ids))
+        self.owners.update(dict.fromkeys(self.integers[known:], ids))
 
     def at(self, ids: Ids, *more: str) -> str:
         """The attributes of an op that runs in the partitions `ids`; none stands for the root."""
@@ -82,7 +104,7 @@ class Partitioned(Writer):
         return f" {{{', '.join(entries)}}}" if entries else ""
 
     def some_partitions(self) -> Ids:
-        return self.rng.sample(PARTITIONS, self.rng.choice((1, 1, 2, 3)))
+        return self.rng.sample(PARTITIONS, self.rng.choice((1, 1, 2, 3, 4)))
 
     def create(self, depth: int, buffers: int = 1, in_tmem: bool = False) -> Aref:
         aref = Aref(self.fresh(), depth, buffers, in_tmem)
@@ -110,7 +132,7 @@ class Partitioned(Writer):
     def produce(self, aref: Aref, how: str, ids: Ids) -> None:
         views, token = self.enter("put", aref, ids)
         for view in views:
-            at, row, column = self.at(ids), self.integer(), self.integer()
+            at, row, column = self.at(ids), self.integer_for(ids), self.integer_for(ids)
             if how == "none":
                 self.op(f"ttg.local_store %tile, {view}{at} : !halves -> {aref.slot()}")
             elif self.chance(0.8):
@@ -199,8 +221,7 @@ class Partitioned(Writer):
             body()
 
     def block(self) -> None:
-        choices: list[Callable[[], None]] = [self.transfer] * 3
-        choices += [lambda: self.arithmetic(self.at(self.some_partitions()))] * 3
+        choices: list[Callable[[], None]] = [self.transfer, self.scalars] * 3
         choices += [self.nested_block] * 2 * (self.depth < MAX_DEPTH)
         steps = self.rng.choices(choices, k=self.rng.randint(not self.token, 3 if self.depth < 4 else 2))
         # Triton aborts on a token that a region only passes along, so that stays rare.
@@ -233,14 +254,15 @@ class Partitioned(Writer):
         return scalars + ([("!token", [self.mma_partition])] if self.token else [])
 
     def current(self, carried: Sequence[tuple[str, Ids]]) -> list[str]:
-        return [self.token if kind == "!token" else self.integer() for kind, _ in carried]
+        return [self.token if kind == "!token" else self.integer_for(ids) for kind, ids in carried]
 
     def bind(self, carried: Sequence[tuple[str, Ids]], names: Sequence[str]) -> None:
-        for (kind, _), name in zip(carried, names, strict=True):
+        for (kind, ids), name in zip(carried, names, strict=True):
             if kind == "!token":
                 self.token = name
             else:
                 self.integers.append(name)
+                self.owners[name] = ids
 
     def finish_region(self, carried: Sequence[tuple[str, Ids]]) -> None:
         ids = self.seen[-1].union(*(ids for _, ids in carried)) or {0}
@@ -255,8 +277,7 @@ class Partitioned(Writer):
 
     def close(self, carried: Sequence[tuple[str, Ids]], ids: set[int], more: Sequence[str], keyword: str = "") -> None:
         outputs = ", ".join(array(owners) for _, owners in carried)
-        entries = [*more, f"ttg.partition = {array(ids)}"]
-        entries += [f"ttg.partition.outputs = [{outputs}]"] if carried or self.chance(0.9) else []
+        entries = [*more, f"ttg.partition = {array(ids)}", f"ttg.partition.outputs = [{outputs}]"]
         self.op(f"}} {keyword}{{{', '.join(entries)}}}")
 
     def loop(self, body: Callable[[], None], attributes: Sequence[str] = ()) -> None:
@@ -294,7 +315,7 @@ class Partitioned(Writer):
 
     def branch(self, body: Callable[[], None]) -> None:
         carried, token = self.carried(), self.token
-        condition = self.condition(self.at(self.some_partitions()))
+        condition, test = self.condition(" {?}"), len(self.lines) - 1
         types = f" -> ({', '.join(kind for kind, _ in carried)})" if carried else ""
         results = self.open(carried, f"scf.if {condition}{types}")
         with self.collecting() as ids:
@@ -308,6 +329,7 @@ class Partitioned(Writer):
                     if self.chance(0.3):
                         body()
                     self.finish_region(carried)
+        self.lines[test] = self.lines[test].replace(" {?}", self.at(sorted(ids)))
         self.close(carried, ids, [])
         self.bind(carried, results)
 
@@ -315,7 +337,7 @@ class Partitioned(Writer):
         """A `tt.warp_specialize` loop, with the arefs before it and the last read after it."""
         self.prelude, self.rings, self.token = [], [], ""
         self.scheduled, self.mma_partition = self.chance(0.6), self.rng.choice((1, 1, 1, 1, 0))
-        start = len(self.lines)
+        start, visible = len(self.lines), len(self.integers)
         if self.chance(0.65):
             self.accumulator = self.create(self.rng.randint(1, 2), in_tmem=True)
             _, self.token = self.enter("put", self.accumulator, [])
@@ -323,12 +345,14 @@ class Partitioned(Writer):
                 view = self.buffer(self.token, [])
                 self.value(f"ttng.tmem_store %zeros, {view}[], %true : !sums -> {self.accumulator.slot()}")
         attributes = ["tt.warp_specialize", f"ttg.warp_specialize.tag = {self.tag} : i32"]
+        attributes.append("ttg.partition.stages = [0 : i32, 1 : i32, 0 : i32, 0 : i32]")
         (self.while_loop if self.release == "3.9" and self.chance(0.3) else self.loop)(self.block, attributes)
         if self.token:
             self.exit("put", self.accumulator, self.token, ["tc5mma"], [self.mma_partition])
             self.drain([] if self.chance(0.6) else [0])
         if self.chance(0.4):
             self.use([(self.integers[-1], "i32")])
+        del self.integers[visible:]
         self.lines[start:start] = self.prelude
         self.tag += 1
 
@@ -352,4 +376,5 @@ def partitioned(rng: random.Random, release: str) -> Program:
     arguments = ("%d: !desc", "%g: !row_desc", "%offsets: !offsets", "%tile: !halves", "%zeros: !sums")
     lower = f"--nvws-lower-aref=num-stages={rng.randint(1, 4)}"
     passes = rng.choice(((lower,),) * 4 + ((lower, "--cse"), ("--nvws-assign-stage-phase",)))
-    return Program(writer.module(aliases, arguments), passes)
+    next_passes = ("--tritongpu-partition-loops", "--nvws-lower-warp-group")
+    return Program(writer.module(aliases, arguments), passes, next_passes if lower in passes else ())

@@ -40,6 +40,7 @@ class Triton:
 
     def __init__(self, release: str) -> None:
         tool = runpy.run_path(str(TRITON_OPT))
+        self.release = release
         self.reference = tool["Reference"](release)
         self.process = tool["process"]
 

@@ -17,6 +17,8 @@ class Program:
 
     text: str
     passes: tuple[str, ...]
+    next_passes: tuple[str, ...] = ()
+    """Those that follow in Triton's own pipeline, and so must accept the result."""
 
 
 class Writer:
@@ -65,7 +67,11 @@ class Writer:
 
     def integer(self) -> str:
         """Some visible i32, more often a recent one, so that chains form."""
-        return self.rng.choice(self.integers[-4:] if self.chance(0.6) else self.integers)
+        usable = self.usable_integers()
+        return self.rng.choice(usable[-4:] if self.chance(0.6) else usable)
+
+    def usable_integers(self) -> list[str]:
+        return self.integers
 
     def condition(self, attributes: str = "") -> str:
         predicate = self.rng.choice(PREDICATES)
