@@ -30,8 +30,7 @@ tt.func @read_after_the_loop(%n: i32) {
 // CHECK-LABEL: @buffer_under_a_branch
 // CHECK: scf.if
 // CHECK: ttg.partition.outputs = [array<i32: 1>, array<i32: 1>]
-// V38: ttg.partition.outputs = [array<i32: 1>, array<i32: 1>, array<i32: 1>]
-// V39: ttg.partition.outputs = [array<i32: 1>, array<i32: 0, 1>, array<i32: 0, 1>]
+// CHECK: ttg.partition.outputs = [array<i32: 1>, array<i32: 1>, array<i32: 1>]
 tt.func @buffer_under_a_branch(%n: i32, %flag: i1) {
   %a_ring = ttg.local_alloc : () -> !ring
   %a = nvws.aref.create %a_ring : <[!ring]>
@@ -57,4 +56,37 @@ tt.func @enter_in_two_partitions(%n: i32) {
     nvws.aref.get.exit %a, %x_token [#nvws.async_op<none>] {ttg.partition = array<i32: 0, 1>} : <[!ring]>, !token
   } {tt.warp_specialize, ttg.partition = array<i32: 0, 1>}
   tt.return
+}
+
+// Triton also lists partition 2, which runs the inner loop but has no stage to yield, and then cannot split the loop.
+// CHECK-LABEL: @loop_under_a_branch
+// CHECK: scf.if
+// CHECK: else
+// CHECK: } {ttg.partition = array<i32: 1, 2>, ttg.partition.outputs = [array<i32: 1>, array<i32: 1>]}
+// CHECK: } {tt.warp_specialize, ttg.partition = array<i32: 1, 2>, ttg.partition.outputs = [array<i32: 1>, array<i32: 1>]}
+tt.func @loop_under_a_branch(%n: i32, %flag: i1, %p: !tt.ptr<i32>) {
+  %a_ring = ttg.local_alloc : () -> !ring
+  %a = nvws.aref.create %a_ring : <[!ring]>
+  scf.for %i = %n to %n step %n : i32 {
+    scf.if %flag {
+      scf.for %j = %n to %n step %n : i32 {
+        %slot, %token = nvws.aref.put.enter %a {ttg.partition = array<i32: 1>} : <[!ring]> -> !slot, !token
+        nvws.aref.put.exit %a, %token [#nvws.async_op<none>] {ttg.partition = array<i32: 1>} : <[!ring]>, !token
+        tt.store %p, %j {ttg.partition = array<i32: 2>} : !tt.ptr<i32>
+      } {ttg.partition = array<i32: 1, 2>}
+    } {ttg.partition = array<i32: 1, 2>}
+  } {tt.warp_specialize, ttg.partition = array<i32: 1, 2>}
+  tt.return
+}
+
+// The code after the loop reads one result, which was the other a trip earlier, so partition 0 carries both.
+// CHECK-LABEL: @result_from_the_trip_before
+// CHECK: arith.muli {{.*}} {ttg.partition = array<i32: 0, 1>}
+// CHECK: ttg.partition.outputs = [array<i32: 0, 1>, array<i32: 0, 1>]
+tt.func @result_from_the_trip_before(%n: i32) -> i32 {
+  %results:2 = scf.for %i = %n to %n step %n iter_args(%older = %n, %newer = %n) -> (i32, i32) : i32 {
+    %square = arith.muli %i, %i {ttg.partition = array<i32: 1>} : i32
+    scf.yield {ttg.partition = array<i32: 1>} %newer, %square : i32, i32
+  } {tt.warp_specialize, ttg.partition = array<i32: 1>, ttg.partition.outputs = [array<i32: 1>, array<i32: 1>]}
+  tt.return %results#0 : i32
 }

@@ -161,7 +161,8 @@ class Partitioned(Writer):
 
     def transfer(self) -> None:
         """One producer and up to three consumers, on a new ring or one that is in use."""
-        if not self.rings or self.chance(0.6):
+        is_new = not self.rings or self.chance(0.6)
+        if is_new:
             how = self.rng.choice(("none", "tma_load"))
             depth = 1 if how == "tma_load" and self.chance(0.9) else self.rng.randint(1, 3)
             self.rings.append((self.create(depth, self.rng.choice((1, 1, 2))), how))
@@ -170,8 +171,9 @@ class Partitioned(Writer):
             aref, how = self.rng.choice(self.rings)
         producer, *consumers = self.rng.sample(PARTITIONS, self.rng.choice((2, 2, 3, 4)))
         self.produce(aref, how, [producer])
-        if self.release == "3.9" and self.chance(0.15):
-            self.consume(aref, consumers)
+        if self.release == "3.9" and is_new and self.chance(0.2):
+            # One get in several partitions. They could not agree on the stage if one of them had another.
+            self.consume(self.rings.pop()[0], consumers)
             return
         for consumer in consumers:
             with self.without_accumulator():
@@ -376,5 +378,4 @@ def partitioned(rng: random.Random, release: str) -> Program:
     arguments = ("%d: !desc", "%g: !row_desc", "%offsets: !offsets", "%tile: !halves", "%zeros: !sums")
     lower = f"--nvws-lower-aref=num-stages={rng.randint(1, 4)}"
     passes = rng.choice(((lower,),) * 4 + ((lower, "--cse"), ("--nvws-assign-stage-phase",)))
-    next_passes = ("--tritongpu-partition-loops", "--nvws-lower-warp-group")
-    return Program(writer.module(aliases, arguments), passes, next_passes if lower in passes else ())
+    return Program(writer.module(aliases, arguments), passes, ("--tritongpu-partition-loops", "--nvws-lower-warp-group"))

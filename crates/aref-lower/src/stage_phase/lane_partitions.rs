@@ -35,6 +35,7 @@ pub(super) fn choose(
             }
         }
         chosen.iter_mut().zip(&readers).for_each(|(chosen, readers)| chosen.extend(readers.ids()));
+        drop_unfed(m, plan, &readers, &mut chosen);
         fill_idle(m, graph, plan, &mut chosen);
         chosen
     };
@@ -51,6 +52,30 @@ fn readers(graph: &ArefGraph, plan: &Plan) -> Vec<Partitions> {
         graph[access].agent.partitions().into_iter().for_each(|ids| require(plan, &mut readers, position, ids));
     }
     readers
+}
+
+/// Triton has a branch carry a lane in every partition of the loop inside it, even those in which that loop does not,
+/// and then cannot split the partitions. So a partition that does not read a lane keeps it only if it has its inputs.
+fn drop_unfed(m: &Module, plan: &Plan, readers: &[Partitions], chosen: &mut [Partitions]) {
+    let has = |chosen: &[Partitions], input: Position, id: i32| match input {
+        Position::Step(step) => Partitions::of(m, plan.steps[step].enter).is_none_or(|ids| ids.contains(id)),
+        Position::Carried(lane, port) => {
+            let has_left = port == Port::Result && partition::is_specialized_loop(m, plan.lanes[lane].gate.op);
+            has_left || chosen[lane].is_empty() || chosen[lane].contains(id)
+        }
+        _ => true,
+    };
+    let mut is_settled = false;
+    while !std::mem::replace(&mut is_settled, true) {
+        for (index, lane) in plan.lanes.iter().enumerate() {
+            let is_fed = |&id: &i32| readers[index].contains(id) || lane.inputs.iter().all(|&at| has(chosen, at, id));
+            if !chosen[index].ids().all(|id| is_fed(&id)) {
+                let mut fed = Partitions::default();
+                fed.extend(chosen[index].ids().filter(is_fed));
+                (chosen[index], is_settled) = (fed, false);
+            }
+        }
+    }
 }
 
 /// Triton leaves a lane that nothing reads without a partition, and then its own verifier refuses the loop.

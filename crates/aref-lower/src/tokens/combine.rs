@@ -2,6 +2,8 @@
 //!
 //! Only a plain channel is combined: one buffer, one put and one get. An aref with more consumers keeps its own barriers.
 
+use std::hash::Hash;
+
 use aref_dialects::nvws;
 use aref_dialects::ttg;
 use aref_ir::{Attr, Block, InsertPoint, Module, Op, Value};
@@ -44,17 +46,28 @@ pub(super) fn combine(m: &mut Module, graph: &ArefGraph, policy: &mut Policy) ->
 }
 
 fn groups(m: &Module, graph: &ArefGraph, gets: &[&Access], combining: Combining) -> Vec<Group> {
-    let mut by_consumer: Vec<SmallVec<[&Access; 2]>> = Vec::new();
-    let mut places = FxHashMap::default();
-    for &get in gets {
-        let Some(consumer) = scope(m, get.op, combining).and_then(|body| first_consumer(m, get, body)) else {
-            continue;
-        };
-        let place = *places.entry((consumer, m.block(get.op), &get.agent)).or_insert(by_consumer.len());
-        by_consumer.resize_with(by_consumer.len().max(place + 1), SmallVec::new);
-        by_consumer[place].push(get);
+    let consumer = |get: &Access| scope(m, get.op, combining).and_then(|body| first_consumer(m, get, body));
+    let by_consumer = gather(gets.iter().filter_map(|&get| Some(((consumer(get)?, &get.agent), get))));
+    let candidates = by_consumer.into_iter().filter(|gets| have_one_producer(graph, gets));
+    let by_block = candidates.flat_map(|gets| gather(gets.into_iter().map(|get| (m.block(get.op), get))));
+    by_block.filter_map(|gets| group(m, graph, gets)).collect()
+}
+
+/// Each set of two or more gets that share a key, in the order of their first.
+fn gather<'g, K: Hash + Eq>(keyed: impl Iterator<Item = (K, &'g Access)>) -> Vec<SmallVec<[&'g Access; 2]>> {
+    let (mut sets, mut places) = (Vec::<SmallVec<_>>::new(), FxHashMap::default());
+    for (key, get) in keyed {
+        let place = *places.entry(key).or_insert(sets.len());
+        sets.resize_with(sets.len().max(place + 1), SmallVec::new);
+        sets[place].push(get);
     }
-    by_consumer.into_iter().filter(|gets| gets.len() > 1).filter_map(|gets| group(m, graph, gets)).collect()
+    sets.retain(|gets| gets.len() > 1);
+    sets
+}
+
+fn have_one_producer(graph: &ArefGraph, gets: &[&Access]) -> bool {
+    let mut puts = gets.iter().flat_map(|get| graph.accesses_of(get.aref, AccessKind::Enter(Side::Put)));
+    puts.next().is_some_and(|first| first.agent.partitions().is_some() && puts.all(|put| put.agent == first.agent))
 }
 
 /// The loop body in which `get` may be combined with the others that feed the same op.
@@ -77,11 +90,6 @@ fn first_consumer(m: &Module, get: &Access, body: Block) -> Option<Op> {
 /// The channels of `gets`, if two or more of them can be combined.
 fn group(m: &Module, graph: &ArefGraph, mut gets: SmallVec<[&Access; 2]>) -> Option<Group> {
     gets.sort_by(|a, b| m.is_before(b.op, a.op).cmp(&m.is_before(a.op, b.op)));
-    let mut puts = gets.iter().flat_map(|get| graph.accesses_of(get.aref, AccessKind::Enter(Side::Put)));
-    let producer = &puts.next()?.agent;
-    if producer.partitions().is_none() || puts.any(|put| put.agent != *producer) {
-        return None;
-    }
     let mut group: Group = gets.iter().filter_map(|get| channel(m, graph, get.aref)).collect();
     let first = *group.first()?;
     let is_deepened = group.iter().any(|channel| multibuffer::applies(m, graph, channel.aref))
