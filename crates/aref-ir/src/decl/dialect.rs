@@ -88,6 +88,8 @@ impl ParamDecl {
     }
 }
 
+type AttrCheck = fn(&Module, Op, &NamedAttr) -> Result;
+
 /// The declarations under one prefix, for all versions. Each field is described at the method that sets it.
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
@@ -99,7 +101,7 @@ pub struct Dialect {
     pub attrs: &'static [ParamDecl],
     pub is_partial: bool,
     pub materialize: Option<fn(&Context, &Attr, &Type, Loc) -> Option<OpSpec>>,
-    pub verify_attr: Option<fn(&Module, Op, &NamedAttr) -> Result>,
+    pub verify_attr: Option<AttrCheck>,
     pub mlir_version: Option<fn(Version) -> u8>,
 }
 
@@ -130,7 +132,7 @@ impl Dialect {
         /// Makes the constant op for an attribute that one of its ops folded to.
         materialize(build: fn(&Context, &Attr, &Type, Loc) -> Option<OpSpec>) => materialize = Some(build);
         /// Checks an attribute whose name starts with this dialect's, on any op, after that op's own checks.
-        verify_attr(check: fn(&Module, Op, &NamedAttr) -> Result) => verify_attr = Some(check);
+        verify_attr(check: AttrCheck) => verify_attr = Some(check);
         /// The major version of the MLIR that each version of it is built on; see [`Registry::mlir_version`].
         mlir_version(major: fn(Version) -> u8) => mlir_version = Some(major);
     }
@@ -152,6 +154,7 @@ pub(crate) fn dialect_of(name: &str) -> &str {
 pub struct Registry {
     version: Version,
     dialects: Vec<&'static Dialect>,
+    attr_checks: Vec<(&'static str, AttrCheck)>,
     ops: FxHashMap<&'static str, &'static OpDecl>,
     types: FxHashMap<&'static str, &'static ParamDecl>,
     attrs: FxHashMap<&'static str, &'static ParamDecl>,
@@ -169,7 +172,9 @@ impl Registry {
             let all = dialects.iter().flat_map(|dialect| table(dialect));
             all.filter(|decl| decl.versions.contains(version)).map(|decl| (decl.name, decl)).collect()
         };
-        Self { version, ops, types: params(|dialect| dialect.types), attrs: params(|dialect| dialect.attrs), dialects }
+        let (types, attrs) = (params(|dialect| dialect.types), params(|dialect| dialect.attrs));
+        let attr_checks = dialects.iter().filter_map(|dialect| Some((dialect.name, dialect.verify_attr?))).collect();
+        Self { version, dialects, attr_checks, ops, types, attrs }
     }
 
     /// The version that it was made for.
@@ -186,6 +191,12 @@ impl Registry {
     /// Its dialects.
     pub fn dialects(&self) -> &[&'static Dialect] {
         &self.dialects
+    }
+
+    /// The few dialects that check their attributes, with their checks.
+    #[inline]
+    pub(crate) fn attr_checks(&self) -> &[(&'static str, AttrCheck)] {
+        &self.attr_checks
     }
 
     /// The dialect that `name` is, or starts with: `"demo"` or `"demo.add"`.

@@ -89,16 +89,19 @@ pub const fn many(name: &'static str, constraint: &'static TypeConstraint) -> Va
 pub fn positional_groups(declared: &[ValueDecl], count: usize) -> impl Iterator<Item = u8> {
     let mut flexible = declared.iter().filter(|role| role.arity != Arity::One).count();
     let mut spare = count.saturating_sub(declared.len() - flexible);
-    let sizes = declared.iter().map(move |role| {
-        if role.arity == Arity::One {
-            return 1;
+    let (mut entered, mut room) = (0, 0);
+    (0..count).map(move |_| {
+        while let Some(role) = declared.get(entered).filter(|_| room == 0) {
+            entered += 1;
+            room = 1;
+            if role.arity != Arity::One {
+                room = spare.div_ceil(flexible).min(if role.arity == Arity::Optional { 1 } else { usize::MAX });
+                (spare, flexible) = (spare - room, flexible - 1);
+            }
         }
-        let share = spare.div_ceil(flexible).min(if role.arity == Arity::Optional { 1 } else { usize::MAX });
-        (spare, flexible) = (spare - share, flexible - 1);
-        share
-    });
-    let groups = sizes.enumerate().flat_map(|(group, size)| std::iter::repeat_n(group as u8, size));
-    groups.chain(std::iter::repeat(declared.len().saturating_sub(1) as u8)).take(count)
+        room = room.saturating_sub(1);
+        entered.saturating_sub(1) as u8
+    })
 }
 
 /// A relation between the types of roles. The verifier checks it, and the parser uses it for types left unwritten.

@@ -47,7 +47,11 @@ enum SpecName {
 /// has several optional or variadic ones.
 #[derive(Clone, Debug)]
 #[must_use]
-pub struct OpSpec {
+pub struct OpSpec(Box<Parts>);
+
+/// Boxed, since each method of the builder moves the spec.
+#[derive(Clone, Debug)]
+struct Parts {
     name: SpecName,
     loc: Loc,
     operands: SmallVec<[(Option<Role>, Value); 4]>,
@@ -73,7 +77,7 @@ impl OpSpec {
 
     #[inline]
     fn empty(name: SpecName, loc: Loc) -> Self {
-        Self {
+        Self(Box::new(Parts {
             name,
             loc,
             operands: SmallVec::new(),
@@ -82,13 +86,13 @@ impl OpSpec {
             added_attrs: SmallVec::new(),
             regions: SmallVec::new(),
             successors: SmallVec::new(),
-        }
+        }))
     }
 
     /// Appends operands by position.
     #[inline]
     pub fn operands(mut self, values: impl IntoIterator<Item = Value>) -> Self {
-        self.operands.extend(values.into_iter().map(|value| (None, value)));
+        values.into_iter().for_each(|value| self.0.operands.push((None, value)));
         self
     }
 
@@ -96,7 +100,7 @@ impl OpSpec {
     #[inline]
     pub fn operands_in(mut self, role: impl Into<Role>, values: impl IntoIterator<Item = Value>) -> Self {
         let role = Some(role.into());
-        self.operands.extend(values.into_iter().map(|value| (role, value)));
+        values.into_iter().for_each(|value| self.0.operands.push((role, value)));
         self
     }
 
@@ -115,7 +119,7 @@ impl OpSpec {
     /// Appends results by position.
     #[inline]
     pub fn results(mut self, types: impl IntoIterator<Item = Type>) -> Self {
-        self.results.extend(types.into_iter().map(|ty| (None, ty)));
+        types.into_iter().for_each(|ty| self.0.results.push((None, ty)));
         self
     }
 
@@ -123,35 +127,35 @@ impl OpSpec {
     #[inline]
     pub fn results_in(mut self, role: impl Into<Role>, types: impl IntoIterator<Item = Type>) -> Self {
         let role = Some(role.into());
-        self.results.extend(types.into_iter().map(|ty| (role, ty)));
+        types.into_iter().for_each(|ty| self.0.results.push((role, ty)));
         self
     }
 
     /// Starts from these attributes; those given to [`OpSpec::attr`] go on top.
     #[inline]
     pub fn attrs(mut self, attrs: Dictionary) -> Self {
-        self.attrs = attrs;
+        self.0.attrs = attrs;
         self
     }
 
     /// Adds or replaces one attribute.
     #[inline]
     pub fn attr(mut self, name: &str, value: Attr) -> Self {
-        self.added_attrs.push(NamedAttr::new(name, value));
+        self.0.added_attrs.push(NamedAttr::new(name, value));
         self
     }
 
     /// Appends a region that takes over the blocks of `region`, which may be another op's and is left empty.
     #[inline]
     pub fn region(mut self, region: Region) -> Self {
-        self.regions.push(region);
+        self.0.regions.push(region);
         self
     }
 
     /// Appends a block to branch to.
     #[inline]
     pub fn successor(mut self, block: Block) -> Self {
-        self.successors.push(block);
+        self.0.successors.push(block);
         self
     }
 }
@@ -169,18 +173,22 @@ impl Module {
     ///
     /// # Panics
     /// If `spec` names a role that the op does not declare.
-    pub fn create(&mut self, spec: OpSpec) -> Op {
-        let name = match spec.name {
-            SpecName::Resolved(name) => name,
+    pub fn create(&mut self, mut spec: OpSpec) -> Op {
+        let Parts { name, loc, operands, results, attrs, added_attrs, regions, successors } = &mut *spec.0;
+        let name = match name {
+            SpecName::Resolved(name) => name.clone(),
             SpecName::Text(text) => {
-                self.context.registry().op(text).map_or_else(|| OpName::Unknown(text.into()), OpName::Declared)
+                self.context.registry().op(text).map_or_else(|| OpName::Unknown((*text).into()), OpName::Declared)
             }
         };
-        let mut operands = grouped(&name, name.decl().map_or(&[], |decl| decl.operands), spec.operands);
-        let mut results = grouped(&name, name.decl().map_or(&[], |decl| decl.results), spec.results);
-        let attrs =
-            if spec.added_attrs.is_empty() { spec.attrs } else { spec.attrs.with(&self.context, spec.added_attrs) };
-        self.assemble(name, spec.loc, attrs, operands.drain(..), results.drain(..), &spec.regions, &spec.successors)
+        let operands = grouped(&name, name.decl().map_or(&[], |decl| decl.operands), operands);
+        let results = grouped(&name, name.decl().map_or(&[], |decl| decl.results), results);
+        let attrs = if added_attrs.is_empty() {
+            std::mem::take(attrs)
+        } else {
+            attrs.with(&self.context, added_attrs.drain(..))
+        };
+        self.assemble(name, *loc, attrs, operands, results, regions, successors)
     }
 
     /// [`Module::create`] for a parser: each operand and result comes with its group, in rising order.
@@ -261,16 +269,19 @@ impl Module {
     }
 }
 
-/// `items` with their roles turned into groups, in the order of the declaration.
-fn grouped<T, const N: usize>(
+/// Drains `items`, each with its role turned into a group, in the order of the declaration.
+#[inline]
+fn grouped<'a, T, const N: usize>(
     name: &OpName,
     declared: &[ValueDecl],
-    items: SmallVec<[(Option<Role>, T); N]>,
-) -> SmallVec<[(u8, T); N]> {
+    items: &'a mut SmallVec<[(Option<Role>, T); N]>,
+) -> impl Iterator<Item = (u8, T)> + use<'a, T, N> {
+    let group_of = |role: Role| role.group(declared).unwrap_or_else(|| panic!("'{}' has no {role:?}", name.as_str()));
     let by_position = positional_groups(declared, items.len());
-    let group = |role: Role| role.group(declared).unwrap_or_else(|| panic!("'{}' has no {role:?}", name.as_str()));
-    let mut items: SmallVec<[(u8, T); N]> =
-        items.into_iter().zip(by_position).map(|((role, item), guess)| (role.map_or(guess, group), item)).collect();
-    items.sort_by_key(|(group, _)| *group);
-    items
+    for ((role, _), guess) in items.iter_mut().zip(by_position) {
+        *role = Some(Role::Group(role.map_or(guess, group_of)));
+    }
+    let group = |role: Option<Role>| role.and_then(|role| role.group(&[])).unwrap_or_default();
+    items.sort_by_key(|(role, _)| group(*role));
+    items.drain(..).map(move |(role, item)| (group(role), item))
 }

@@ -1,6 +1,6 @@
 //! What an op does to memory, worked out from its declaration.
 
-use crate::decl::{Effect, EffectKinds, Effects, Traits};
+use crate::decl::{Effect, EffectKinds, Effects, OpDecl, Traits};
 use crate::{Module, Op, Walk};
 
 /// Effects.
@@ -49,11 +49,13 @@ impl Module {
 
     #[inline]
     fn own_effect_kinds(&self, op: Op) -> EffectKinds {
+        if let Some(OpDecl { effects: Effects::Listed([]), .. }) = self.decl(op) {
+            return EffectKinds::empty();
+        }
         let Some(effects) = self.own_effects(op) else { return EffectKinds::all() };
         let allocates = |role| {
-            let mut all = self.own_effects(op).into_iter().flatten();
-            !self.results_in(op, role).is_empty()
-                && all.any(|effect| effect.kind == EffectKinds::ALLOCATE && effect.role == Some(role))
+            let is_allocation = |effect: &Effect| effect.kind == EffectKinds::ALLOCATE && effect.role == Some(role);
+            !self.results_in(op, role).is_empty() && self.own_effects(op).is_some_and(|mut all| all.any(is_allocation))
         };
         effects.fold(EffectKinds::empty(), |kinds, effect| {
             kinds | if effect.role.is_some_and(allocates) { EffectKinds::ALLOCATE_RESULT } else { effect.kind }

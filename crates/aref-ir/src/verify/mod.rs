@@ -67,9 +67,11 @@ fn check_tree(module: &Module, root: Op) -> Result<Vec<Op>> {
 }
 
 fn check_dialect_attrs(module: &Module, op: Op) -> Result {
-    for entry in module.attrs(op).entries().iter().filter(|entry| entry.name().contains('.')) {
-        if let Some(check) = module.context().registry().dialect(entry.name()).and_then(|dialect| dialect.verify_attr) {
-            check(module, op, entry)?;
+    for entry in module.attrs(op).entries() {
+        for (dialect, check) in module.context().registry().attr_checks() {
+            if entry.name().strip_prefix(dialect).is_some_and(|rest| rest.starts_with('.')) {
+                check(module, op, entry)?;
+            }
         }
     }
     Ok(())

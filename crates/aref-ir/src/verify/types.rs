@@ -1,7 +1,9 @@
 //! Checks the number and the types of an op's operands and results against its declaration.
 
+use std::cell::LazyCell;
+
 use crate::decl::{Arity, OpDecl, Traits, TypeRule, ValueDecl};
-use crate::{Module, Op, Result, Type, Value};
+use crate::{Module, Op, Result, Role, Type, Value};
 
 #[inline]
 pub(super) fn check(module: &Module, op: Op, decl: &OpDecl) -> Result {
@@ -9,7 +11,7 @@ pub(super) fn check(module: &Module, op: Op, decl: &OpDecl) -> Result {
     check_roles(module, op, "operand", decl.operands, operands)?;
     check_roles(module, op, "result", decl.results, module.result_groups(op).zip(module.results(op)))?;
     check_traits(module, op, decl.traits)?;
-    decl.rules.iter().try_for_each(|rule| check_rule(module, op, rule))
+    decl.rules.iter().try_for_each(|rule| check_rule(module, op, decl, rule))
 }
 
 #[inline]
@@ -20,28 +22,28 @@ fn check_roles(
     roles: &[ValueDecl],
     values: impl ExactSizeIterator<Item = (u8, Value)>,
 ) -> Result {
-    let total = values.len();
-    let mut values = values.enumerate().peekable();
-    for (group, role) in roles.iter().enumerate() {
-        let mut count = 0;
-        while let Some((index, (_, value))) = values.next_if(|(_, (own, _))| usize::from(*own) == group) {
-            let (ty, wanted) = (module.ty(value), role.constraint.description);
-            count += 1;
-            if count > 1 && role.arity != Arity::Many {
-                return Err(module.op_error(op, format_args!("has too many {what}s for '{}'", role.name)));
-            }
-            if !(role.constraint.accepts)(ty) {
-                return Err(module.op_error(op, format_args!("{what} #{index} must be {wanted}, but got '{ty}'")));
-            }
-        }
-        if count == 0 && role.arity == Arity::One {
-            return Err(module.op_error(op, format_args!("lacks the {what} '{}'", role.name)));
-        }
-    }
-    match values.next() {
-        Some(_) => Err(module.op_error(op, format_args!("expected {} {what}s, but found {total}", roles.len()))),
+    let none_required = |skipped: &[ValueDecl]| match skipped.iter().find(|role| role.arity == Arity::One) {
+        Some(role) => Err(module.op_error(op, format_args!("lacks the {what} '{}'", role.name))),
         None => Ok(()),
+    };
+    let (total, mut unfilled) = (values.len(), 0);
+    for (index, (group, value)) in values.enumerate() {
+        let group = usize::from(group);
+        let Some(role) = roles.get(group) else {
+            return Err(module.op_error(op, format_args!("expected {} {what}s, but found {total}", roles.len())));
+        };
+        if group >= unfilled {
+            none_required(&roles[unfilled..group])?;
+            unfilled = group + 1;
+        } else if role.arity != Arity::Many {
+            return Err(module.op_error(op, format_args!("has too many {what}s for '{}'", role.name)));
+        }
+        let (ty, wanted) = (module.ty(value), role.constraint.description);
+        if !(role.constraint.accepts)(ty) {
+            return Err(module.op_error(op, format_args!("{what} #{index} must be {wanted}, but got '{ty}'")));
+        }
     }
+    none_required(&roles[unfilled..])
 }
 
 #[inline]
@@ -68,29 +70,47 @@ fn check_traits(module: &Module, op: Op, traits: Traits) -> Result {
     Err(module.op_error(op, format_args!("requires {requirement}")))
 }
 
-fn check_rule(module: &Module, op: Op, rule: &TypeRule) -> Result {
+fn check_rule(module: &Module, op: Op, decl: &OpDecl, rule: &TypeRule) -> Result {
     match *rule {
-        TypeRule::Same(roles) if !all_equal(roles.iter().flat_map(|role| types_in(module, op, role))) => {
+        TypeRule::Same(roles) => {
+            let mut common = None;
+            let mut differs = |role| find_type(module, op, decl, role, |ty| *common.get_or_insert(ty) != ty).is_some();
+            if !roles.iter().any(|&role| differs(role)) {
+                return Ok(());
+            }
             let roles = roles.join(", ");
             Err(module.op_error(op, format_args!("failed to verify that all of {{{roles}}} have same type")))
         }
         TypeRule::Derived(target, source, map) => {
-            let mut targets = types_in(module, op, target).peekable();
-            let Some(from) = targets.peek().and_then(|_| types_in(module, op, source).next()) else { return Ok(()) };
-            let wanted = map(module.context(), from);
-            let Some(found) = targets.find(|&found| wanted.as_ref() != Some(found)) else { return Ok(()) };
-            let wanted = wanted.map_or(String::new(), |wanted| format!(": expected '{wanted}', found '{found}'"));
+            let Some(from) = find_type(module, op, decl, source, |_| true) else { return Ok(()) };
+            let wanted = LazyCell::new(|| map(module.context(), from));
+            let Some(found) = find_type(module, op, decl, target, |found| wanted.as_ref() != Some(found)) else {
+                return Ok(());
+            };
+            let wanted =
+                wanted.as_ref().map_or(String::new(), |wanted| format!(": expected '{wanted}', found '{found}'"));
             Err(module.op_error(op, format_args!("failed to verify that {target} type matches {source} type{wanted}")))
         }
-        _ => Ok(()),
+        TypeRule::Assumed(..) => Ok(()),
     }
 }
 
-/// The types of the operands, the results or the attribute called `role`.
-fn types_in<'a>(module: &'a Module, op: Op, role: &'static str) -> impl Iterator<Item = &'a Type> {
-    let values = module.operands_in(op, role).iter().copied().chain(module.results_in(op, role));
-    let attr = module.decl(op).and_then(|decl| decl.attr(role)).and_then(|_| module.attr(op, role));
-    values.map(|value| module.ty(value)).chain(attr.and_then(|attr| attr.ty()))
+/// The first type that `is_wanted` accepts among those of the operands, the results or the attribute called `role`.
+#[inline]
+fn find_type<'a>(
+    module: &'a Module,
+    op: Op,
+    decl: &OpDecl,
+    role: &'static str,
+    mut is_wanted: impl FnMut(&'a Type) -> bool,
+) -> Option<&'a Type> {
+    if let Some(group) = Role::Named(role).group(decl.operands) {
+        module.operands_in(op, Role::Group(group)).iter().map(|&value| module.ty(value)).find(|ty| is_wanted(ty))
+    } else if let Some(group) = Role::Named(role).group(decl.results) {
+        module.results_in(op, Role::Group(group)).map(|value| module.ty(value)).find(|ty| is_wanted(ty))
+    } else {
+        module.attr(op, role)?.ty().filter(|ty| is_wanted(ty))
+    }
 }
 
 #[inline]

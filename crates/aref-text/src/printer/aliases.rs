@@ -55,28 +55,23 @@ pub(super) fn fill(module: &Module, sheet: Sheet, uses_aliases: bool) -> String 
     let defined = name_aliases(&mut nodes, &keys, &order);
     for &id in &order {
         let is_inline = matches!(keys.list[id as usize], Filler::InlineLocation(_));
-        let mut spelled = String::new();
-        nodes[id as usize].stencil.fill_into(&mut spelled, |key| match &nodes[key as usize] {
+        let own = std::mem::take(&mut nodes[id as usize].stencil);
+        let filling = |key: u32| match &nodes[key as usize] {
             nested if is_inline => &nested.spelled,
             nested => nested.reference(),
-        });
-        nodes[id as usize].spelled = spelled;
+        };
+        nodes[id as usize].spelled = own.fill("", filling, "");
     }
 
-    let definitions = |out: &mut String, first: bool| {
-        for &id in defined.iter().filter(|&&id| nodes[id].is_defined_first == first) {
-            let (open, close) =
-                if matches!(keys.list[id], Filler::Location(_)) { (" = loc(", ")\n") } else { (" = ", "\n") };
-            out.extend([nodes[id].reference(), open, &nodes[id].spelled, close]);
-        }
+    let definitions = |first: bool| {
+        let lines = defined.iter().filter(|&&id| nodes[id].is_defined_first == first).flat_map(|&id| {
+            let is_location = matches!(keys.list[id], Filler::Location(_));
+            let (open, close) = if is_location { (" = loc(", ")\n") } else { (" = ", "\n") };
+            [nodes[id].reference(), open, &nodes[id].spelled, close]
+        });
+        lines.collect::<String>()
     };
-    let filled: usize = stencil.holes.iter().map(|hole| nodes[hole.key as usize].reference().len()).sum();
-    let defining: usize = defined.iter().map(|&id| nodes[id].reference().len() + nodes[id].spelled.len() + 9).sum();
-    let mut out = String::with_capacity(stencil.text.len() + filled + defining + 1);
-    definitions(&mut out, true);
-    stencil.fill_into(&mut out, |key| nodes[key as usize].reference());
-    definitions(&mut out, false);
-    out
+    stencil.fill(&definitions(true), |key| nodes[key as usize].reference(), &definitions(false))
 }
 
 fn mark_nested_as_first(nodes: &mut [Node], order: &[u32]) {

@@ -99,15 +99,25 @@ impl Stencil {
         self.holes.push(Hole { offset: self.text.len(), key });
     }
 
-    /// Appends its text to `out`, with each hole filled.
-    pub(super) fn fill_into<'a>(&self, out: &mut String, filling: impl Fn(u32) -> &'a str) {
-        let mut copied = 0;
-        for hole in &self.holes {
-            out.push_str(&self.text[copied..hole.offset]);
-            out.push_str(filling(hole.key));
-            copied = hole.offset;
+    /// `head`, its text with each hole filled, and `tail`. The text grows where it is, from the back, since it may be
+    /// most of the memory in use.
+    pub(super) fn fill<'a>(self, head: &str, filling: impl Fn(u32) -> &'a str, tail: &str) -> String {
+        let mut bytes = self.text.into_bytes();
+        let mut unmoved = bytes.len();
+        let mut end = head.len() + unmoved + self.holes.iter().map(|hole| filling(hole.key).len()).sum::<usize>();
+        // One more byte lets a caller add a newline without moving it all.
+        bytes.reserve_exact(end - unmoved + tail.len() + 1);
+        bytes.resize(end, 0);
+        let pieces = self.holes.iter().rev().map(|hole| (hole.offset, filling(hole.key)));
+        for (offset, piece) in pieces.chain([(0, head)]) {
+            end -= unmoved - offset;
+            bytes.copy_within(offset..unmoved, end);
+            end -= piece.len();
+            bytes[end..][..piece.len()].copy_from_slice(piece.as_bytes());
+            unmoved = offset;
         }
-        out.push_str(&self.text[copied..]);
+        bytes.extend_from_slice(tail.as_bytes());
+        String::from_utf8(bytes).expect("holes stand between characters")
     }
 }
 
