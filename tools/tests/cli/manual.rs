@@ -93,7 +93,12 @@ fn the_page_on_the_command_line_is_true() {
 }
 
 #[test]
-fn that_page_names_every_flag() {
+fn the_tutorial_is_true() {
+    run_page("docs/tutorial.md");
+}
+
+#[test]
+fn the_page_on_the_command_line_names_every_flag() {
     let page = fs::read_to_string(repository().join("docs/command-line.md")).unwrap();
     let sandbox = Sandbox::new();
     let (help, passes) = (sandbox.opt("--help").success(), sandbox.opt("--list-passes").success());
