@@ -21,7 +21,9 @@ const COND_BR: OpDecl = BRANCH
     .named("cf.cond_br")
     .operands(&[one("condition", &I1), many("trueDestOperands", &ANY), many("falseDestOperands", &ANY)])
     .successors(2)
-    .successor_operands(|module, op, index| module.operand_range(op, ["trueDestOperands", "falseDestOperands"][index]))
+    .successor_operands(|module, op| {
+        ["trueDestOperands", "falseDestOperands"].map(|role| module.operand_range(op, role)).into()
+    })
     .traits(Traits::OPERAND_SEGMENTS)
     .directives(&[Directive::new("Targets", read_both_targets, write_both_targets)]);
 
@@ -35,7 +37,7 @@ pub(crate) static DIALECT: Dialect = Dialect::new("cf").ops(&[&[
         .named("cf.br")
         .operands(&[many("destOperands", &ANY)])
         .successors(1)
-        .successor_operands(|module, op, _| 0..module.operands(op).len())
+        .successor_operands(|module, op| vec![module.operand_range(op, "destOperands")])
         .format("successors (`(` $destOperands^ `:` type($destOperands) `)`)? attr-dict"),
     COND_BR.until(V3_4).format("$condition `,` custom<Targets> attr-dict"),
     COND_BR
@@ -103,11 +105,15 @@ fn case_sizes(module: &Module, op: Op) -> &[i64] {
     module.attr(op, CASE_SIZES).and_then(Attr::as_ints).unwrap_or_default()
 }
 
-fn switch_operands(module: &Module, op: Op, successor: usize) -> Range<usize> {
-    let Some(case) = successor.checked_sub(1) else { return module.operand_range(op, "defaultOperands") };
-    let mut sizes = case_sizes(module, op).iter().map(|&size| size.max(0) as usize);
-    let start = module.operand_range(op, CASE_OPERANDS).start + sizes.by_ref().take(case).sum::<usize>();
-    start..start + sizes.next().unwrap_or(0)
+fn switch_operands(module: &Module, op: Op) -> Vec<Range<usize>> {
+    let mut ranges = vec![module.operand_range(op, "defaultOperands")];
+    let mut start = module.operand_range(op, CASE_OPERANDS).start;
+    for &size in case_sizes(module, op) {
+        let end = start.saturating_add(size.max(0) as usize);
+        ranges.push(start..end);
+        start = end;
+    }
+    ranges
 }
 
 fn read_cases(reader: &mut dyn OpReader, draft: &mut OpDraft) -> Result {

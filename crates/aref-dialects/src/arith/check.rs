@@ -19,8 +19,8 @@ pub(super) fn select(module: &Module, op: Op) -> Result {
     if condition.is_int(1) || has_same_frame(condition, result) {
         return Ok(());
     }
-    let wanted = module.context().with_element(result, module.context().i1());
-    Err(module.op_error(op, format_args!("expected condition of type 'i1' or '{wanted}', but got '{condition}'")))
+    let message = format_args!("expected the condition to be 'i1' or a mask for '{result}', but got '{condition}'");
+    Err(module.op_error(op, message))
 }
 
 /// A cast between an integer and a float.
@@ -59,8 +59,8 @@ fn cast(module: &Module, op: Op, requirement: &str, elements_fit: fn(&Type, &Typ
     } else {
         return Ok(());
     };
-    let message = format_args!("operand type '{from}' and result type '{to}' are cast incompatible");
-    Err(module.op_error(op, message).with_hint(unmet))
+    let message = format_args!("operand type '{from}' and result type '{to}' are cast incompatible: {unmet}");
+    Err(module.op_error(op, message))
 }
 
 fn operand_and_result(module: &Module, op: Op) -> (&Type, &Type) {

@@ -13,7 +13,10 @@ pub(super) fn edge(
 ) -> Result {
     if passed.len() != received.len() {
         let (passed, received) = (passed.len(), received.len());
-        return Err(module.op_error(at, format_args!("has {passed} {source}, but there are {received} {target}")));
+        return Err(module.op_error(
+            at,
+            format_args!("is unbalanced: its {source} number {passed}, but the {target} number {received}"),
+        ));
     }
     let pairs = passed.iter().zip(received).map(|(&from, to)| (module.ty(from), module.ty(to)));
     match pairs.enumerate().find(|(_, (from, to))| from != to) {

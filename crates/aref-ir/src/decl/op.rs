@@ -150,7 +150,7 @@ pub struct OpDecl {
     pub verify_reference: Option<fn(&Module, Op, Op) -> Result>,
     pub fold: Option<FoldFn>,
     pub name_result: Option<fn(&Module, Op, &mut String)>,
-    pub successor_operands: Option<fn(&Module, Op, usize) -> Range<usize>>,
+    pub successor_operands: Option<fn(&Module, Op) -> Vec<Range<usize>>>,
 }
 
 impl OpDecl {
@@ -222,8 +222,8 @@ impl OpDecl {
         fold(fold: FoldFn) => fold = Some(fold);
         /// Writes the name that its first result prints under; nothing, for a number.
         name_result(name: fn(&Module, Op, &mut String)) => name_result = Some(name);
-        /// The indices of the operands that it hands to the successor with this index.
-        successor_operands(range: fn(&Module, Op, usize) -> Range<usize>) => successor_operands = Some(range);
+        /// The indices of the operands that it hands to each successor.
+        successor_operands(ranges: fn(&Module, Op) -> Vec<Range<usize>>) => successor_operands = Some(ranges);
     }
 
     /// The first version that it holds for.

@@ -98,6 +98,7 @@ fn check_branches(module: &Module, op: Op) -> Result {
         return Err(module.error(op, "operation with block successors must terminate its parent block"));
     }
     let region = module.parent_region(op);
+    let ranges = module.decl(op).and_then(|decl| decl.successor_operands).map(|ranges| ranges(module, op));
     for (index, &target) in module.successors(op).iter().enumerate() {
         if module.block_region(target) != region {
             return Err(module.op_error(op, "branching to block of a different region"));
@@ -105,8 +106,8 @@ fn check_branches(module: &Module, op: Op) -> Result {
         if region.and_then(|region| module.entry(region)) == Some(target) {
             return Err(module.error(op, "entry block of region may not have predecessors"));
         }
-        let Some(range) = module.decl(op).and_then(|decl| decl.successor_operands) else { continue };
-        let passed = module.operands(op).get(range(module, op, index)).unwrap_or(&[]);
+        let Some(ranges) = &ranges else { continue };
+        let passed = ranges.get(index).and_then(|range| module.operands(op).get(range.clone())).unwrap_or(&[]);
         let wanted = module.arguments(target);
         if passed.len() != wanted.len() {
             let (passed, wanted) = (passed.len(), wanted.len());

@@ -38,7 +38,7 @@ pub static TOY: Dialect = Dialect::new("toy")
         OpDecl::new("toy.branch")
             .operands(&[one("condition", &I32), many("left", &I32), many("right", &I32)])
             .successors(2)
-            .successor_operands(|module, op, index| module.operand_range(op, ["left", "right"][index]))
+            .successor_operands(|module, op| ["left", "right"].map(|role| module.operand_range(op, role)).into())
             .traits(Traits::TERMINATOR.union(Traits::OPERAND_SEGMENTS))
             .pure()
             .format("$condition `(` $left `)` `(` $right `)` successors attr-dict"),

@@ -73,7 +73,7 @@ impl Parser<'_> {
     fn dialect_item(&mut self, what: &str, lookup: Lookup) -> Result<DialectItem> {
         let (start, written) = (self.offset, &self.peek_prefixed()?[1..]);
         let body = start + 1 + written.len();
-        if !self.context().registry().covers(written) && lookup(self.context().registry(), written).is_none() {
+        if !self.context().registry().covers(written) && !self.is_declared(written, body, lookup) {
             return self.opaque_item(what, written, body);
         }
         self.advance_to(body);
@@ -96,6 +96,16 @@ impl Parser<'_> {
             self.expect(">")?;
         }
         Ok(DialectItem::Declared(parametric))
+    }
+
+    /// Whether a dialect that is covered in part declares what is `written`, in the short or the long form.
+    fn is_declared(&self, written: &str, body: usize, lookup: Lookup) -> bool {
+        let registry = self.context().registry();
+        if written.contains('.') || self.byte_at(body) != b'<' {
+            return lookup(registry, written).is_some();
+        }
+        let end = self.end_of_run(body + 1, |byte| byte.is_ascii_alphanumeric() || byte == b'_');
+        lookup(registry, &format!("{written}.{}", &self.text[body + 1..end])).is_some()
     }
 
     fn parameters(&mut self, decl: &'static ParamDecl) -> Result<Parametric> {

@@ -1,6 +1,6 @@
 //! `"dialect.op"(operands)[successors] <{properties}> (regions) {attributes} : (types) -> types`
 
-use aref_ir::decl::{OpDecl, Traits, ValueDecl, positional_groups};
+use aref_ir::decl::{AttrShape, OpDecl, ParamSyntax, Presence, Traits, ValueDecl, positional_groups};
 use aref_ir::syntax::ReaderExt;
 use aref_ir::{Dictionary, Loc, NamedAttr, Op, OpName, Result};
 use smallvec::SmallVec;
@@ -42,7 +42,7 @@ impl Parser<'_> {
         };
         let operand_groups = groups(decl.operands, OPERAND_SEGMENTS, Traits::OPERAND_SEGMENTS, inputs.len())?;
         let result_groups = groups(decl.results, RESULT_SEGMENTS, Traits::RESULT_SEGMENTS, results.len())?;
-        let attrs = self.without_segments(decl, attrs);
+        let attrs = self.with_sole_values(decl, self.without_segments(decl, attrs));
         let (operands, results) =
             (operand_groups.into_iter().zip(values), result_groups.into_iter().zip(results.iter().cloned()));
         Ok(self.module.assemble(name, Loc::at_offset(start), attrs, operands, results, &regions, &successors))
@@ -87,6 +87,20 @@ impl Parser<'_> {
             }
         };
         self.expect(">").map(|()| properties)
+    }
+
+    /// A required attribute that has only one possible value may be left out.
+    fn with_sole_values(&self, decl: &OpDecl, attrs: Dictionary) -> Dictionary {
+        let context = self.context();
+        decl.attrs.iter().fold(attrs, |attrs, attr| match (attr.shape, attr.presence) {
+            (AttrShape::Dialect(name), Presence::Required)
+                if attrs.get(attr.name).is_none()
+                    && context.registry().attr(name).is_some_and(|sole| matches!(sole.syntax, ParamSyntax::Unit)) =>
+            {
+                attrs.with(context, [NamedAttr::new(attr.name, context.dialect_attr(name, []))])
+            }
+            _ => attrs,
+        })
     }
 
     /// Segment sizes are not stored: each operand and result knows its role.
