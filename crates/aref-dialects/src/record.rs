@@ -82,7 +82,7 @@ impl Field {
             Kind::Size => Param::Int(read_size(reader)?),
             Kind::Flag => Param::Int(reader.boolean()?.into()),
             Kind::Sizes => read_sizes(reader)?,
-            Kind::Bases => Param::List(reader.delimited("[", "]", |reader| read_sizes(reader))?.into()),
+            Kind::Bases => Param::List(reader.delimited("[", "]", read_sizes)?.into()),
             Kind::Attr => Param::Attr(reader.attr()?),
             Kind::Case(cases) => Param::Int(reader.case(cases)?),
         })
@@ -125,7 +125,7 @@ impl Field {
 }
 
 /// A number that fits 32 bits without a sign.
-pub(crate) fn read_size(reader: &mut dyn Reader) -> Result<i64> {
+pub(crate) fn read_size(reader: &mut (impl Reader + ?Sized)) -> Result<i64> {
     let start = reader.offset();
     let size = reader.integer()?;
     if u32::try_from(size).is_err() {
@@ -138,8 +138,8 @@ pub(crate) fn read_size(reader: &mut dyn Reader) -> Result<i64> {
     Ok(size)
 }
 
-fn read_sizes(reader: &mut dyn Reader) -> Result<Param> {
-    Ok(Param::Ints(reader.delimited("[", "]", |reader| read_size(reader))?.into()))
+fn read_sizes(reader: &mut (impl Reader + ?Sized)) -> Result<Param> {
+    Ok(Param::Ints(reader.delimited("[", "]", read_size)?.into()))
 }
 
 /// The rows of a [`Kind::Bases`].

@@ -84,7 +84,11 @@ impl fmt::Display for Release {
 
 /// A name that is not that of a supported [`Release`].
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("'{0}' is not a supported Triton release; those are {first} to {last}", first = Release::ALL[0], last = Release::LATEST)]
+#[error(
+    "'{0}' is not a supported Triton release; those are {first} to {last}",
+    first = Release::ALL[0],
+    last = Release::LATEST
+)]
 pub struct UnknownRelease(String);
 
 impl FromStr for Release {

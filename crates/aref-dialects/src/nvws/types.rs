@@ -4,7 +4,7 @@ use aref_ir::decl::{AttrShape, EnumDecl, ParamDecl, ParamSyntax, TypeConstraint}
 use aref_ir::syntax::{Reader, ReaderExt, Writer, WriterExt};
 use aref_ir::{Attr, Context, Param, Result, Type};
 
-use crate::release::{V3_4, V3_5};
+use crate::release::{V3_4, V3_5, V3_9};
 
 pub(super) const AREF_NAME: &str = "nvws.aref";
 const TOKEN_NAME: &str = "nvws.token";
@@ -15,7 +15,10 @@ pub(super) static TYPES: &[ParamDecl] = &[
     ParamDecl::new(TOKEN_NAME, ParamSyntax::Unit),
 ];
 
-pub(super) static ATTRS: &[ParamDecl] = &[ParamDecl::new(ASYNC_OP_NAME, ParamSyntax::Enum(&ASYNC_OPS)).since(V3_5)];
+pub(super) static ATTRS: &[ParamDecl] = &[
+    ParamDecl::new(ASYNC_OP_NAME, ParamSyntax::Enum(&ASYNC_OPS_BEFORE_CLC)).since(V3_5),
+    ParamDecl::new(ASYNC_OP_NAME, ParamSyntax::Enum(&ASYNC_OPS)).since(V3_9),
+];
 
 pub(super) const AREF: TypeConstraint =
     TypeConstraint::new("aref", |ty| Aref::of(ty).is_some()).dialect_type(AREF_NAME);
@@ -112,6 +115,7 @@ const ASYNC_OPS: EnumDecl = EnumDecl::new(&[
     ("wgmma", 5),
     ("clc", 6),
 ]);
+const ASYNC_OPS_BEFORE_CLC: EnumDecl = EnumDecl::new(ASYNC_OPS.cases.split_at(AsyncOp::Clc as usize).0);
 
 impl AsyncOp {
     /// The kind that `attr` names.

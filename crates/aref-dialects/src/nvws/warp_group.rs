@@ -78,6 +78,7 @@ fn check(op: Subject<'_>) -> Result {
     let Some(terminator) = yield_of(module, partitions.first()) else {
         return op.fail(format_args!("has results, so its first region must end with '{GROUP_YIELD}'"));
     };
-    let terminator = Subject { module, op: terminator };
-    terminator.matching("operand", terminator.operand_types(), "the op around it", op.result_types())
+    let (results, yielded) = (module.results(op.op).len(), module.operands(terminator).len());
+    ensure!(op, results == yielded, "has {results} results, but its first region yields {yielded} values");
+    Ok(())
 }

@@ -76,7 +76,7 @@ fn read_function(reader: &mut dyn OpReader, draft: &mut OpDraft) -> Result {
     }
     let results = match reader.eat("->") {
         false => Vec::new(),
-        true if reader.peek("(") => reader.delimited("(", ")", |reader| read_type_and_attrs(reader))?,
+        true if reader.peek("(") => reader.delimited("(", ")", read_type_and_attrs)?,
         true => vec![(reader.ty()?, Dictionary::default())],
     };
     let inputs = keep_attrs(&context, draft, ARG_ATTRS.name, inputs);
@@ -96,7 +96,7 @@ fn read_function(reader: &mut dyn OpReader, draft: &mut OpDraft) -> Result {
     }
 }
 
-fn read_type_and_attrs(reader: &mut dyn OpReader) -> Result<(Type, Dictionary)> {
+fn read_type_and_attrs(reader: &mut (impl OpReader + ?Sized)) -> Result<(Type, Dictionary)> {
     let ty = reader.ty()?;
     Ok((ty, if reader.peek("{") { reader.dictionary()? } else { Dictionary::default() }))
 }

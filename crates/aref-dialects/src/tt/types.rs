@@ -30,11 +30,6 @@ pub struct Pointer<'a> {
 impl<'a> Pointer<'a> {
     const GLOBAL: i64 = 1;
 
-    /// A pointer into global memory.
-    pub fn to(pointee: &'a Type) -> Self {
-        Self { pointee, address_space: Self::GLOBAL }
-    }
-
     /// The parts of `ty`, if it is a pointer.
     pub fn of(ty: &'a Type) -> Option<Self> {
         match ty.params(PTR)? {
@@ -185,7 +180,9 @@ macro_rules! constraints {
         $(pub(crate) const $name: TypeConstraint = constraints!(@$form $element, $accepts);)*
     };
     (@tensor $element:literal, $accepts:expr) => {
-        TypeConstraint::new(concat!("ranked tensor of ", $element, " values"), |ty| ty.is_tensor() && $accepts(ty.element()))
+        TypeConstraint::new(concat!("ranked tensor of ", $element, " values"), |ty| {
+            ty.is_tensor() && $accepts(ty.element())
+        })
     };
     (@like $element:literal, $accepts:expr) => {
         TypeConstraint::new(concat!($element, " or ranked tensor of such values"), |ty| {

@@ -283,13 +283,14 @@ impl<'a> Layout<'a> {
         let lists = ["order", "warpsPerCTA", "CTAOrder"].map(|name| self.sizes(name));
         let bases = ["CGALayout", "register", "lane", "warp", "offset", "block"].map(|name| self.fields.bases(name));
         let row = lists.into_iter().chain(bases.into_iter().flatten()).find(|row| !row.is_empty());
-        row.map_or(self.number("rank").unwrap_or(2) as usize, <[i64]>::len)
+        let unspoken = if self.space == Some(MemorySpace::Tensor) { 2 } else { self.number("rank").unwrap_or(0) };
+        row.map_or(unspoken as usize, <[i64]>::len)
     }
 
     /// Into how many parts the CTAs of a cluster split the buffer's dimension with this index.
     ///
     /// The index counts the dimensions that the layout has, so not one for stages.
-    pub fn cta_split(self, dimension: usize) -> i64 {
+    pub(super) fn cta_split(self, dimension: usize) -> i64 {
         if let Some(parent) = self.parent().filter(|_| self.space.is_some()) {
             return parent.cta_split(dimension);
         }

@@ -92,12 +92,6 @@ impl<'a> MemDesc<'a> {
         context.dialect_type(MEMDESC_NAME, self.params())
     }
 
-    /// A whole allocation like this one, but of `shape`.
-    #[must_use]
-    pub fn with_shape(self, shape: &'a [i64]) -> Self {
-        Self { shape, alloc_shape: shape, ..self }
-    }
-
     /// Which memory it lies in.
     pub fn space(self) -> Option<MemorySpace> {
         MemorySpace::of(self.memory_space)

@@ -53,7 +53,8 @@ pub(super) static OPS: &[OpDecl] = &[
         .traits(Traits::OPERAND_SEGMENTS)
         .effects(&[reads("alloc"), writes("alloc")])
         .format(
-            "$alloc `,` $phase (`,` $pred^)? (`deps` $deps^)? attr-dict `:` qualified(type($alloc)) (`,` type($deps)^)?",
+            "$alloc `,` $phase (`,` $pred^)? (`deps` $deps^)? attr-dict \
+             `:` qualified(type($alloc)) (`,` type($deps)^)?",
         ),
     OpDecl::new("ttng.async_copy_mbarrier_arrive")
         .since(V3_5)
