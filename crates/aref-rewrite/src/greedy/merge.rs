@@ -23,24 +23,26 @@ struct OpShape<'m> {
 }
 
 pub(super) fn merge_blocks(module: &mut Module, region: Region) -> bool {
+    let mut candidates: Vec<Block> = module.blocks(region).skip(1).collect();
+    let positions: FxHashMap<Block, usize> = candidates.iter().copied().zip(0..).collect();
+    let mut predecessors = Predecessors::new(module, &[region]);
     let mut changed = false;
-    // Merging two blocks can make the blocks that branch to them alike.
-    loop {
-        let mut predecessors = Predecessors::new(module, &[region]);
-        let mut merged = false;
-        for blocks in alike_blocks(module, region) {
-            merged |= merge(module, &mut predecessors, &blocks);
-        }
-        if !merged {
-            return changed;
-        }
-        changed = true;
+    while !candidates.is_empty() {
+        let mut groups = alike_blocks(module, &candidates);
+        groups.retain(|blocks| merge(module, &mut predecessors, blocks));
+        changed |= !groups.is_empty();
+        // Merging blocks can make those that branch to them alike.
+        let edges = groups.iter().flat_map(|blocks| predecessors.of(module, blocks[0]));
+        candidates = edges.filter_map(|edge| module.block(edge.branch)).filter(|b| positions.contains_key(b)).collect();
+        candidates.sort_unstable_by_key(|block| positions[block]);
+        candidates.dedup();
     }
+    changed
 }
 
-fn alike_blocks(module: &Module, region: Region) -> Vec<Vec<Block>> {
+fn alike_blocks(module: &Module, blocks: &[Block]) -> Vec<Vec<Block>> {
     let (mut groups, mut indices) = (Vec::<Vec<Block>>::new(), FxHashMap::default());
-    for (block, shape) in module.blocks(region).skip(1).filter_map(|block| Some((block, shape(module, block)?))) {
+    for (block, shape) in blocks.iter().filter_map(|&block| Some((block, shape(module, block)?))) {
         let index = *indices.entry(shape).or_insert(groups.len());
         groups.resize_with(groups.len().max(index + 1), Vec::new);
         groups[index].push(block);

@@ -88,6 +88,17 @@ fn alike_blocks_merge_and_take_their_differences_as_arguments() {
 }
 
 #[test]
+fn merging_goes_on_up_a_chain_within_one_iteration() {
+    let chain = |name: &str| {
+        let link = |at: usize| format!("^{name}{at}: toy.branch %arg0()() ^{name}{0}, ^{name}{0}\n", at + 1);
+        (0..20).map(link).collect::<String>() + &format!("^{name}20: toy.yield()\n")
+    };
+    let before = format!("toy.branch %arg0()() ^a0, ^b0\n{}{}", chain("a"), chain("b"));
+    let after = format!("toy.branch %arg0()() ^a0, ^a0\n{}", chain("a"));
+    check(22, &before, &after, fold(Greedy::default().max_iterations(2)));
+}
+
+#[test]
 fn an_argument_that_always_gets_one_value_goes() {
     check_fold(
         "toy.branch %arg0(%arg1, %arg0)(%arg1, %arg1) ^a, ^a  ^a(%0: i32, %1: i32): toy.yield(%0, %1)",
