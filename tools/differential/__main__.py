@@ -18,7 +18,7 @@ from pathlib import Path
 
 from partitioned import partitioned
 from runners import Ending, Run, Triton, run_aref
-from structured import captures, indexed
+from structured import branches, captures, indexed
 from writer import Program
 
 RELEASES = ("3.4", "3.6", "3.7", "3.8", "3.9")
@@ -41,7 +41,7 @@ FAILURES = (Outcome.MISMATCH, Outcome.ONLY_WE_REFUSE, Outcome.OURS_IS_UNUSABLE, 
 def generate(release: str, seed: int) -> Program:
     rng = random.Random(f"{release}/{seed}")
     arefs = indexed if release == "3.4" else partitioned
-    return (arefs if rng.random() < 0.8 else captures)(rng, release)
+    return rng.choices((arefs, captures, branches), weights=(80, 15, 5))[0](rng, release)
 
 
 def judge(triton: Triton, binary: Path, program: Program, path: Path) -> tuple[Outcome, dict[str, Run]]:

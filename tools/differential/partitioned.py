@@ -70,10 +70,13 @@ class Partitioned(Writer):
         self.tag = 0
         self.owners: dict[str, Ids] = {}
         self.readers: Ids = PARTITIONS
+        self.region_starts = [0]
 
     def usable_integers(self) -> list[str]:
-        """Only an aref takes a value from one partition to another."""
-        return [name for name in self.integers if set(self.readers) <= set(self.owners.get(name, PARTITIONS))]
+        """Those that every reader has. Triton lets a value into a loop or branch only if all partitions have it."""
+        outer, own = self.integers[: self.region_starts[-1]], self.integers[self.region_starts[-1] :]
+        everywhere = [name for name in outer if len(self.owners.get(name, PARTITIONS)) == len(PARTITIONS)]
+        return everywhere + [name for name in own if set(self.readers) <= set(self.owners.get(name, PARTITIONS))]
 
     @contextmanager
     def reading(self, ids: Ids) -> Iterator[None]:
@@ -247,13 +250,18 @@ class Partitioned(Writer):
     def collecting(self) -> Iterator[set[int]]:
         """Gathers the partitions of the ops written inside, which their parent must list."""
         self.seen.append(set())
+        self.region_starts.append(len(self.integers))
         yield self.seen[-1]
+        self.region_starts.pop()
         self.seen[-2].update(self.seen.pop())
 
     def carried(self) -> list[tuple[str, Ids]]:
         """The type and partitions of each value that a new loop or branch carries."""
         scalars = [("i32", self.some_partitions()) for _ in range(self.rng.choice((0, 0, 1, 2)))]
         return scalars + ([("!token", [self.mma_partition])] if self.token else [])
+
+    def initial(self, carried: Sequence[tuple[str, Ids]]) -> list[str]:
+        return self.current([(kind, PARTITIONS) for kind, _ in carried])
 
     def current(self, carried: Sequence[tuple[str, Ids]]) -> list[str]:
         return [self.token if kind == "!token" else self.integer_for(ids) for kind, ids in carried]
@@ -285,7 +293,7 @@ class Partitioned(Writer):
     def loop(self, body: Callable[[], None], attributes: Sequence[str] = ()) -> None:
         carried, index = self.carried(), self.fresh()
         arguments = [self.fresh() for _ in carried]
-        starts = ", ".join(map(" = ".join, zip(arguments, self.current(carried), strict=True)))
+        starts = ", ".join(map(" = ".join, zip(arguments, self.initial(carried), strict=True)))
         iterated = f" iter_args({starts}) -> ({', '.join(kind for kind, _ in carried)})" if carried else ""
         results = self.open(carried, f"scf.for {index} = %c0 to {self.integer()} step %c1{iterated} : i32")
         with self.collecting() as ids, self.region(index):
@@ -300,7 +308,7 @@ class Partitioned(Writer):
         carried = [("i32", PARTITIONS), *self.carried()]
         before, after = [self.fresh() for _ in carried], [self.fresh() for _ in carried]
         types = ", ".join(kind for kind, _ in carried)
-        starts = ", ".join(map(" = ".join, zip(before, self.current(carried), strict=True)))
+        starts = ", ".join(map(" = ".join, zip(before, self.initial(carried), strict=True)))
         results = self.open(carried, f"scf.while ({starts}) : ({types}) -> ({types})")
         with self.collecting() as ids:
             with self.region(before[0]):
@@ -378,4 +386,6 @@ def partitioned(rng: random.Random, release: str) -> Program:
     arguments = ("%d: !desc", "%g: !row_desc", "%offsets: !offsets", "%tile: !halves", "%zeros: !sums")
     lower = f"--nvws-lower-aref=num-stages={rng.randint(1, 4)}"
     passes = rng.choice(((lower,),) * 4 + ((lower, "--cse"), ("--nvws-assign-stage-phase",)))
-    return Program(writer.module(aliases, arguments), passes, ("--tritongpu-partition-loops", "--nvws-lower-warp-group"))
+    return Program(
+        writer.module(aliases, arguments), passes, ("--tritongpu-partition-loops", "--nvws-lower-warp-group")
+    )

@@ -184,6 +184,40 @@ class Captures(Structured):
         return 4
 
 
+class Branches(Structured):
+    """A function of several blocks, many of them alike, dead or with needless arguments."""
+
+    def statement(self) -> None:
+        self.keep()
+
+    def target(self, arities: list[int]) -> str:
+        block = self.rng.randrange(len(arities))
+        values = ", ".join(self.integer() for _ in range(arities[block]))
+        return f"^b{block}({values} : {', '.join(['i32'] * arities[block])})" if values else f"^b{block}"
+
+    def body(self) -> None:
+        arities = [self.rng.choice((0, 0, 1, 2)) for _ in range(self.rng.randint(2, 7))]
+        self.block(4)
+        condition = self.condition()
+        self.op(f"cf.cond_br {condition}, {self.target(arities)}, {self.target(arities)}")
+        for block, arity in enumerate(arities):
+            arguments = [self.fresh() for _ in range(arity)]
+            self.line(f"^b{block}({', '.join(f'{name}: i32' for name in arguments)}):")
+            with self.region(*arguments):
+                for step in self.rng.choice(((), (self.keep,), (self.keep,), (self.arithmetic, self.keep))):
+                    step()
+                branch = f"cf.cond_br {condition}, {self.target(arities)}, {self.target(arities)}"
+                self.op(self.rng.choice(("tt.return", f"cf.br {self.target(arities)}", branch, branch)))
+        self.line("^end:")
+
+
+def branches(rng: random.Random, release: str) -> Program:
+    writer = Branches(rng, release)
+    writer.body()
+    passes = rng.choice((("--nvws-lower-warp-group",),) * 3 + (("--cse",),))
+    return Program(writer.module(ALIASES, ["%p: !tt.ptr<i32>"]), passes)
+
+
 def indexed(rng: random.Random, release: str) -> Program:
     writer = Indexed(rng, release)
     for _ in range(rng.randint(1, 3)):
