@@ -6,7 +6,7 @@
 use aref_dialects::ttg::{MemDesc, MemorySpace};
 use aref_ir::{Attr, Context, Module, Result, Type, Value};
 
-use crate::emit::Emitter;
+use crate::emit::{Emitter, Number};
 use crate::graph::{Aref, Side};
 use crate::views::{self, Slicing};
 
@@ -72,29 +72,32 @@ impl BarrierTypes {
 
 impl BarrierArray {
     pub(crate) fn allocate(emit: &mut Emitter, types: &BarrierTypes) -> Self {
-        let memory = emit.value("ttg.local_alloc", types.array.clone(), |spec| spec);
+        let memory = emit.value("ttg.local_alloc", [], types.array.clone());
         Self { memory, element: types.element.clone(), slicing: types.slicing }
     }
 
     /// The barrier of the slot `stage`.
     pub(crate) fn at(&self, emit: &mut Emitter, stage: Value) -> Value {
-        let loc = match self.slicing {
-            Slicing::Subview => emit.loc(),
-            Slicing::Index => emit.module().value_loc(self.memory),
-        };
-        self.slicing.slice(&mut emit.located(loc), self.memory, [stage], self.element.clone())
+        let slice = |emit: &mut Emitter| self.slicing.slice(emit, self.memory, [stage], self.element.clone());
+        match self.slicing {
+            Slicing::Subview => slice(emit),
+            Slicing::Index => emit.located(emit.value_loc(self.memory), slice),
+        }
     }
 
     /// Makes each phase of the barrier of `stage` end after `count` arrivals.
     pub(crate) fn init(&self, emit: &mut Emitter, stage: Value, count: usize) {
         let barrier = self.at(emit, stage);
-        let count = emit.module().context().i32_attr(count as i64);
-        emit.op("ttng.init_barrier", |spec| spec.operands([barrier]).attr("count", count));
+        emit.numbered_op("ttng.init_barrier", (Number::Count, count as i64), |spec| spec.operands([barrier]));
     }
 
     pub(crate) fn invalidate(&self, emit: &mut Emitter, stage: Value) {
         let barrier = self.at(emit, stage);
         emit.op("ttng.inval_barrier", |spec| spec.operands([barrier]));
+    }
+
+    pub(crate) fn free(&self, emit: &mut Emitter) {
+        emit.op("ttg.local_dealloc", |spec| spec.operands([self.memory]));
     }
 }
 
@@ -117,21 +120,25 @@ impl Barriers {
     /// Blocks until `side` may have the slot `stage`.
     pub(crate) fn wait(&self, emit: &mut Emitter, side: Side, stage: Value, phase: Value) {
         let barrier = self.signalled_by(side.other()).at(emit, stage);
-        emit.op("ttng.wait_barrier", |spec| spec.operand_in("alloc", barrier).operand_in("phase", phase));
+        wait(emit, barrier, phase);
     }
+}
+
+/// Blocks until the parity of the barrier's phase is not `phase`.
+pub(crate) fn wait(emit: &mut Emitter, barrier: Value, phase: Value) {
+    emit.op("ttng.wait_barrier", |spec| spec.operand_in("alloc", barrier).operand_in("phase", phase));
 }
 
 /// Arrives `count` times at once.
 pub(crate) fn arrive(emit: &mut Emitter, barrier: Value, count: usize) {
     const ARRIVE: &str = "ttng.arrive_barrier";
-    let context = emit.module().context();
+    let context = emit.context();
     // Triton spells out that the arrival reaches no other CTA, under whichever name its release has for that.
     let declared = context.registry().op(ARRIVE);
     let mask = ["ctaMask", "multicastCTA"].into_iter().find(|name| declared.is_some_and(|op| op.attr(name).is_some()));
-    let (count, mask) = (context.i32_attr(count as i64), mask.map(|name| (name, context.i32_attr(0))));
-    emit.op(ARRIVE, |spec| {
-        let spec = spec.operand_in("alloc", barrier).attr("count", count);
-        mask.into_iter().fold(spec, |spec, (name, none)| spec.attr(name, none))
+    let mask = mask.map(|name| (name, context.i32_attr(0)));
+    emit.numbered_op(ARRIVE, (Number::Count, count as i64), |spec| {
+        mask.into_iter().fold(spec.operand_in("alloc", barrier), |spec, (name, none)| spec.attr(name, none))
     });
 }
 
@@ -142,7 +149,7 @@ pub(crate) fn commit(emit: &mut Emitter, barrier: Value) {
 
 /// Arrives, and keeps the phase open until `bytes` have been copied. Returns the predicate for the copies.
 pub(crate) fn expect(emit: &mut Emitter, barrier: Value, bytes: i64) -> Value {
-    let (always, size) = (emit.truth(), emit.module().context().i32_attr(bytes));
-    emit.op("ttng.barrier_expect", |spec| spec.operands([barrier, always]).attr("size", size));
+    let always = emit.truth();
+    emit.numbered_op("ttng.barrier_expect", (Number::Size, bytes), |spec| spec.operands([barrier, always]));
     always
 }

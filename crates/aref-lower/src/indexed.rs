@@ -32,7 +32,7 @@ pub(crate) fn lower(m: &mut Module, root: Op, upstream_exact: bool, manager: &mu
         let is_new = rewriter.name(op) == CREATE && !barriers.contains_key(&op);
         let Some(aref) = is_new.then(|| graph.aref(op)).flatten() else { return Ok(false) };
         let sizes = if upstream_exact { upstream_sizes(rewriter, aref) } else { sizes(rewriter, &graph, aref) };
-        barriers.insert(op, set_up(rewriter, aref, &sizes));
+        barriers.insert(op, set_up(&mut Emitter::new(rewriter), aref, &sizes));
         Ok(true)
     };
     Greedy::default().apply(m, root, &mut [&mut add_barriers])?;
@@ -43,7 +43,7 @@ pub(crate) fn lower(m: &mut Module, root: Op, upstream_exact: bool, manager: &mu
         let Some(access) = graph.access(op) else { return Ok(false) };
         // CSE may have merged the create that the graph knows into an equal one.
         let create = rewriter.defining_op(rewriter.operands(op)[0]).unwrap_or(access.aref.create);
-        rewrite_access(rewriter, access, create, &barriers[&create]);
+        rewrite_access(&mut Emitter::new(rewriter), access, create, &barriers[&create]);
         Ok(true)
     };
     Greedy::default().apply(m, root, &mut [&mut lower_access])?;
@@ -85,14 +85,14 @@ fn upstream_sizes(m: &Module, aref: Aref) -> Sizes {
 }
 
 /// Allocates both arrays after the create, and initialises them in one loop.
-fn set_up(rewriter: &mut Rewriter, aref: Aref, sizes: &Sizes) -> Barriers {
-    let (context, loc) = (rewriter.context().clone(), rewriter.loc(aref.create));
+fn set_up(emit: &mut Emitter, aref: Aref, sizes: &Sizes) -> Barriers {
+    let (context, loc) = (emit.context().clone(), emit.loc(aref.create));
     let layout = ttg::flat_shared_layout(&context, 1, false);
     let types = BarrierTypes::new(&context, &layout, &[sizes.depth], &[1], Slicing::Subview);
 
-    let mut emit = Emitter::at(rewriter, InsertPoint::After(aref.create), loc);
+    emit.at(InsertPoint::After(aref.create), loc);
     let [empty, full] = ["aref_empty_mbarriers", "aref_full_mbarriers"].map(|name| {
-        let array = BarrierArray::allocate(&mut emit, &types);
+        let array = BarrierArray::allocate(emit, &types);
         let m = emit.module_mut();
         m.set_attr(m.defining_op(array.memory).expect("it was just built"), name, context.unit_attr());
         array
@@ -105,34 +105,34 @@ fn set_up(rewriter: &mut Rewriter, aref: Aref, sizes: &Sizes) -> Barriers {
     m.build(InsertPoint::End(body), OpSpec::new("scf.yield", loc));
     emit.op("scf.for", |spec| spec.operands(bounds).region(region));
 
-    let mut emit = Emitter::at(rewriter, InsertPoint::Start(body), loc);
-    empty.init(&mut emit, stage, sizes.gets);
-    full.init(&mut emit, stage, sizes.puts);
+    emit.at(InsertPoint::Start(body), loc);
+    empty.init(emit, stage, sizes.gets);
+    full.init(emit, stage, sizes.puts);
     Barriers { empty, full }
 }
 
-fn rewrite_access(rewriter: &mut Rewriter, access: &Access, create: Op, barriers: &Barriers) {
-    let (op, loc) = (access.op, rewriter.loc(access.op));
-    let stage = rewriter.operands(op)[1];
-    let mut emit = Emitter::at(rewriter, InsertPoint::Before(op), loc);
+fn rewrite_access(emit: &mut Emitter, access: &Access, create: Op, barriers: &Barriers) {
+    let (op, loc) = (access.op, emit.loc(access.op));
+    let stage = emit.operands(op)[1];
+    emit.at(InsertPoint::Before(op), loc);
     match access.kind {
         AccessKind::Enter(side) => {
-            let (zero, phase) = (emit.i32(0), emit.module().operands(op)[2]);
-            barriers.wait(&mut emit, side, stage, phase);
-            let buffers: SmallVec<[_; 4]> = emit.module().operands(create).into();
-            for (view, buffer) in access.views(emit.module()).zip(buffers) {
-                let Some(ty) = views::slot_type(emit.module(), buffer) else { continue };
+            let (zero, phase) = (emit.i32(0), emit.operands(op)[2]);
+            barriers.wait(emit, side, stage, phase);
+            let buffers: SmallVec<[_; 4]> = emit.operands(create).into();
+            for (view, buffer) in access.views(emit).zip(buffers) {
+                let Some(ty) = views::slot_type(emit, buffer) else { continue };
                 let rank = MemDesc::of(&ty).map_or(0, |slot| slot.shape.len());
                 let offsets = [stage].into_iter().chain(std::iter::repeat_n(zero, rank));
-                let slot = Slicing::Subview.slice(&mut emit, buffer, offsets, ty);
+                let slot = Slicing::Subview.slice(emit, buffer, offsets, ty);
                 views::replace(emit.module_mut(), view, slot, |_| false);
             }
         }
         AccessKind::Exit(side) => {
-            let barrier = barriers.signalled_by(side).at(&mut emit, stage);
-            barriers::arrive(&mut emit, barrier, 1);
+            let barrier = barriers.signalled_by(side).at(emit, stage);
+            barriers::arrive(emit, barrier, 1);
         }
         AccessKind::Buffer => unreachable!("this form has no such op"),
     }
-    rewriter.erase(op);
+    emit.erase(op);
 }

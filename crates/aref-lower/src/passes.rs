@@ -1,5 +1,6 @@
 //! The passes over arefs: their names and options, and which lowering a release gets.
 
+use aref_ir::decl::Traits;
 use aref_ir::{Module, Op, Result};
 use aref_rewrite::{Pass, PassManager, PassOption};
 
@@ -13,12 +14,13 @@ use crate::{indexed, stage_phase, tokens};
 #[must_use]
 pub struct LowerAref {
     num_stages: u16,
+    await_commits: bool,
     upstream_exact: bool,
 }
 
 impl Default for LowerAref {
     fn default() -> Self {
-        Self { num_stages: 3, upstream_exact: false }
+        Self { num_stages: 3, await_commits: false, upstream_exact: false }
     }
 }
 
@@ -26,6 +28,12 @@ impl LowerAref {
     /// From Triton 3.6: how many slots a load-fed aref gets, unless it is written in warp groups. The default is 3.
     pub fn num_stages(self, num_stages: u16) -> Self {
         Self { num_stages, ..self }
+    }
+
+    /// From Triton 3.6: whether every partition waits for its last tcgen05 commit before the barriers are invalidated.
+    /// Triton's do not, so by default only those do that Triton cannot lower.
+    pub fn await_commits(self, await_commits: bool) -> Self {
+        Self { await_commits, ..self }
     }
 
     /// For Triton 3.4: whether to reproduce its output, with which the kernel may hang or overrun its barriers.
@@ -53,6 +61,11 @@ impl Pass for LowerAref {
         vec![
             PassOption::new("num-stages", self.num_stages, "From 3.6: the slots of an aref that TMA loads feed"),
             PassOption::new(
+                "await-commits",
+                self.await_commits,
+                "From 3.6: unlike Triton, wait for the last tcgen05 commits before invalidating their barriers",
+            ),
+            PassOption::new(
                 "upstream-exact",
                 self.upstream_exact,
                 "For 3.4: keep Triton's two defects, which are otherwise corrected: empty barriers with a count of 0, \
@@ -64,6 +77,7 @@ impl Pass for LowerAref {
     fn set_option(&mut self, name: &str, value: &str) -> Result<(), &'static str> {
         match name {
             "num-stages" => self.num_stages = value.parse().ok().filter(is_stage_count).ok_or(STAGE_RANGE)?,
+            "await-commits" => self.await_commits = PassOption::parse_bool(value)?,
             _ => self.upstream_exact = PassOption::parse_bool(value)?,
         }
         Ok(())
@@ -81,7 +95,10 @@ impl Pass for LowerAref {
             Form::Indexed => indexed::lower(module, root, self.upstream_exact, manager)?,
             Form::Transitional => refuse_arefs(module, root, TRANSITIONAL).map(|()| 0)?,
             Form::Tokens(rules) => {
-                with_policy(module, rules, manager, |m, policy| tokens::lower(m, root, self.num_stages.into(), policy))?
+                let options = tokens::Options { stages: self.num_stages.into(), awaits_commits: self.await_commits };
+                by_function(module, root, rules, manager, |m, function, policy| {
+                    tokens::lower(m, function, options, policy)
+                })?
             }
         };
         manager.count("arefs lowered", lowered);
@@ -110,11 +127,12 @@ impl Pass for AssignStagePhase {
         match Form::of(module)? {
             Form::Indexed => refuse_arefs(module, root, INDEXED),
             Form::Transitional => refuse_arefs(module, root, TRANSITIONAL),
-            Form::Tokens(rules) => with_policy(module, rules, manager, |m, policy| {
-                let graph = ArefGraph::build(m, root)?;
+            Form::Tokens(rules) => by_function(module, root, rules, manager, |m, function, policy| {
+                let graph = ArefGraph::build(m, function)?;
                 stage_phase::check(m, &graph)?;
-                stage_phase::assign(m, root, &graph, policy)
-            }),
+                stage_phase::assign(m, function, &graph, policy).map(|()| graph.arefs().len())
+            })
+            .map(drop),
         }
     }
 }
@@ -153,15 +171,19 @@ fn refuse_arefs(m: &Module, root: Op, [problem, hint]: Refusal) -> Result {
     create.map_or(Ok(()), |create| Err(m.op_error(create, problem).with_hint(hint)))
 }
 
-/// Runs `work` under `rules`, and tells `manager` of the releases that would have done it differently.
-fn with_policy<T>(
+/// Runs `work` under `rules` on one function at a time, while it is in the cache, and sums what that returns. Tells
+/// `manager` of the releases that would have done it differently.
+fn by_function(
     m: &mut Module,
+    root: Op,
     rules: Rules,
     manager: &mut PassManager<'_>,
-    work: impl FnOnce(&mut Module, &mut Policy) -> Result<T>,
-) -> Result<T> {
+    work: impl Fn(&mut Module, Op, &mut Policy) -> Result<usize>,
+) -> Result<usize> {
+    let holds_only_functions = m.children(root).all(|op| m.has(op, Traits::ISOLATED | Traits::SYMBOL));
+    let functions: Vec<Op> = if holds_only_functions { m.children(root).collect() } else { vec![root] };
     let mut policy = Policy::new(rules);
-    let outcome = work(m, &mut policy)?;
+    let outcome = functions.into_iter().map(|function| work(m, function, &mut policy)).sum::<Result<usize>>()?;
     for dissent in policy.dissents() {
         let note = || m.error_at(dissent.loc, format_args!("Triton {} would {}", dissent.release, dissent.about));
         manager.note_version_difference(dissent.release.version(), note);

@@ -30,7 +30,7 @@ impl Slicing {
             Self::Subview => "ttg.memdesc_subview",
             Self::Index => "ttg.memdesc_index",
         };
-        emit.value(name, ty, |spec| spec.operands([ring]).operands(offsets))
+        emit.value(name, [ring].into_iter().chain(offsets), ty)
     }
 }
 

@@ -58,7 +58,8 @@ impl ArefGraph {
             ));
         };
         let (agent, node) = (agent(m, op, aref), self.next_node());
-        let mut access = Access { op, kind, aref, agent, has_async_user: false, node, lease: None };
+        let has_token_result = m.result_in(op, "token").is_some();
+        let mut access = Access { op, kind, aref, agent, has_async_user: false, has_token_result, node, lease: None };
         access.has_async_user = access.views(m).any(|view| has_async_user(m, view));
         self.nodes.insert(op, self.graph.add_node(Node::Access(access)));
         Ok((aref, node))

@@ -63,6 +63,7 @@ pub(crate) struct Access {
     pub(crate) agent: Agent,
     /// Whether an op that may finish after it was issued uses one of its views.
     pub(crate) has_async_user: bool,
+    has_token_result: bool,
     node: NodeIndex,
     lease: Option<NodeIndex>,
 }
@@ -154,12 +155,15 @@ impl Access {
 
     /// Its results but the token: one for each buffer, or none for an exit.
     pub(crate) fn views(&self, m: &Module) -> impl Iterator<Item = Value> + use<> {
-        m.results(self.op).take(m.results(self.op).len() - m.results_in(self.op, "token").len())
+        m.results(self.op).take(m.results(self.op).len() - usize::from(self.has_token_result))
     }
 
     /// The token that an enter makes or that another access takes, in the form that has tokens.
     pub(crate) fn token(&self, m: &Module) -> Option<Value> {
-        if self.is_enter() { m.result_in(self.op, "token") } else { m.operand_in(self.op, "token") }
+        match self.kind {
+            AccessKind::Enter(_) => m.results(self.op).next_back().filter(|_| self.has_token_result),
+            _ => m.operand_in(self.op, "token"),
+        }
     }
 }
 
@@ -188,6 +192,11 @@ impl ArefGraph {
     /// In the order of the text.
     pub(crate) fn accesses(&self, aref: Aref) -> impl Iterator<Item = &Access> + Clone {
         self.neighbours(aref.node, Direction::Outgoing)
+    }
+
+    /// Those of all arefs, in the order of the text.
+    pub(crate) fn all_accesses(&self) -> impl Iterator<Item = &Access> {
+        self.graph.node_indices().filter_map(|node| self.access_at(node))
     }
 
     pub(crate) fn accesses_of(&self, aref: Aref, kind: AccessKind) -> impl Iterator<Item = &Access> + Clone {

@@ -47,16 +47,17 @@ pub(super) fn apply(m: &mut Module, graph: &ArefGraph, plan: &Plan, partitions: 
     let mut built = Built { lanes: plan.lanes.iter().map(|lane| (lane.gate, 0)).collect(), ..Built::default() };
     groups().for_each(|lanes| widen(m, plan, lanes, partitions, &mut built));
 
-    let rewriter = &mut Rewriter::new(m, InsertPoint::End(m.body()));
+    let mut rewriter = Rewriter::new(m, InsertPoint::End(m.body()));
+    let emit = &mut Emitter::new(&mut rewriter);
     for &(aref, side) in &plan.starts {
         // One step from here, a put is at slot 0 in phase 1, which a fresh barrier lets pass, and a get in phase 0.
-        let (last, loc) = (barriers::depth(rewriter, aref) - 1, rewriter.loc(aref.create));
-        let mut emit = Emitter::at(rewriter, InsertPoint::After(aref.create), loc);
+        let (last, loc) = (barriers::depth(emit, aref) - 1, emit.loc(aref.create));
+        emit.at(InsertPoint::After(aref.create), loc);
         built.starts.push([last, i64::from(side == Side::Get)].map(|number| emit.i32(number)));
     }
     for step in &plan.steps {
-        let (from, depth) = (built.pair(rewriter, step.from), barriers::depth(rewriter, graph[step.enter].aref));
-        built.steps.push(advance(&mut Emitter::in_place_of(rewriter, step.enter), from, depth));
+        let (from, depth) = (built.pair(emit, step.from), barriers::depth(emit, graph[step.enter].aref));
+        built.steps.push(advance(emit.in_place_of(step.enter), from, depth));
     }
 
     groups().for_each(|lanes| feed(m, plan, lanes, &built));

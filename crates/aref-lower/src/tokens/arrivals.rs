@@ -70,9 +70,9 @@ impl Arrivals {
 
     /// Builds what stands for `exit`.
     pub(super) fn emit(&self, emit: &mut Emitter, barriers: &Barriers, exit: &Access) {
-        let named: SmallVec<[AsyncOp; 4]> = kinds::of(emit.module(), exit).collect();
+        let named: SmallVec<[AsyncOp; 4]> = kinds::of(emit, exit).collect();
         if self.needs_fence && named.contains(&AsyncOp::None) {
-            let within_cta = emit.module().context().bool_attr(false);
+            let within_cta = emit.context().bool_attr(false);
             emit.op("ttng.fence_async_shared", |spec| spec.attr("bCluster", within_cta));
         }
         let own = members(&exit.agent).find_map(|member| self.shares.iter().find(|(known, _)| *known == member));
@@ -87,7 +87,7 @@ impl Arrivals {
         if missing == 0 && arriving.clone().next().is_none() {
             return;
         }
-        let stage = emit.module().operand_in(exit.op, "stage").expect("stages were assigned");
+        let stage = emit.operand_in(exit.op, "stage").expect("stages were assigned");
         let barrier = barriers.signalled_by(self.side).at(emit, stage);
         for kind in arriving {
             match kind {

@@ -34,23 +34,35 @@ struct Span {
 
 type Group = SmallVec<[Channel; 2]>;
 
-/// Returns the creates that it made. If there are any, `graph` is out of date.
-pub(super) fn combine(m: &mut Module, graph: &ArefGraph, policy: &mut Policy) -> FxHashSet<Op> {
-    let Some(first) = graph.arefs().first() else { return FxHashSet::default() };
+#[derive(Default)]
+pub(super) struct Combined {
+    /// The creates that were made. If there are any, the graph is out of date.
+    pub(super) creates: FxHashSet<Op>,
+    /// Gets that Triton would combine although their aref has another, and so abort on.
+    pub(super) shared: Vec<Op>,
+}
+
+pub(super) fn combine(m: &mut Module, graph: &ArefGraph, policy: &mut Policy) -> Combined {
+    let Some(first) = graph.arefs().first() else { return Combined::default() };
     let gets = graph.arefs().iter().flat_map(|&aref| graph.accesses_of(aref, AccessKind::Enter(Side::Get)));
     let gets: Vec<&Access> = gets.filter(|get| get.agent.partitions().is_some()).collect();
     let about = "combine other arefs of this function";
-    let groups = policy.decide((m, first.create), about, |rules| rules.combining, |how| groups(m, graph, &gets, how));
-    let rewriter = &mut Rewriter::new(m, InsertPoint::End(m.body()));
-    groups.iter().map(|group| merge(rewriter, group)).collect()
+    let (groups, shared) =
+        policy.decide((m, first.create), about, |rules| rules.combining, |how| groups(m, graph, &gets, how));
+    let mut rewriter = Rewriter::new(m, InsertPoint::End(m.body()));
+    let emit = &mut Emitter::new(&mut rewriter);
+    Combined { creates: groups.iter().map(|group| merge(emit, group)).collect(), shared }
 }
 
-fn groups(m: &Module, graph: &ArefGraph, gets: &[&Access], combining: Combining) -> Vec<Group> {
+/// The groups to combine, and the [shared](Combined::shared) gets.
+fn groups(m: &Module, graph: &ArefGraph, gets: &[&Access], combining: Combining) -> (Vec<Group>, Vec<Op>) {
     let consumer = |get: &Access| scope(m, get.op, combining).and_then(|body| first_consumer(m, get, body));
     let by_consumer = gather(gets.iter().filter_map(|&get| Some(((consumer(get)?, &get.agent), get))));
-    let candidates = by_consumer.into_iter().filter(|gets| have_one_producer(graph, gets));
-    let by_block = candidates.flat_map(|gets| gather(gets.into_iter().map(|get| (m.block(get.op), get))));
-    by_block.filter_map(|gets| group(m, graph, gets)).collect()
+    let candidates: Vec<_> = by_consumer.into_iter().filter(|gets| have_one_producer(graph, gets)).collect();
+    let is_shared = |get: &&&Access| graph.accesses_of(get.aref, get.kind).nth(1).is_some();
+    let shared = candidates.iter().flatten().filter(is_shared).map(|get| get.op).collect();
+    let by_block = candidates.into_iter().flat_map(|gets| gather(gets.into_iter().map(|get| (m.block(get.op), get))));
+    (by_block.filter_map(|gets| group(m, graph, gets)).collect(), shared)
 }
 
 /// Each set of two or more gets that share a key, in the order of their first.
@@ -142,43 +154,43 @@ fn can_wait_for_all_puts(m: &Module, group: &[Channel]) -> bool {
 }
 
 /// Replaces the arefs of `group` with one, and returns its create.
-fn merge(rewriter: &mut Rewriter, group: &[Channel]) -> Op {
-    let last = latest(rewriter, group.iter().map(|channel| channel.aref.create));
-    let buffers: SmallVec<[Value; 4]> = group.iter().map(|channel| channel.aref.buffers(rewriter)[0]).collect();
-    let ty = nvws::Aref::type_of(rewriter.context(), buffers.iter().map(|&buffer| rewriter.ty(buffer).clone()));
-    let loc = rewriter.loc(last);
-    let create =
-        Emitter::at(rewriter, InsertPoint::Before(last), loc).op(CREATE, |spec| spec.operands(buffers).result(ty));
+fn merge(emit: &mut Emitter, group: &[Channel]) -> Op {
+    let last = latest(emit, group.iter().map(|channel| channel.aref.create));
+    let buffers: SmallVec<[Value; 4]> = group.iter().map(|channel| channel.aref.buffers(emit)[0]).collect();
+    let ty = nvws::Aref::type_of(emit.context(), buffers.iter().map(|&buffer| emit.ty(buffer).clone()));
+    let loc = emit.loc(last);
+    let create = emit.at(InsertPoint::Before(last), loc).op(CREATE, |spec| spec.operands(buffers).result(ty));
 
     let spans = |of: fn(&Channel) -> Span| group.iter().map(of).collect::<SmallVec<[Span; 2]>>();
-    let put_exit = merge_side(rewriter, create, Side::Put, &spans(|channel| channel.put), None);
-    merge_side(rewriter, create, Side::Get, &spans(|channel| channel.get), Some(put_exit));
-    group.iter().for_each(|channel| rewriter.erase(channel.aref.create));
+    let put_exit = merge_side(emit, create, Side::Put, &spans(|channel| channel.put), None);
+    merge_side(emit, create, Side::Get, &spans(|channel| channel.get), Some(put_exit));
+    group.iter().for_each(|channel| emit.erase(channel.aref.create));
     create
 }
 
 /// Replaces `spans` with one that covers them, and returns its exit. Its enter goes just `after` that op, if given.
-fn merge_side(rewriter: &mut Rewriter, create: Op, side: Side, spans: &[Span], after: Option<Op>) -> Op {
-    let first = earliest(rewriter, spans.iter().map(|span| span.enter)).expect("a group is not empty");
-    let last = latest(rewriter, spans.iter().map(|span| span.exit));
-    let (aref, token) = (rewriter.result(create, 0), ttg::token_type(rewriter.context()));
-    let views: SmallVec<[_; 4]> =
-        spans.iter().map(|span| rewriter.ty(rewriter.result(span.enter, 0)).clone()).collect();
+fn merge_side(emit: &mut Emitter, create: Op, side: Side, spans: &[Span], after: Option<Op>) -> Op {
+    let first = earliest(emit, spans.iter().map(|span| span.enter)).expect("a group is not empty");
+    let last = latest(emit, spans.iter().map(|span| span.exit));
+    let (aref, token) = (emit.result(create, 0), ttg::token_type(emit.context()));
+    let views: SmallVec<[_; 4]> = spans.iter().map(|span| emit.ty(emit.result(span.enter, 0)).clone()).collect();
     let mut named: SmallVec<[Attr; 2]> = SmallVec::new();
-    for kind in spans.iter().filter_map(|span| rewriter.attr(span.exit, kinds::ATTRIBUTE)?.as_array()).flatten() {
+    for kind in spans.iter().filter_map(|span| emit.attr(span.exit, kinds::ATTRIBUTE)?.as_array()).flatten() {
         named.extend(Some(kind).filter(|kind| !named.contains(kind)).cloned());
     }
-    let (named, loc) = (rewriter.context().array_attr(named), rewriter.loc(first));
+    let (named, loc) = (emit.context().array_attr(named), emit.loc(first));
 
-    let enter = Emitter::in_place_of(rewriter, first).op(AccessKind::Enter(side).op_name(), |spec| {
+    let enter = emit.in_place_of(first).op(AccessKind::Enter(side).op_name(), |spec| {
         spec.operand_in("aref", aref).results_in("buffers", views).results_in("token", [token])
     });
-    let token = rewriter.result(enter, spans.len());
-    let exit = Emitter::in_place_of(rewriter, last).located(loc).op(AccessKind::Exit(side).op_name(), |spec| {
-        spec.operand_in("aref", aref).operand_in("token", token).attr(kinds::ATTRIBUTE, named)
+    let token = emit.result(enter, spans.len());
+    let exit = emit.in_place_of(last).located(loc, |emit| {
+        emit.op(AccessKind::Exit(side).op_name(), |spec| {
+            spec.operand_in("aref", aref).operand_in("token", token).attr(kinds::ATTRIBUTE, named)
+        })
     });
 
-    let m = rewriter.module_mut();
+    let m = emit.module_mut();
     after.into_iter().for_each(|after| m.insert(enter, InsertPoint::After(after)));
     spans.iter().for_each(|span| m.erase(span.exit));
     for (span, view) in spans.iter().zip(m.results(enter)) {

@@ -2,7 +2,6 @@
 
 use aref_dialects::ttg;
 use aref_ir::{InsertPoint, Module, Op};
-use aref_rewrite::Rewriter;
 
 use crate::barriers::{self, BarrierArray, BarrierTypes, Barriers};
 use crate::emit::Emitter;
@@ -12,41 +11,42 @@ use crate::views::Slicing;
 
 /// `counts` are the arrivals that end a phase of an empty and of a full barrier.
 pub(super) fn bracket(
-    rewriter: &mut Rewriter,
+    emit: &mut Emitter,
     graph: &ArefGraph,
     aref: Aref,
     counts: [usize; 2],
     policy: &mut Policy,
 ) -> Barriers {
-    let (depth, loc) = (barriers::depth(rewriter, aref), rewriter.loc(aref.create));
-    let types = types(rewriter, aref.create, depth, policy);
-    let end = end_of_life(rewriter, graph, aref, policy);
+    let (depth, loc) = (barriers::depth(emit, aref), emit.loc(aref.create));
+    let types = types(emit, aref.create, depth, policy);
+    let end = end_of_life(emit, graph, aref, policy);
 
-    let mut emit = Emitter::at(rewriter, InsertPoint::Before(aref.create), loc);
+    emit.at(InsertPoint::Before(aref.create), loc);
     let [empty, full] = counts.map(|count| {
-        let array = BarrierArray::allocate(&mut emit, &types);
+        let array = BarrierArray::allocate(emit, &types);
         for slot in 0..depth {
             let stage = emit.i32(slot);
-            array.init(&mut emit, stage, count);
+            array.init(emit, stage, count);
         }
         array
     });
 
-    let mut emit = Emitter::at(rewriter, InsertPoint::After(end), loc);
+    emit.at(InsertPoint::After(end), loc);
     for array in [&empty, &full] {
         for slot in 0..depth {
             let stage = emit.i32(slot);
-            array.invalidate(&mut emit, stage);
+            array.invalidate(emit, stage);
         }
-        emit.op("ttg.local_dealloc", |spec| spec.operands([array.memory]));
+        array.free(emit);
     }
     Barriers { empty, full }
 }
 
-fn types(m: &Module, create: Op, depth: i64, policy: &mut Policy) -> BarrierTypes {
-    let ctas = ttg::num_ctas(m, create).max(1);
+/// The types of `depth` barriers that are allocated beside `op`.
+pub(super) fn types(m: &Module, op: Op, depth: i64, policy: &mut Policy) -> BarrierTypes {
+    let ctas = ttg::num_ctas(m, op).max(1);
     let about = "lay out the barriers of a cluster differently";
-    let is_split = policy.decide((m, create), about, |rules| rules.barrier_per_cta, |per_cta| per_cta && ctas > 1);
+    let is_split = policy.decide((m, op), about, |rules| rules.barrier_per_cta, |per_cta| per_cta && ctas > 1);
     let width = if is_split { ctas } else { 1 };
     let layout = ttg::flat_shared_layout(m.context(), ctas as u32, is_split);
     BarrierTypes::new(m.context(), &layout, &[depth, width], &[width], Slicing::Index)

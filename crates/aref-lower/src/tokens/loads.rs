@@ -6,7 +6,6 @@ use aref_dialects::nvws::AsyncOp;
 use aref_dialects::tt::TensorDesc;
 use aref_dialects::ttg::Layout;
 use aref_ir::{Module, Op, Result, Value};
-use aref_rewrite::Rewriter;
 use smallvec::SmallVec;
 
 use super::kinds;
@@ -78,7 +77,7 @@ pub(super) fn check(m: &Module, graph: &ArefGraph, aref: Aref) -> Result {
 pub(super) fn announce(emit: &mut Emitter, barriers: &Barriers, stage: Value, loads: &[Op]) -> Vec<(Op, [Value; 2])> {
     let mut announced = Vec::new();
     for kind in KINDS {
-        let m = emit.module();
+        let m: &Module = emit;
         let own: Loads = loads.iter().copied().filter(|&load| kind_of(m, load) == Some(kind)).collect();
         let bytes = own.iter().map(|&load| m.int_attr(load, "txCount").unwrap_or(CLC_BYTES)).sum();
         if !own.is_empty() {
@@ -91,21 +90,20 @@ pub(super) fn announce(emit: &mut Emitter, barriers: &Barriers, stage: Value, lo
 }
 
 /// Replaces `load` with the op that signals `barrier`.
-pub(super) fn issue(rewriter: &mut Rewriter, load: Op, [barrier, predicate]: [Value; 2], policy: &mut Policy) {
-    let mut operands: SmallVec<[Value; 8]> = rewriter.operands(load).into();
+pub(super) fn issue(emit: &mut Emitter, load: Op, [barrier, predicate]: [Value; 2], policy: &mut Policy) {
+    let mut operands: SmallVec<[Value; 8]> = emit.operands(load).into();
     let target = operands.pop().expect("a load has a target");
-    let cache_policy = rewriter.attr(load, "cachePolicy").cloned();
-    let name = match rewriter.name(load) {
+    let cache_policy = emit.attr(load, "cachePolicy").cloned();
+    let name = match emit.name(load) {
         "nvws.descriptor_load" => "ttng.async_tma_copy_global_to_local",
         "nvws.descriptor_gather" => "ttng.async_tma_gather",
         _ => "ttng.clc_try_cancel",
     };
-    let mut emit = Emitter::in_place_of(rewriter, load);
+    emit.in_place_of(load);
     match (name, operands.as_mut_slice()) {
         ("ttng.async_tma_copy_global_to_local", [descriptor, coordinates @ ..]) => {
-            if let Some(last) = coordinates.last_mut().filter(|_| is_doubled(emit.module(), load, *descriptor, policy))
-            {
-                *last = double(&mut emit, load, *last);
+            if let Some(last) = coordinates.last_mut().filter(|_| is_doubled(emit, load, *descriptor, policy)) {
+                *last = double(emit, load, *last);
             }
             emit.op(name, |spec| {
                 let spec = spec.operand_in("desc", *descriptor).operands_in("coord", coordinates.iter().copied());
@@ -119,7 +117,7 @@ pub(super) fn issue(rewriter: &mut Rewriter, load: Op, [barrier, predicate]: [Va
         }
         _ => emit.op(name, |spec| spec.operands([target, barrier])),
     };
-    rewriter.erase(load);
+    emit.erase(load);
 }
 
 fn is_doubled(m: &Module, load: Op, descriptor: Value, policy: &mut Policy) -> bool {

@@ -25,6 +25,21 @@ fn is_mma(m: &Module, op: Op) -> bool {
     m.name(op).starts_with("ttng.tc_gen5_mma")
 }
 
+/// Whether it runs beside the default partition, whose MMAs are pipelined in the ordinary way.
+fn is_specialized(get: &Access) -> bool {
+    get.agent.partitions().and_then(Partitions::first) != Some(Partitions::DEFAULT)
+}
+
+/// The gets that reach an MMA in a nested region by way of another op. Triton aborts on those.
+pub(super) fn nested_consumers(m: &Module, graph: &ArefGraph) -> impl Iterator<Item = Op> {
+    let is_nested = |user: Op| {
+        let is_aside = |&mma: &Op| flow::enclosing_for(m, user).is_some_and(|around| m.parent(mma) != Some(around));
+        !is_mma(m, user) && fed_through(m, user).iter().any(is_aside)
+    };
+    let gets = graph.all_accesses().filter(|get| get.kind == AccessKind::Enter(Side::Get) && is_specialized(get));
+    gets.map(|get| get.op).filter(move |&get| m.results(get).flat_map(|result| m.users(result)).any(is_nested))
+}
+
 impl Consumers {
     pub(super) fn of(m: &Module, graph: &ArefGraph, aref: Aref) -> Self {
         let is_handwritten = graph.is_handwritten(aref);
@@ -37,9 +52,7 @@ impl Consumers {
             };
             gets.filter(commits).flat_map(|get| fed_by(m, get)).collect()
         } else if kinds::any_names(m, graph, aref, Side::Put, AsyncOp::TmaLoad) {
-            let is_specialized =
-                |get: &&Access| get.agent.partitions().and_then(Partitions::first) != Some(Partitions::DEFAULT);
-            gets.filter(is_specialized).flat_map(|get| fed_by(m, get)).collect()
+            gets.filter(|get| is_specialized(get)).flat_map(|get| fed_by(m, get)).collect()
         } else {
             SmallVec::new()
         };
@@ -66,31 +79,34 @@ impl Consumers {
     }
 }
 
-/// The MMAs that use a result of `get`, directly or through views and the next trip of the loop around them.
+/// The MMAs that use a result of `get`, directly or through other ops.
 fn fed_by(m: &Module, get: &Access) -> SmallVec<[Op; 2]> {
-    let (mut mmas, mut seen) = (SmallVec::new(), FxHashSet::default());
+    let mut mmas = SmallVec::new();
     for user in m.results(get.op).flat_map(|result| m.users(result)) {
         if is_mma(m, user) {
             mmas.push(user);
-            continue;
+        } else if get.agent.warp_group().is_some() || flow::enclosing_for(m, user).is_some() {
+            mmas.extend(fed_through(m, user));
         }
-        let around = flow::enclosing_for(m, user);
-        if around.is_none() && get.agent.warp_group().is_none() {
-            continue;
-        }
-        let mut pending: SmallVec<[Value; 4]> = m.results(user).collect();
-        while let Some(value) = pending.pop() {
-            for operand in m.uses(value) {
-                if is_mma(m, operand.op) {
-                    mmas.push(operand.op);
-                } else if views::is_view_op(m, operand.op) {
-                    pending.extend(m.results(operand.op));
-                } else if let Some((gate, index)) = Gate::fed_by(m, operand)
-                    && Some(gate.op) == around
-                    && seen.insert((gate, index))
-                {
-                    pending.extend(gate.output(m, Port::Argument, index));
-                }
+    }
+    mmas
+}
+
+/// The MMAs that use a result of `op`, directly or through views and the next trip of the loop around it.
+fn fed_through(m: &Module, op: Op) -> SmallVec<[Op; 2]> {
+    let (mut mmas, mut seen) = (SmallVec::new(), FxHashSet::default());
+    let mut pending: SmallVec<[Value; 4]> = m.results(op).collect();
+    while let Some(value) = pending.pop() {
+        for operand in m.uses(value) {
+            if is_mma(m, operand.op) {
+                mmas.push(operand.op);
+            } else if views::is_view_op(m, operand.op) {
+                pending.extend(m.results(operand.op));
+            } else if let Some((gate, index)) = Gate::fed_by(m, operand)
+                && Some(gate.op) == flow::enclosing_for(m, op)
+                && seen.insert(index)
+            {
+                pending.extend(gate.output(m, Port::Argument, index));
             }
         }
     }

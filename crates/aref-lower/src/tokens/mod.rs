@@ -4,23 +4,33 @@
 
 mod arrivals;
 mod combine;
+mod drain;
 mod kinds;
 mod lifetime;
 mod loads;
 mod mma;
 mod multibuffer;
 mod rewrite;
+mod tidy;
 
-use aref_ir::decl::Traits;
 use aref_ir::{InsertPoint, Module, Op, Result};
-use aref_rewrite::Greedy;
+use aref_rewrite::Rewriter;
 
+use crate::emit::Emitter;
 use crate::graph::ArefGraph;
 use crate::rules::Policy;
 use crate::stage_phase;
+use drain::Drains;
+
+/// The options of the pass that concern this form.
+#[derive(Clone, Copy)]
+pub(crate) struct Options {
+    pub(crate) stages: i64,
+    pub(crate) awaits_commits: bool,
+}
 
 /// Returns how many arefs it lowered.
-pub(crate) fn lower(m: &mut Module, root: Op, stages: i64, policy: &mut Policy) -> Result<usize> {
+pub(crate) fn lower(m: &mut Module, root: Op, options: Options, policy: &mut Policy) -> Result<usize> {
     let mut graph = ArefGraph::build(m, root)?;
     graph.check_contained(m)?;
     stage_phase::check(m, &graph)?;
@@ -31,25 +41,18 @@ pub(crate) fn lower(m: &mut Module, root: Op, stages: i64, policy: &mut Policy) 
     }
 
     let combined = combine::combine(m, &graph, policy);
-    if !combined.is_empty() {
+    if !combined.creates.is_empty() {
         graph = ArefGraph::build(m, root)?;
     }
-    multibuffer::deepen(m, &graph, stages)?;
+    multibuffer::deepen(m, &graph, options.stages)?;
     stage_phase::assign(m, root, &graph, policy)?;
-    let lowered = rewrite::rewrite(m, &graph, &combined, stages, policy);
-    Greedy::default().folding(false).merging_constants(false).apply(m, root, &mut [])?;
-    hoist_poison(m, root);
-    Ok(lowered)
-}
 
-/// Moves each poison to the top of its function, where it needs no partition.
-fn hoist_poison(m: &mut Module, root: Op) {
-    let poisons: Vec<Op> = m.pre_order(root).filter(|&op| m.name(op) == "ub.poison").collect();
-    for poison in poisons {
-        let function =
-            m.ancestors(poison).find(|&op| m.has(op, Traits::ISOLATED)).filter(|&op| m.name(op) == "tt.func");
-        if let Some(entry) = function.and_then(|function| m.entry_of(function, 0)) {
-            m.insert(poison, InsertPoint::Start(entry));
-        }
-    }
+    let mut drains = Drains { everywhere: options.awaits_commits, around: combined.shared };
+    drains.around.extend(mma::nested_consumers(m, &graph));
+    let mut rewriter = Rewriter::new(m, InsertPoint::End(m.body()));
+    let emit = &mut Emitter::new(&mut rewriter);
+    drain::drain(emit, &graph, &drains, policy);
+    let lowered = rewrite::rewrite(emit, &graph, &combined.creates, options.stages, policy);
+    tidy::tidy(m, root)?;
+    Ok(lowered)
 }
