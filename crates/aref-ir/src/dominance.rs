@@ -2,6 +2,7 @@
 
 use petgraph::algo::dominators::simple_fast;
 use petgraph::graph::{DiGraph, NodeIndex};
+use petgraph::visit::{Dfs, Walker};
 use rustc_hash::FxHashMap;
 
 use crate::{Block, Module, Region};
@@ -34,7 +35,7 @@ impl DominatorTree {
             }
         }
         let dominators = simple_fast(&graph, indices[&entry]);
-        for index in graph.node_indices() {
+        for index in Dfs::new(&graph, indices[&entry]).iter(&graph) {
             if let Some(parent) = dominators.immediate_dominator(index) {
                 tree.nodes.entry(graph[parent]).or_default().children.push(graph[index]);
             }
@@ -63,7 +64,7 @@ impl DominatorTree {
         self.nodes.contains_key(&block)
     }
 
-    /// The blocks that `block` immediately dominates, in the order of the region.
+    /// The blocks that `block` immediately dominates, in depth-first order of the branches, as in MLIR.
     pub fn children(&self, block: Block) -> &[Block] {
         self.nodes.get(&block).map_or(&[], |node| &node.children)
     }
