@@ -90,3 +90,34 @@ tt.func @result_from_the_trip_before(%n: i32) -> i32 {
   } {tt.warp_specialize, ttg.partition = array<i32: 1>, ttg.partition.outputs = [array<i32: 1>, array<i32: 1>]}
   tt.return %results#0 : i32
 }
+
+// The second branch only passes the token on, so the token carries a stage of its own, and nothing reads the counter's.
+// The first branch may carry the counter only in the partitions in which the loop inside it does.
+// CHECK-LABEL: @unread_counter
+// CHECK: } {ttg.partition = array<i32: 1, 2>, ttg.partition.outputs = [array<i32: 1>, array<i32: 1>, array<i32: 1>, array<i32: 1>, array<i32: 1>]}
+// CHECK: else
+// CHECK: } {ttg.partition = array<i32: 1, 2>, ttg.partition.outputs = [array<i32: 1>, array<i32: 1>, array<i32: 1>, array<i32: 1>, array<i32: 1>]}
+tt.func @unread_counter(%n: i32, %flag: i1) {
+  %a_ring = ttg.local_alloc : () -> !ring
+  %a = nvws.aref.create %a_ring : <[!ring]>
+  %first, %first_token = nvws.aref.put.enter %a : <[!ring]> -> !slot, !token
+  %last = scf.for %i = %n to %n step %n iter_args(%outer = %first_token) -> (!token) : i32 {
+    %used = scf.if %flag -> !token {
+      %looped = scf.for %j = %n to %n step %n iter_args(%inner = %outer) -> (!token) : i32 {
+        %view = nvws.aref.buffer %a, %inner {ttg.partition = array<i32: 1>} : <[!ring]>, !token -> !slot
+        scf.yield {ttg.partition = array<i32: 1, 2>} %inner : !token
+      } {ttg.partition = array<i32: 1, 2>, ttg.partition.outputs = [array<i32: 1>]}
+      scf.yield {ttg.partition = array<i32: 1, 2>} %looped : !token
+    } else {
+      scf.yield {ttg.partition = array<i32: 1, 2>} %outer : !token
+    } {ttg.partition = array<i32: 1, 2>, ttg.partition.outputs = [array<i32: 1>]}
+    %passed = scf.if %flag -> !token {
+      scf.yield {ttg.partition = array<i32: 1>} %used : !token
+    } else {
+      scf.yield {ttg.partition = array<i32: 1>} %used : !token
+    } {ttg.partition = array<i32: 1>, ttg.partition.outputs = [array<i32: 1>]}
+    scf.yield {ttg.partition = array<i32: 1, 2>} %passed : !token
+  } {tt.warp_specialize, ttg.partition = array<i32: 1, 2>, ttg.partition.outputs = [array<i32: 1>]}
+  nvws.aref.put.exit %a, %last [#nvws.async_op<none>] {ttg.partition = array<i32: 1>} : <[!ring]>, !token
+  tt.return
+}

@@ -28,6 +28,7 @@ class Outcome(Enum):
     MATCH = "match"
     ONLY_WE_LOWER = "Triton aborts, we lower"
     THEIRS_IS_UNUSABLE = "Triton rejects its output, not ours"
+    BOTH_ARE_UNUSABLE = "Triton rejects both outputs"
     BOTH_REFUSE = "both refuse"
     MISMATCH = "mismatch"
     ONLY_WE_REFUSE = "only we refuse"
@@ -65,7 +66,7 @@ def judge(triton: Triton, binary: Path, program: Program, path: Path) -> tuple[O
         lowered.flush()
         runs["aref-next"] = triton.run(Path(lowered.name), program.next_passes)
     if runs["aref-next"].ending is not Ending.LOWERED:
-        return Outcome.OURS_IS_UNUSABLE, runs
+        return Outcome.BOTH_ARE_UNUSABLE if theirs.ending is Ending.LOWERED else Outcome.OURS_IS_UNUSABLE, runs
     return Outcome.THEIRS_IS_UNUSABLE if theirs.ending is Ending.LOWERED else Outcome.ONLY_WE_LOWER, runs
 
 

@@ -60,8 +60,9 @@ fn drop_unfed(m: &Module, plan: &Plan, readers: &[Partitions], chosen: &mut [Par
     let has = |chosen: &[Partitions], input: Position, id: i32| match input {
         Position::Step(step) => Partitions::of(m, plan.steps[step].enter).is_none_or(|ids| ids.contains(id)),
         Position::Carried(lane, port) => {
-            let has_left = port == Port::Result && partition::is_specialized_loop(m, plan.lanes[lane].gate.op);
-            has_left || chosen[lane].is_empty() || chosen[lane].contains(id)
+            let gate = plan.lanes[lane].gate.op;
+            let has_left = port == Port::Result && partition::is_specialized_loop(m, gate);
+            chosen[lane].contains(id) || has_left || m.attr(gate, PARTITION).is_none()
         }
         _ => true,
     };
