@@ -34,14 +34,15 @@ use search::{Search, Space};
 
 /// Checks each function of a verified module that no other calls.
 pub fn check(module: &Module, options: &Options) -> Report {
-    let kernels = extract::kernels(module).map(|kernel| {
+    let kernels = extract::kernels(module, options.join_awaits_commits).map(|kernel| {
         let mut input_names = kernel.input_names;
         let (verdict, schedule, assumptions) = match &kernel.program {
             Ok(program) => {
                 input_names.extend(program.inputs.iter().map(|input| input.name.clone()));
                 let (verdict, schedule) = decide(program, options);
                 let applied = options.assumptions.iter().filter(|assumption| assumption.applies_to(program));
-                (verdict, schedule, applied.map(Assumption::to_string).collect())
+                let drained = options.join_awaits_commits.then(|| "that joins await commits".to_owned());
+                (verdict, schedule, applied.map(Assumption::to_string).chain(drained).collect())
             }
             Err(undecided) => (Verdict::Undecided(undecided.clone()), None, Vec::new()),
         };

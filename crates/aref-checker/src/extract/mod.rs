@@ -40,7 +40,7 @@ pub(crate) struct Kernel {
 }
 
 /// The functions that nothing else calls, in order.
-pub(crate) fn kernels(m: &Module) -> impl Iterator<Item = Kernel> {
+pub(crate) fn kernels(m: &Module, join_awaits_commits: bool) -> impl Iterator<Item = Kernel> {
     let flow = Flow::new(m);
     let slice = slice::slice(&flow);
     let is_module = |op: Op| m.name(op) == "builtin.module";
@@ -51,7 +51,7 @@ pub(crate) fn kernels(m: &Module) -> impl Iterator<Item = Kernel> {
         let is_called = flow.callers(op).iter().any(|&call| !m.encloses(op, call));
         let is_kernel = m.name(op) == "tt.func" && m.entry_of(op, 0).is_some() && (!is_called || is_public(m, op));
         (is_kernel || (slice.ops[op] && m.name(op) != "tt.func"))
-            .then(|| Emitter::new(&flow, &slice, &mut values, op).kernel(op))
+            .then(|| Emitter { join_awaits_commits, ..Emitter::new(&flow, &slice, &mut values, op) }.kernel(op))
     })
 }
 
@@ -82,6 +82,7 @@ struct Emitter<'m> {
     is_mid_pipeline: bool,
     /// Whether annotated loops run side by side. Before any barrier is inserted, they still mean one thread.
     splits_loops: bool,
+    join_awaits_commits: bool,
     is_forked: bool,
     /// The partition of an annotated loop that is being emitted.
     annotated_partition: Option<usize>,
@@ -106,6 +107,7 @@ impl<'m> Emitter<'m> {
             argument_names: FxHashMap::default(),
             is_mid_pipeline: is_mid_pipeline(m, function),
             splits_loops: m.pre_order(function).any(|op| m.name(op) == "ttng.init_barrier"),
+            join_awaits_commits: false,
             is_forked: false,
             annotated_partition: None,
             calls: vec![function],

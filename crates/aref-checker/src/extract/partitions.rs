@@ -72,14 +72,22 @@ impl Emitter<'_> {
             children.push(PartitionId::new(self.builder.program.partitions.len()));
             self.builder.program.partitions.push(Partition { name, entry });
             body(self, index)?;
+            self.drain(op);
             self.act(op, Event::Exit, None);
         }
         self.builder.aim(over, self.builder.here());
         children.iter().for_each(|&child| self.act(op, Event::Spawn(child), None));
         body(self, 0)?;
+        self.drain(op);
         children.iter().for_each(|&child| self.act(op, Event::Join(child), None));
         self.is_forked = was_forked;
         Ok(())
+    }
+
+    fn drain(&mut self, op: Op) {
+        if self.join_awaits_commits {
+            self.act(op, Event::Drain, None);
+        }
     }
 
     pub(super) fn warp_specialize(&mut self, op: Op) -> Emitted {

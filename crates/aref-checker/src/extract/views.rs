@@ -34,7 +34,8 @@ impl Emitter<'_> {
         let whole = Expr::Whole(AllocationId::new(allocations.len() - 1));
         let view = self.builder.define(whole);
         if self.loop_depth > 0 {
-            self.act(op, Event::Allocate { view }, None);
+            // The pipeliner has yet to give an allocation with a stage as many buffers as it needs.
+            self.act(op, Event::Allocate { view, is_new: self.m.attr(op, "loop.stage").is_some() }, None);
         }
         view
     }

@@ -98,8 +98,12 @@ pub(crate) enum Event<Barrier = BarrierId, View = ViewId, Parity = bool> {
         count: i32,
         reserves: bool,
     },
+    /// Blocks until the partition's tensor-core signals have landed.
+    Drain,
+    /// Allocates again in a loop. Unless it `is_new`, the memory is the same as last time.
     Allocate {
         view: View,
+        is_new: bool,
     },
     Free {
         view: View,
@@ -125,7 +129,7 @@ impl<Barrier: Copy, View: Copy, Parity: Copy> Event<Barrier, View, Parity> {
 
     pub(crate) fn view(&self) -> Option<View> {
         match *self {
-            Self::Copy { view, .. } | Self::Access { view, .. } | Self::Allocate { view } | Self::Free { view } => {
+            Self::Copy { view, .. } | Self::Access { view, .. } | Self::Allocate { view, .. } | Self::Free { view } => {
                 Some(view)
             }
             _ => None,
@@ -167,7 +171,8 @@ impl<Operand: Copy> Event<Operand, Operand, Operand> {
             Self::Commit { engine } => Event::Commit { engine },
             Self::Retire { engine, keep } => Event::Retire { engine, keep },
             Self::Signal { engine, count, reserves, .. } => Event::Signal { barrier, engine, count, reserves },
-            Self::Allocate { .. } => Event::Allocate { view },
+            Self::Drain => Event::Drain,
+            Self::Allocate { is_new, .. } => Event::Allocate { view, is_new },
             Self::Free { .. } => Event::Free { view },
             Self::Spawn(partition) => Event::Spawn(partition),
             Self::Join(partition) => Event::Join(partition),

@@ -85,7 +85,17 @@ fn plans(program: &Program) -> Vec<Plan> {
         of_constants.period =
             Some(lcm(of_constants.period, cycle)).filter(|&p| p <= LONGEST_PERIOD).unwrap_or(of_constants.period);
     }
-    [of_rings, of_constants].into_iter().filter(|plan| plan.period <= LONGEST_PERIOD && plan.step < 1 << 31).collect()
+    // Loops with different steps or starts split a block of sizes, so each size then needs a family of its own.
+    let unblocked = (step > 1).then(|| Plan {
+        step: 1,
+        period: of_rings.period.saturating_mul(step),
+        settling_trips: of_rings.settling_trips.saturating_mul(step),
+    });
+    [of_rings, of_constants]
+        .into_iter()
+        .chain(unblocked)
+        .filter(|plan| plan.period <= LONGEST_PERIOD && plan.step < 1 << 31)
+        .collect()
 }
 
 impl Plan {

@@ -64,6 +64,7 @@ impl Words<'_> {
             Event::Retire { engine, keep: 0 } => format!("waits for all {} groups", engine_name(engine)),
             Event::Retire { engine, keep } => format!("waits for all {} groups but {keep}", engine_name(engine)),
             Event::Signal { engine, .. } => format!("commits {} to {barrier}", engine_name(engine)),
+            Event::Drain => "lets its tcgen05 commits land".into(),
             Event::Allocate { .. } => format!("allocates {view}"),
             Event::Free { .. } => format!("frees {view}"),
             Event::Spawn(child) => format!("starts {}", self.partition(child)),

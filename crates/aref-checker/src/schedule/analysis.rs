@@ -169,7 +169,14 @@ impl Analysis {
                 clock.learn(retired);
                 self.note_advance(retired);
             }
-            Event::Allocate { view } => self.reclaim(views, view, partition, now, false)?,
+            Event::Drain => {
+                let lane = Lane::signals(partition, Engine::TensorCore).ok_or_else(Suspicion::default)?;
+                clock.learn(Epoch { lane, count: self.started.get(lane) });
+            }
+            Event::Allocate { view, is_new } => {
+                self.buffers[views.allocation(view).index()].records.retain(|_| !is_new);
+                self.reclaim(views, view, partition, now, false)?;
+            }
             Event::Free { view } => self.reclaim(views, view, partition, now, true)?,
             Event::Spawn(child) => {
                 self.pass_clock(partition, child);

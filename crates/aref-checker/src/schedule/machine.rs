@@ -106,20 +106,23 @@ impl Machine {
     }
 
     pub(crate) fn can_take(&self, traces: &Traces, step: Step) -> bool {
+        let queue = |id: EventId| match traces[id].event {
+            Event::Signal { engine, .. } => Some((id.partition, engine)),
+            _ => None,
+        };
         match step {
             Step::Run(id) => {
                 self.next_of(id.partition) == Some(id)
                     && traces.get(id).is_some_and(|placed| match placed.event {
                         Event::Wait { barrier, parity } => !self.barrier(barrier).blocks(parity),
                         Event::Join(child) => !self.running[child.index()],
+                        Event::Drain => {
+                            self.flying.iter().all(|&other| queue(other) != Some((id.partition, Engine::TensorCore)))
+                        }
                         _ => true,
                     })
             }
             Step::Land(id) => {
-                let queue = |id: EventId| match traces[id].event {
-                    Event::Signal { engine, .. } => Some((id.partition, engine)),
-                    _ => None,
-                };
                 let is_ahead = |other: &EventId| *other < id && queue(id).is_some() && queue(*other) == queue(id);
                 self.flying.contains(&id) && !self.flying.iter().any(is_ahead)
             }
@@ -189,8 +192,13 @@ impl Machine {
             Event::Retire { engine, keep } => {
                 self.finish_accesses(traces, id.partition, engine, |open| open.commits > keep);
             }
-            Event::Allocate { view } | Event::Free { view } => {
+            Event::Allocate { view, .. } | Event::Free { view } => {
                 let allocation = views.allocation(view);
+                if matches!(event, Event::Allocate { is_new: true, .. }) {
+                    self.open.retain(|open| {
+                        traces[open.id].event.view().is_none_or(|view| views.allocation(view) != allocation)
+                    });
+                }
                 for (index, state) in self.barriers.iter_mut().enumerate() {
                     if state.is_valid && views.barrier_allocation(BarrierId::new(index)) == allocation {
                         (state.is_valid, state.ended_by) = (false, Some(id));
@@ -202,7 +210,7 @@ impl Machine {
             Event::Spawn(child) => self.running[child.index()] = true,
             Event::Exit => self.running[id.partition.index()] = false,
             Event::Misuse(misuse) => return Err(Failure::Misuse(misuse)),
-            Event::Access { .. } | Event::Signal { .. } | Event::Join(_) => {}
+            Event::Access { .. } | Event::Signal { .. } | Event::Join(_) | Event::Drain => {}
         }
         Ok(())
     }

@@ -99,6 +99,7 @@ fn any_event(views: [ViewId; 4]) -> impl Strategy<Value = Event> {
         4 => (barrier(), 0..2).prop_map(|(barrier, n)| Event::Arrive { barrier, count: 1, bytes: n * TILE_BYTES }),
         2 => (barrier(), tile()).prop_map(|(barrier, view)| Event::Copy { barrier, view, bytes: TILE_BYTES }),
         5 => (tile(), access).prop_map(|(view, (engine, usage))| Event::Access { view, engine, usage }),
+        1 => Just(Event::Drain),
         1 => engine().prop_map(|engine| Event::Commit { engine }),
         1 => (engine(), 0..2u32).prop_map(|(engine, keep)| Event::Retire { engine, keep }),
         3 => (barrier(), signal).prop_map(|(barrier, (engine, reserves))| Event::Signal { barrier, engine, count: 1, reserves }),

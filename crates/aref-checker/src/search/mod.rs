@@ -114,7 +114,15 @@ impl<'a, 'p> Search<'a, 'p> {
         let turning_points = self.turning_points(&points);
         self.try_all(turning_points.into_iter(), work / 2, 4 * fuel)?;
         self.try_all(points.landmarks(), 2 * work, 8 * fuel)?;
-        self.try_all(points.random(), work, fuel)
+        let two_laps = self.space.two_laps;
+        self.try_all(points.random(vec![3, two_laps + 1, 2 * two_laps + 1]), work, fuel)?;
+        // Far enough for two inputs to be past two constants at once.
+        let near = self.space.landmarks.iter().take_while(|&&landmark| landmark <= 256);
+        self.try_all(
+            points.random(near.chain([&two_laps]).map(|landmark| 2 * landmark + two_laps).collect()),
+            work,
+            fuel,
+        )
     }
 
     /// Gives the smallest inputs all the memory, and sizes the fuel of the others by what they took.

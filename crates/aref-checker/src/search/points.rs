@@ -105,7 +105,8 @@ impl Points<'_> {
     }
 
     /// Seeded random points, in which an input that is read many times gives many values.
-    pub(super) fn random(&self) -> impl Iterator<Item = Point> {
+    /// Each point keeps its trip counts below one of the `reaches`.
+    pub(super) fn random(&self, reaches: Vec<i64>) -> impl Iterator<Item = Point> {
         let mut state = 0;
         let mut below = move |limit: i64| {
             state += 1;
@@ -113,13 +114,13 @@ impl Points<'_> {
         };
         let inputs = self.inputs();
         std::iter::repeat_with(move || {
-            let reach = [3, self.space.two_laps + 1, 2 * self.space.two_laps + 1][below(3) as usize];
+            let reach = reaches[below(reaches.len() as i64) as usize];
             let series = inputs.clone().map(|index| {
                 let (input, axis) = (&self.program.inputs[index], &self.space.axes[index]);
                 if input.kind == InputKind::Stolen {
                     return self.space.ranked(index, below(reach));
                 }
-                let length = if input.varies { 1 + below(4 * reach) } else { 1 };
+                let length = if input.varies { 1 + below((4 * reach).min(64)) } else { 1 };
                 let reach = if input.bits == 1 || (input.varies && below(2) == 0) { 2 } else { reach };
                 let reach = if self.is_of_grid(index) { 1 + below(reach) } else { reach };
                 let listed = (0..length).map(|_| {

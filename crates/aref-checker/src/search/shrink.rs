@@ -45,7 +45,7 @@ impl Search<'_, '_> {
     }
 
     fn lower(&mut self, point: &mut Point, input: usize, position: usize, end: u64) {
-        let axis = &self.space.axes[input];
+        let (space, axis) = (self.space, &self.space.axes[input]);
         let (origin, current) = (axis.origin(), point[input].listed[position]);
         let step = if current < origin { -axis.divisibility } else { axis.divisibility };
         let mut fails_at = |point: &mut Point, value: i64| {
@@ -54,10 +54,10 @@ impl Search<'_, '_> {
             self.try_series(point, input, series, end)
         };
         // A fault that needs no negative value is easier to believe.
-        if current < 0
-            && (0..16)
-                .any(|trips| axis.at(trips, axis.scales[0]) >= 0 && fails_at(point, axis.at(trips, axis.scales[0])))
-        {
+        let positive = (0..16)
+            .map(|trips| axis.at(trips, axis.scales[0]))
+            .chain(space.landmarks.iter().map(|&at| axis.nearest(at)));
+        if current < 0 && positive.filter(|&value| value >= 0).any(|value| fails_at(point, value)) {
             return;
         }
         let steps = current.saturating_sub(origin) / step;

@@ -27,6 +27,11 @@ impl Pass for CheckBarriersPass {
         vec![
             PassOption::new("assume", assumptions.join(","), "Conditions on the inputs, such as k>=1,n=4"),
             PassOption::new("allow-undecided", self.allows_undecided, "Only warn of a kernel that cannot be checked"),
+            PassOption::new(
+                "join-awaits-commits",
+                self.options.join_awaits_commits,
+                "Assume that commits land before a partition ends",
+            ),
             PassOption::new("effort", self.options.effort, "Try this many times the usual number of inputs"),
             PassOption::new("timeout", self.options.time_limit.as_secs_f64(), "The seconds that one kernel may take"),
         ]
@@ -42,6 +47,7 @@ impl Pass for CheckBarriersPass {
             "effort" => {
                 self.options.effort = value.parse().ok().filter(|&effort| effort > 0).ok_or("a positive number")?
             }
+            "join-awaits-commits" => self.options.join_awaits_commits = PassOption::parse_bool(value)?,
             "timeout" => {
                 let seconds = value.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
                 self.options.time_limit = seconds.ok_or("a number of seconds")?;

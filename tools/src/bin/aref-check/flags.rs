@@ -33,11 +33,14 @@ pub struct Flags {
     pub verbose: bool,
 
     /// Check only this value of a kernel argument, or of program_id.x and the like
-    #[arg(long = "arg", value_name = "NAME=VALUE", value_parser = Assumption::parse_pin, help_heading = "Values")]
+    #[arg(long = "arg", value_name = "NAME=VALUE", value_parser = Assumption::parse_pin, help_heading = "Assumptions")]
     pins: Vec<Assumption>,
     /// Check only values for which this holds, such as 'k>=1' or 'm%128==0'
-    #[arg(long = "assume", value_name = "CONDITION", allow_hyphen_values = true, help_heading = "Values")]
+    #[arg(long = "assume", value_name = "CONDITION", allow_hyphen_values = true, help_heading = "Assumptions")]
     assumptions: Vec<Assumption>,
+    /// Assume that a partition's tcgen05 commits land before it ends, as Triton 3.6 to 3.8 do
+    #[arg(long, help_heading = "Assumptions")]
+    join_awaits_commits: bool,
 
     /// The time that one kernel may take
     #[arg(long, value_name = "SECONDS", default_value = "30", value_parser = seconds, help_heading = "Budgets")]
@@ -73,6 +76,7 @@ impl Flags {
     pub fn options(&self) -> Options {
         let mut options = Options::default();
         options.assumptions = [&self.pins[..], &self.assumptions].concat();
+        options.join_awaits_commits = self.join_awaits_commits;
         options.time_limit = self.timeout;
         options.memory_limit = self.memory_limit.get().saturating_mul(1 << 20);
         options.effort = self.effort.get();
