@@ -192,6 +192,14 @@ tt.func @tma_store_pending(%desc: !desc, %data: !regs) {
   tt.return
 }
 
+// CHECK: fault (use after free): @tma_store_outlives_kernel: the kernel ends, freeing its memory, while default reads
+tt.func @tma_store_outlives_kernel(%desc: !desc) {
+  %c0 = arith.constant 0 : i32
+  %tile = ttg.local_alloc : () -> !tile
+  ttng.async_tma_copy_local_to_global %desc[%c0, %c0] %tile : !desc, !tile
+  tt.return
+}
+
 // An allocation in a loop is the same memory on each trip.
 // CHECK: fault (race): @allocated_again:
 // CHECK-NEXT: arguments: n=2
@@ -202,6 +210,7 @@ tt.func @allocated_again(%desc: !desc, %data: !regs, %n: i32) {
     %tile = ttg.local_alloc %data : (!regs) -> !tile
     ttng.async_tma_copy_local_to_global %desc[%c0, %c0] %tile : !desc, !tile
   }
+  ttng.async_tma_store_wait {pendings = 0 : i32}
   tt.return
 }
 

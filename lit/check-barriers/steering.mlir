@@ -41,7 +41,7 @@ tt.func @loaded_twice(%counts: !tt.ptr<i32>) {
 }
 
 // CHECK: fault (deadlock): @loaded_apart:
-// CHECK-NEXT: arguments: counts[]=1 counts[]#2=0
+// CHECK-NEXT: arguments: counts[]=0 counts[]#2=1
 tt.func @loaded_apart(%counts: !tt.ptr<i32>) {
   %c0 = arith.constant 0 : i32
   %c1 = arith.constant 1 : i32

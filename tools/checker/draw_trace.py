@@ -9,7 +9,7 @@ import sys
 from html import escape
 from pathlib import Path
 
-STEP, ROW, MARGIN, LINE = 46, 58, 150, 12
+STEP, ROW, MARGIN, LINE = 56, 58, 150, 12
 COLOURS = {"waits": "#e5e7eb", "copies": "#fde68a", "reads": "#bfdbfe", "arrives": "#bbf7d0", "expects": "#bbf7d0"}
 FILLER = {"on", "with", "into", "by", "for", "a", "all", "bytes"}
 

@@ -1,4 +1,4 @@
-"""Times aref-check on each kernel of a folder: the whole process, from its start to its exit.
+"""Times aref-check on each kernel of a folder: the whole process, which uses one thread for one file.
 
     python3 tools/checker/speed.py FOLDER [--pattern '*.in.mlir']
 """
@@ -6,17 +6,15 @@
 import argparse
 import os
 import statistics
-import time
 from pathlib import Path
 
 QUIET = [(os.POSIX_SPAWN_OPEN, stream, os.devnull, os.O_WRONLY, 0) for stream in (1, 2)]
 
 
 def measure(checker: str, kernel: Path) -> tuple[float, float]:
-    """Milliseconds, and the peak of resident memory in MB."""
-    start = time.perf_counter()
+    """Milliseconds of processor time, and the peak of resident memory in MB."""
     _, _, usage = os.wait4(os.posix_spawn(checker, [checker, str(kernel)], os.environ, file_actions=QUIET), 0)
-    return (time.perf_counter() - start) * 1000, usage.ru_maxrss / 1024
+    return (usage.ru_utime + usage.ru_stime) * 1000, usage.ru_maxrss / 1024
 
 
 def main() -> None:

@@ -36,15 +36,21 @@ use search::{Search, Space};
 pub fn check(module: &Module, options: &Options) -> Report {
     let kernels = extract::kernels(module, options.join_awaits_commits).map(|kernel| {
         let mut input_names = kernel.input_names;
-        let (verdict, schedule, assumptions) = match &kernel.program {
-            Ok(program) => {
+        let (verdict, schedule, assumptions) = match kernel.program {
+            Ok(mut program) => {
                 input_names.extend(program.inputs.iter().map(|input| input.name.clone()));
-                let (verdict, schedule) = decide(program, options);
-                let applied = options.assumptions.iter().filter(|assumption| assumption.applies_to(program));
+                let (mut verdict, schedule) = decide(&program, options);
+                if let Verdict::Fault(fault @ Fault { kind: FaultKind::CountOutOfRange, .. }) = &mut verdict
+                    && program.clamp_counts()
+                    && let (Verdict::Fault(behind), _) = decide(&program, options)
+                {
+                    fault.behind = Some(Box::new(behind));
+                }
+                let applied = options.assumptions.iter().filter(|assumption| assumption.applies_to(&program));
                 let drained = options.join_awaits_commits.then(|| "that joins await commits".to_owned());
                 (verdict, schedule, applied.map(Assumption::to_string).chain(drained).collect())
             }
-            Err(undecided) => (Verdict::Undecided(undecided.clone()), None, Vec::new()),
+            Err(undecided) => (Verdict::Undecided(undecided), None, Vec::new()),
         };
         KernelReport { name: kernel.name, verdict, assumptions, input_names, schedule }
     });

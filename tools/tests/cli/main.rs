@@ -1,6 +1,7 @@
 //! The binaries, run as users run them. What FileCheck can say is under `lit/` instead.
 
 mod batch;
+mod check;
 mod files;
 mod manual;
 mod output;

@@ -58,6 +58,10 @@ impl Sandbox {
         self.command(env!("CARGO_BIN_EXE_aref-opt"), arguments)
     }
 
+    pub fn check_command(&self, arguments: &str) -> Command {
+        self.command(env!("CARGO_BIN_EXE_aref-check"), arguments)
+    }
+
     pub fn opt(&self, arguments: &str) -> Run {
         Run::of(&mut self.opt_command(arguments))
     }

@@ -67,6 +67,17 @@ fn a_file_is_followed_through_renames_a_broken_edit_and_a_deletion() {
 }
 
 #[test]
+fn a_verdict_follows_the_file() {
+    let sandbox = Sandbox::new();
+    let watcher = Watcher::start(sandbox.check_command("k.mlir --watch"));
+    assert!(watcher.round().contains("k.mlir: ok (proved)"));
+    save_by_rename(&sandbox, "k.mlir", "broken");
+    assert!(watcher.round().contains("k.mlir:1:1: error"));
+    save_by_rename(&sandbox, "k.mlir", crate::check::RACY);
+    assert!(watcher.round().contains("k.mlir: fault (race)"));
+}
+
+#[test]
 fn only_what_changed_in_a_folder_is_rerun() {
     let sandbox = Sandbox::new();
     sandbox.write("other.mlir", KERNEL);

@@ -201,8 +201,9 @@ impl Reader<'_> {
 
     fn read_operands(&mut self, roles: &[&'static str], engine: Engine) {
         let (m, op) = (self.m, self.op);
-        for view in roles.iter().filter_map(|&role| m.operand_in(op, role)).filter(|&value| types::is_view(m.ty(value)))
-        {
+        let mut views: SmallVec<[Value; 4]> = roles.iter().filter_map(|&role| m.operand_in(op, role)).collect();
+        views.dedup();
+        for view in views.into_iter().filter(|&value| types::is_view(m.ty(value))) {
             self.add(Event::Access { view, engine, usage: Use::Read });
         }
     }

@@ -278,6 +278,17 @@ impl Program {
         depends
     }
 
+    /// Puts the count of every init in range, and says whether any was not.
+    pub(crate) fn clamp_counts(&mut self) -> bool {
+        let mut has_changed = false;
+        for inst in &mut self.code {
+            if let Inst::Act { action: Event::Init { count, .. }, .. } = inst {
+                has_changed |= std::mem::replace(count, (*count).clamp(1, MAX_COUNT)) != *count;
+            }
+        }
+        has_changed
+    }
+
     /// The depths of the rings: the dimensions that are indexed by something other than a constant.
     pub(crate) fn ring_depths(&self) -> Vec<i64> {
         let constants = self.constants();

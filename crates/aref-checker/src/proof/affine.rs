@@ -74,7 +74,7 @@ impl Family<'_> {
         }
         let far_end = x.base.checked_add(x.per_slack.checked_mul(self.most_slack)?)?;
         let slack_vanishes = x.per_slack != 0 && far_end.div_euclid(divisor) == x.base.div_euclid(divisor);
-        if slack_vanishes {
+        if slack_vanishes && x.per_lap % divisor == 0 && x.per_index % divisor == 0 {
             return self.floor_div(Affine { per_slack: 0, ..x }, divisor);
         }
         let (least, greatest) = self.range(x);
@@ -225,7 +225,8 @@ mod tests {
                 .prop_map(|(base, per_lap, per_index, per_slack)| Affine { base, per_lap, per_index, per_slack });
             prop_oneof![varying, (-2..9i64).prop_map(Family::constant)]
         };
-        let config = Config { cases: 20_000, failure_persistence: None, ..Config::default() };
+        let config =
+            Config { cases: Config::default().cases.max(20_000), failure_persistence: None, ..Config::default() };
         let mut runner = TestRunner::new_with_rng(config, TestRng::deterministic_rng(RngAlgorithm::ChaCha));
         let outcome = runner.run(&(prop::sample::select(ops), formula(), formula()), |(op, a, b)| {
             let family = Family { most_laps: 4, most_slack: 2, is_in_lap: true, pinned: &[] };

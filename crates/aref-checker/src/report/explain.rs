@@ -36,6 +36,7 @@ pub(crate) fn explain(program: &Program, witness: &Witness, read: &[Vec<i64>], s
     Verdict::Fault(Fault {
         kind,
         message,
+        behind: None,
         arguments: arguments
             .map(|(input, values)| Argument { name: input.name.clone(), values: values.clone() })
             .collect(),
@@ -86,6 +87,9 @@ fn describe(words: Words, witness: &Witness, last: Step) -> (FaultKind, String, 
         }
         Failure::Misuse(Misuse::Parity { .. }) => (PhaseOutOfRange, format!("{this}, which is neither 0 nor 1"), None),
         Failure::UseAfterFree { free } => (UseAfterFree, format!("{this} after {}", words.clause(free)), Some(free)),
+        Failure::StoreOutlivesKernel { open } => {
+            (UseAfterFree, format!("the kernel ends, freeing its memory, while {}", words.clause(open)), Some(open))
+        }
         Failure::CountOutOfRange(count) => {
             (CountOutOfRange, format!("{this}, but {count} is outside a barrier's range of 1 to {MAX_COUNT}"), None)
         }

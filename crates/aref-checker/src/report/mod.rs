@@ -120,6 +120,8 @@ pub struct Fault {
     pub partitions: Vec<Activity>,
     /// The barriers involved, as they were at that moment.
     pub barriers: Vec<Barrier>,
+    /// A count out of range stops every run at its start. This is the fault that shows with such counts put in range.
+    pub behind: Option<Box<Fault>>,
 }
 
 /// The sorts of fault.
@@ -243,9 +245,7 @@ impl Report {
     pub fn quote_sources(&mut self, mut read_line: impl FnMut(&str, u32) -> Option<String>) {
         for kernel in &mut self.kernels {
             let origins: Vec<&mut Option<Origin>> = match &mut kernel.verdict {
-                Verdict::Fault(fault) => {
-                    fault.culprits.iter_mut().chain(&mut fault.partitions).map(|a| &mut a.origin).collect()
-                }
+                Verdict::Fault(fault) => fault.origins(),
                 Verdict::Undecided(undecided) => vec![&mut undecided.origin],
                 Verdict::Proved | Verdict::Bounded(_) => Vec::new(),
             };
@@ -253,6 +253,13 @@ impl Report {
                 line.text = read_line(&line.file, line.line).map(|text| text.trim().to_owned());
             }
         }
+    }
+}
+
+impl Fault {
+    fn origins(&mut self) -> Vec<&mut Option<Origin>> {
+        let own = self.culprits.iter_mut().chain(&mut self.partitions).map(|activity| &mut activity.origin);
+        own.chain(self.behind.iter_mut().flat_map(|behind| behind.origins())).collect()
     }
 }
 

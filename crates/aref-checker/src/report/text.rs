@@ -126,7 +126,10 @@ impl Display for Fault {
             writeln!(f, "{mark} {when}{} {}", activity.partition, activity.action)?;
             activity.origin.iter().try_for_each(|origin| write_origin(f, origin, "      "))?;
         }
-        self.barriers.iter().try_for_each(|barrier| writeln!(f, "  barrier {barrier}"))
+        self.barriers.iter().try_for_each(|barrier| writeln!(f, "  barrier {barrier}"))?;
+        self.behind
+            .iter()
+            .try_for_each(|next| write!(f, "with the count in range, fault ({}): {}\n{next}", next.kind, next.message))
     }
 }
 

@@ -101,8 +101,10 @@ pub(crate) fn draw(program: &Program, views: &Views, traces: &Traces, steps: &[S
             in_flight.extend(engine_of(event, id.partition).map(|engine| (id, engine, now)));
         }
         let has_ended = |(id, ..): &mut (EventId, _, _)| !has_failed && !machine.is_in_flight(*id);
+        // An access that is repeated hands over to its twin.
+        let is_access = matches!(step, Step::Run(id) if matches!(traces[id].event, Event::Access { .. }));
         for (id, engine, start) in in_flight.extract_if(.., has_ended) {
-            layout.add(id, engine, start, now + 1);
+            layout.add(id, engine, start, now + usize::from(!is_access));
         }
     }
     let end = steps.len() + 1 + steps.len().min(MOST_STEPS) / 16;

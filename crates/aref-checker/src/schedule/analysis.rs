@@ -40,6 +40,12 @@ pub(super) struct Record {
     pub finished_at: Epochs,
 }
 
+impl Record {
+    fn has_finished(&self, clock: &Clock) -> bool {
+        self.finished_at.iter().any(|&epoch| clock.knows(epoch))
+    }
+}
+
 #[derive(Clone, Debug, Default)]
 pub(super) struct Buffer {
     pub records: Vec<Record>,
@@ -81,6 +87,14 @@ impl Analysis {
     /// How many events a partition has executed.
     pub(crate) fn executed(&self, partition: PartitionId) -> usize {
         self.clocks[partition.index()].get(Lane::events(partition)) as usize
+    }
+
+    /// About how many bytes its record of the run takes.
+    pub(crate) fn bytes(&self) -> usize {
+        let events: usize = self.traces.0.iter().map(Vec::capacity).sum();
+        events * size_of::<Placed>()
+            + self.order.capacity() * size_of::<Step>()
+            + self.advances.capacity() * size_of::<(Epoch, u32)>()
     }
 
     /// Runs to the kernel's end.
@@ -183,7 +197,19 @@ impl Analysis {
                 self.running[child.index()] = true;
             }
             Event::Join(child) => self.pass_clock(child, partition),
-            Event::Exit => self.running[me] = false,
+            Event::Exit => {
+                let mut stores = self
+                    .buffers
+                    .iter()
+                    .flat_map(|buffer| &buffer.records)
+                    .filter(|record| record.access.engine == Some(Engine::TmaStore));
+                if partition == PartitionId::MAIN
+                    && let Some(store) = stores.find(|store| !store.has_finished(clock))
+                {
+                    return Err(Suspicion::unordered_with(store.finished_at.clone()));
+                }
+                self.running[me] = false;
+            }
             Event::Misuse(_) => require(false)?,
             Event::Access { .. } => {}
         }
@@ -272,9 +298,9 @@ impl Analysis {
         let access = new.access;
         let clock = &self.clocks[access.partition.index()];
         let buffer = &mut self.buffers[views.allocation(access.view).index()];
-        let has_finished = |record: &Record| record.finished_at.iter().any(|&epoch| clock.knows(epoch));
+
         let races = |record: &&Record| {
-            !has_finished(record)
+            !record.has_finished(clock)
                 && record.access.must_finish_before(&access)
                 && views.overlap(record.access.view, access.view) != Overlap::No
         };
@@ -285,7 +311,7 @@ impl Analysis {
         let excludes_all = !matches!(access.usage, Use::Read | Use::Atomic);
         buffer.records.retain(|record| {
             record.access != access
-                && !(excludes_all && has_finished(record) && views.covers(access.view, record.access.view))
+                && !(excludes_all && record.has_finished(clock) && views.covers(access.view, record.access.view))
         });
         buffer.records.push(new);
         Ok(())

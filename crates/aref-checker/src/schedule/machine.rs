@@ -18,6 +18,10 @@ pub(crate) enum Failure {
     UseAfterFree {
         free: EventId,
     },
+    /// The kernel ends, and so gives up its memory, while this TMA store still reads it.
+    StoreOutlivesKernel {
+        open: EventId,
+    },
     CountOutOfRange(i32),
     SecondInit,
     /// The barrier is not valid, and was last invalidated here, if ever.
@@ -208,7 +212,13 @@ impl Machine {
                 self.freed.extend(matches!(event, Event::Free { .. }).then_some((allocation, id)));
             }
             Event::Spawn(child) => self.running[child.index()] = true,
-            Event::Exit => self.running[id.partition.index()] = false,
+            Event::Exit => {
+                let is_store = |open: &&Open| Self::belongs_to(traces, open, open.id.partition, Engine::TmaStore);
+                if let Some(open) = self.open.iter().find(is_store).filter(|_| id.partition == PartitionId::MAIN) {
+                    return Err(Failure::StoreOutlivesKernel { open: open.id });
+                }
+                self.running[id.partition.index()] = false;
+            }
             Event::Misuse(misuse) => return Err(Failure::Misuse(misuse)),
             Event::Access { .. } | Event::Signal { .. } | Event::Join(_) | Event::Drain => {}
         }

@@ -22,10 +22,8 @@ use crate::schedule::{Analysis, Stop, replay};
 const WORK_PER_PHASE: u64 = 2_000_000;
 /// The instructions after which an ordinary point is given up, so that no one point uses up a phase.
 const FUEL_PER_RUN: u64 = 100_000;
-/// More than the bytes that a run records for one instruction.
-const BYTES_PER_INSTRUCTION: u64 = 128;
-/// How often a run looks at the time, in instructions.
-const FUEL_PER_SLICE: u64 = 1_000_000;
+/// How often a run looks at its budgets, in instructions.
+const FUEL_PER_SLICE: u64 = 20_000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Outcome {
@@ -90,16 +88,11 @@ impl<'a, 'p> Search<'a, 'p> {
         let points = Points { program: self.program, space: self.space };
         (0..self.space.two_laps).rev().map(|rank| points.preset(rank)).find_map(|mut point| {
             self.space.repair(&mut point).then_some(())?;
-            let fuel = self.most_fuel();
-            let mut run = run::start(self.program, self.views, self.space, &point, fuel);
+            let mut run = run::start(self.program, self.views, self.space, &point, WORK_PER_PHASE);
             let mut analysis = Analysis::new(self.program);
             analysis.finish(&mut run).ok()?;
             Some(draw(self.program, run.views, &analysis.traces, &analysis.order))
         })
-    }
-
-    fn most_fuel(&self) -> u64 {
-        self.options.memory_limit as u64 / BYTES_PER_INSTRUCTION
     }
 
     fn explore(&mut self) -> Result<(), Finding> {
@@ -129,7 +122,7 @@ impl<'a, 'p> Search<'a, 'p> {
     fn try_smallest(&mut self, points: &Points) -> Result<(), Finding> {
         // Some inputs may keep a loop with no counter going for ever.
         let may_spin = self.program.loops.iter().any(|looping| looping.bounds.is_none()) && !self.space.is_one_point();
-        let fuel = if may_spin { 8 * FUEL_PER_RUN } else { self.most_fuel() };
+        let fuel = if may_spin { 8 * FUEL_PER_RUN } else { u64::MAX };
         for mut point in [points.preset(0), points.preset(1)] {
             let work = self.work;
             if self.space.repair(&mut point) {
@@ -195,7 +188,7 @@ impl<'a, 'p> Search<'a, 'p> {
 
     /// Runs a point, unless one like it has been run.
     fn outcome(&mut self, point: &Point, fuel: u64) -> Result<Outcome, Undecided> {
-        let (fuel, out_of_time) = (fuel.min(self.most_fuel()), || Undecided::out_of_time(self.options.time_limit));
+        let out_of_time = || Undecided::out_of_time(self.options.time_limit);
         if Instant::now() >= self.deadline {
             return Err(out_of_time());
         }
@@ -223,7 +216,9 @@ impl<'a, 'p> Search<'a, 'p> {
                 Err(Stop::Halt(Halt::Unknown(site))) => {
                     return Err(Undecided::unknown_value(&self.program.sites[site.index()]));
                 }
-                Err(Stop::Halt(Halt::OutOfFuel)) if given == fuel => Outcome::TooLong(fuel),
+                Err(Stop::Halt(Halt::OutOfFuel)) if given == fuel || analysis.bytes() > self.options.memory_limit => {
+                    Outcome::TooLong(fuel)
+                }
                 Err(Stop::Halt(Halt::OutOfFuel)) if Instant::now() >= self.deadline => return Err(out_of_time()),
                 Err(Stop::Halt(Halt::OutOfFuel)) => continue,
             };
@@ -249,7 +244,7 @@ impl<'a, 'p> Search<'a, 'p> {
             return (Verdict::Undecided(bug), None);
         };
         let read = run.domain.read.clone();
-        run.fuel = FUEL_PER_SLICE;
+        run.fuel = WORK_PER_PHASE;
         let schedule =
             self.options.records_schedule.then(|| draw(self.program, run.views, &witness.traces, &witness.schedule));
         (explain(self.program, &witness, &read, &mut run), schedule)

@@ -92,7 +92,14 @@ fn fault_error(module: &Module, kernel: &KernelReport, fault: &Fault) -> Diagnos
         .flatten()
         .map(|other| located(module, other.origin.as_ref(), format!("{} {}", other.partition, other.action)));
     let barriers = fault.barriers.iter().map(|barrier| Diagnostic::error(format_args!("barrier {barrier}")));
-    notes.chain(barriers).fold(error.with_hint(format_args!("arguments: {}", fault.trigger())), Diagnostic::with_note)
+    let behind = fault.behind.iter().map(|next| {
+        let origin = next.culprits.first().and_then(|culprit| culprit.origin.as_ref());
+        located(module, origin, format!("with the count in range, fault ({}): {}", next.kind, next.message))
+    });
+    notes
+        .chain(barriers)
+        .chain(behind)
+        .fold(error.with_hint(format_args!("arguments: {}", fault.trigger())), Diagnostic::with_note)
 }
 
 fn located(module: &Module, origin: Option<&Origin>, message: String) -> Diagnostic {
