@@ -1,7 +1,7 @@
 """Draws a trace from `aref-check --trace` as the SVG picture in docs/checker.md.
 
-    aref-check docs/examples/early_release.ttgir --trace=trace.json
-    python3 tools/checker/draw_trace.py trace.json > docs/checker-timeline.svg
+aref-check docs/examples/early_release.ttgir --trace=trace.json
+python3 tools/checker/draw_trace.py trace.json > docs/checker-timeline.svg
 """
 
 import json
@@ -40,7 +40,8 @@ def main() -> None:
             left, top = MARGIN + int(started[event["tid"]] - first) * STEP, (event["tid"] - 1) * ROW + 8
             length = int(event["ts"] - started[event["tid"]]) * STEP - 2
             fill = COLOURS.get(event["name"].split()[0], "#f3f4f6")
-            print(f'<rect x="{left}" y="{top}" width="{length}" height="{ROW - 12}" rx="3" fill="{fill}" stroke="#6b7280"/>')
+            place = f'x="{left}" y="{top}" width="{length}" height="{ROW - 12}"'
+            print(f'<rect {place} rx="3" fill="{fill}" stroke="#6b7280"/>')
             print(label(event["name"], left, top, length))
     print("</svg>")
 

@@ -1,6 +1,6 @@
 """Times aref-check on each kernel of a folder: the whole process, which uses one thread for one file.
 
-    python3 tools/checker/speed.py FOLDER [--pattern '*.in.mlir']
+python3 tools/checker/speed.py FOLDER [--pattern '*.in.mlir']
 """
 
 import argparse

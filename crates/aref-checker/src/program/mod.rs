@@ -278,6 +278,13 @@ impl Program {
         depends
     }
 
+    /// Whether there is a `while` loop, or one made of branches.
+    pub(crate) fn has_uncounted_loop(&self) -> bool {
+        let jumps_back = |(place, inst): &(usize, &Inst)| matches!(inst, Inst::Jump(target) if target <= place);
+        self.code.iter().enumerate().filter(jumps_back).count()
+            > self.loops.iter().filter(|l| l.bounds.is_some()).count()
+    }
+
     /// Puts the count of every init in range, and says whether any was not.
     pub(crate) fn clamp_counts(&mut self) -> bool {
         let mut has_changed = false;

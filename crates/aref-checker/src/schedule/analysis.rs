@@ -287,8 +287,9 @@ impl Analysis {
     fn finishing_epochs(&mut self, access: Access, barrier: Option<BarrierId>) -> Epochs {
         match access.engine {
             Some(engine) => {
-                let lanes = [Some(Lane::groups(access.partition, engine)), Lane::signals(access.partition, engine)];
-                lanes.into_iter().flatten().map(|lane| self.started.next(lane)).collect()
+                let group = self.started.next(Lane::groups(access.partition, engine));
+                let signal = Lane::signals(access.partition, engine).map(|lane| self.started.next(lane));
+                signal.map_or_else(|| Epochs::from_slice(&[group]), |signal| Epochs::from_slice(&[group, signal]))
             }
             None => barrier.map(|barrier| self.phase_end(barrier)).into_iter().collect(),
         }

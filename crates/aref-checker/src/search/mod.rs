@@ -19,7 +19,7 @@ use crate::report::{Coverage, InputCoverage, LoopCoverage, Schedule, Undecided, 
 use crate::schedule::{Analysis, Stop, replay};
 
 /// The instructions that each way of choosing points may execute, at an effort of one.
-const WORK_PER_PHASE: u64 = 2_000_000;
+const WORK_PER_PHASE: u64 = 1_000_000;
 /// The instructions after which an ordinary point is given up, so that no one point uses up a phase.
 const FUEL_PER_RUN: u64 = 100_000;
 /// How often a run looks at its budgets, in instructions.
@@ -106,7 +106,7 @@ impl<'a, 'p> Search<'a, 'p> {
         self.try_all(points.sweeps(), work, fuel)?;
         let turning_points = self.turning_points(&points);
         self.try_all(turning_points.into_iter(), work / 2, 4 * fuel)?;
-        self.try_all(points.landmarks(), 2 * work, 8 * fuel)?;
+        self.try_all(points.landmarks(), 3 * work, 8 * fuel)?;
         let two_laps = self.space.two_laps;
         self.try_all(points.random(vec![3, two_laps + 1, 2 * two_laps + 1]), work, fuel)?;
         // Far enough for two inputs to be past two constants at once.
@@ -121,7 +121,7 @@ impl<'a, 'p> Search<'a, 'p> {
     /// Gives the smallest inputs all the memory, and sizes the fuel of the others by what they took.
     fn try_smallest(&mut self, points: &Points) -> Result<(), Finding> {
         // Some inputs may keep a loop with no counter going for ever.
-        let may_spin = self.program.loops.iter().any(|looping| looping.bounds.is_none()) && !self.space.is_one_point();
+        let may_spin = self.program.has_uncounted_loop() && !self.space.is_one_point();
         let fuel = if may_spin { 8 * FUEL_PER_RUN } else { u64::MAX };
         for mut point in [points.preset(0), points.preset(1)] {
             let work = self.work;

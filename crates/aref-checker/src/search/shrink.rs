@@ -8,7 +8,7 @@ const SCANNED: i64 = 512;
 
 impl Search<'_, '_> {
     pub(super) fn shrink(&mut self, mut point: Point) -> Point {
-        let end = self.work + 8 * WORK_PER_PHASE;
+        let end = self.work + 16 * WORK_PER_PHASE;
         loop {
             let before = point.clone();
             for input in 0..point.len() {

@@ -204,7 +204,7 @@ impl<'a> Flow<'a> {
     fn new(program: &'a Program, constants: &'a [Option<i64>]) -> Self {
         let mut users = vec![Vec::new(); program.registers];
         let mut strides = BTreeSet::new();
-        let has_free_loop = program.loops.iter().any(|looping| looping.bounds.is_none());
+        let has_free_loop = program.has_uncounted_loop();
         for (reg, expr) in program.definitions() {
             expr.operands().for_each(|operand| users[operand.index()].push((reg, expr)));
             if let (Expr::Binary { op: BinaryOp::Add | BinaryOp::Sub, rhs, .. }, true) = (expr, has_free_loop) {
