@@ -129,6 +129,11 @@ fn first_carried(m: &Module, feeder: Op) -> usize {
     }
 }
 
+/// Whether the regions of `op` run side by side, each in warps of its own.
+pub(crate) fn is_warp_group(m: &Module, op: Op) -> bool {
+    matches!(m.name(op), "nvws.warp_group" | "ttg.warp_specialize")
+}
+
 /// The innermost `scf.for` around `op`.
 pub(crate) fn enclosing_for(m: &Module, op: Op) -> Option<Op> {
     m.ancestors(op).find(|&outer| m.name(outer) == "scf.for")

@@ -5,7 +5,7 @@ use petgraph::graph::NodeIndex;
 
 use super::{Access, AccessKind, Agent, Aref, ArefGraph, CREATE, Node};
 use crate::partition::Partitions;
-use crate::views;
+use crate::{flow, views};
 
 impl ArefGraph {
     pub(crate) fn build(m: &Module, root: Op) -> Result<Self> {
@@ -74,9 +74,8 @@ fn agent(m: &Module, access: Op, aref: Aref) -> Agent {
     let home = m.parent_region(aref.create);
     let regions = std::iter::successors(m.parent_region(access), |&region| m.parent_region(m.region_owner(region)?));
     let warp_group = regions.take_while(|&region| Some(region) != home).find_map(|region| {
-        let op = m.region_owner(region)?;
-        let is_warp_group = matches!(m.name(op), "nvws.warp_group" | "ttg.warp_specialize");
-        let region = m.regions(op).position(|each| each == region).filter(|_| is_warp_group)?;
+        let op = m.region_owner(region).filter(|&op| flow::is_warp_group(m, op))?;
+        let region = m.regions(op).position(|each| each == region)?;
         Some(Agent::WarpGroup { op, region })
     });
     warp_group.or_else(|| Partitions::of(m, access).map(Agent::Partitions)).unwrap_or(Agent::Unassigned)

@@ -153,6 +153,11 @@ impl Access {
         matches!(self.kind, AccessKind::Enter(_))
     }
 
+    /// Whether it names its stage.
+    pub(crate) fn is_staged(&self, m: &Module) -> bool {
+        m.operand_in(self.op, "stage").is_some()
+    }
+
     /// Its results but the token: one for each buffer, or none for an exit.
     pub(crate) fn views(&self, m: &Module) -> impl Iterator<Item = Value> + use<> {
         m.results(self.op).take(m.results(self.op).len() - usize::from(self.has_token_result))

@@ -1,6 +1,7 @@
 //! Refuses arefs whose slots cannot be counted.
 
-use aref_ir::{Diagnostic, Module, Op, Result};
+use aref_ir::{Block, Diagnostic, Module, Op, Result};
+use rustc_hash::FxHashSet;
 
 use crate::flow::{self, Gate};
 use crate::graph::{Access, AccessKind, Agent, Aref, ArefGraph, Lease, Side};
@@ -8,14 +9,15 @@ use crate::partition::{self, PARTITION, Partitions};
 use crate::{barriers, views};
 
 pub(crate) fn check(m: &Module, graph: &ArefGraph) -> Result {
+    let mut checked = FxHashSet::default();
     for &aref in graph.arefs() {
         barriers::check_ring(m, aref)?;
         for access in graph.accesses(aref) {
-            check_surroundings(m, access)?;
+            check_surroundings(m, access, &mut checked)?;
             if !matches!(access.kind, AccessKind::Exit(_)) {
                 views::check_views(m, access)?;
             }
-            if graph.lease(access).is_none() && m.operand_in(access.op, "stage").is_none() {
+            if graph.lease(access).is_none() && !access.is_staged(m) {
                 let error = m.op_error(access.op, "has no enter: its token comes from none");
                 return Err(error.with_hint("give it the last result of the enter that took the slot"));
             }
@@ -26,19 +28,18 @@ pub(crate) fn check(m: &Module, graph: &ArefGraph) -> Result {
     Ok(())
 }
 
-/// Checks the ops between an access and the block of its create.
-fn check_surroundings(m: &Module, access: &Access) -> Result {
+/// Checks the ops between an access and the block of its create, up to one that was `checked` on the way to that block.
+fn check_surroundings(m: &Module, access: &Access, checked: &mut FxHashSet<(Op, Option<Block>)>) -> Result {
     let home = m.block(access.aref.create);
     let mut inner = access.op;
-    while m.block(inner) != home {
+    while m.block(inner) != home && (inner == access.op || checked.insert((inner, home))) {
         let Some(outer) = m.parent(inner).filter(|_| m.parent_region(inner) != m.parent_region(access.aref.create))
         else {
             let error = m.op_error(access.op, "is reached from its aref's create by a branch between blocks");
             return Err(error.with_hint("create the aref in this block, or use 'scf.for', 'scf.if' and 'scf.while'"));
         };
-        let is_warp_group = matches!(m.name(outer), "nvws.warp_group" | "ttg.warp_specialize");
         let is_one_block = m.parent_region(inner).is_some_and(|region| m.blocks(region).nth(1).is_none());
-        if !(is_one_block && (is_warp_group || Gate::of(m, outer).is_some())) {
+        if !(is_one_block && (flow::is_warp_group(m, outer) || Gate::of(m, outer).is_some())) {
             let message = format!("stands in '{}', through which a stage cannot be carried", m.name(outer));
             return Err(m.op_error(access.op, message).with_hint("create the aref inside it, or move this op out"));
         }
@@ -85,7 +86,7 @@ fn check_warp_groups(m: &Module, graph: &ArefGraph, aref: Aref, side: Side) -> R
     let Some((first, group)) = enters.clone().find_map(|enter| Some((enter, enter.agent.warp_group()?))) else {
         return Ok(());
     };
-    let is_staged = |enter: &Access| m.operand_in(enter.op, "stage").is_some();
+    let is_staged = |enter: &Access| enter.is_staged(m);
     if enters.clone().all(is_staged) {
         return Ok(());
     }

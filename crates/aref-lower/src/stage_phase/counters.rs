@@ -70,7 +70,7 @@ pub(super) fn plan(m: &Module, graph: &ArefGraph, aref: Aref, policy: &mut Polic
     let mut counters = Counters { all: SmallVec::new(), starts };
     for side in Side::BOTH {
         let enters = graph.accesses_of(aref, AccessKind::Enter(side));
-        let is_staged = |enter: &Access| m.operand_in(enter.op, "stage").is_some();
+        let is_staged = |enter: &Access| enter.is_staged(m);
         if enters.clone().any(|enter| enter.agent.warp_group().is_some()) && enters.clone().all(is_staged) {
             continue;
         }

@@ -34,7 +34,8 @@ pub(super) fn extend(m: &mut Module, root: Op) -> Result {
 }
 
 fn add_default(m: &mut Module, op: Op) {
-    if let Some(mut ids) = Partitions::of(m, op) {
+    let is_done = |ids: &Partitions| ids.contains(Partitions::DEFAULT) && m.regions(op).is_empty();
+    if let Some(mut ids) = Partitions::of(m, op).filter(|ids| !is_done(ids)) {
         ids.extend([Partitions::DEFAULT]);
         ids.assign(m, op);
     }
@@ -77,11 +78,9 @@ impl Slice {
     /// Adds what makes `value`, and queues what that needs.
     fn add_value(&mut self, m: &Module, outer: Op, value: Value, pending: &mut Vec<Value>) -> Result {
         match (Gate::defining(m, value), m.def(value)) {
-            (Some((gate @ Gate { kind: GateKind::For, op }, index, Port::Argument)), _) => {
-                if m.encloses(outer, op) {
-                    self.results.push((op, index));
-                    pending.extend(gate.inputs(m, index).skip(usize::from(op == outer)));
-                }
+            (Some((gate @ Gate { kind: GateKind::For, op }, index, Port::Argument)), _) if m.encloses(outer, op) => {
+                self.results.push((op, index));
+                pending.extend(gate.inputs(m, index).skip(usize::from(op == outer)));
             }
             (Some((gate @ Gate { kind: GateKind::For, op }, index, Port::Result)), _) => {
                 self.results.push((op, index));

@@ -15,7 +15,7 @@ use crate::partition::Partitions;
 pub(super) fn plan(m: &Module, graph: &ArefGraph, lease: &Lease, counters: &Counters, plan: &mut Plan) {
     let is_counted = |enter: &Access| counters.all.iter().any(|counter| counter.leads(enter));
     let is_by_hand = !graph.enters(lease).all(is_counted);
-    let is_open = |holder: &&Access| !is_by_hand || m.operand_in(holder.op, "stage").is_none();
+    let is_open = |holder: &&Access| !is_by_hand || !holder.is_staged(m);
     let Some(reason) = graph.holders(lease).find(is_open) else { return };
 
     let leaders = counters.all.iter().rev().filter(|counter| graph.enters(lease).all(|enter| counter.leads(enter)));

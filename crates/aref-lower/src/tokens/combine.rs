@@ -1,6 +1,6 @@
 //! Combines arefs that go from one producer to one consumer into one aref, which needs one wait for them all.
 //!
-//! Only a plain channel is combined: one buffer, one put and one get. An aref with more consumers keeps its own barriers.
+//! Only a plain channel is combined: one buffer, one put and one get. Any other aref keeps its own barriers.
 
 use std::hash::Hash;
 

@@ -11,7 +11,7 @@ use smallvec::SmallVec;
 use super::kinds;
 use crate::barriers::{self, Barriers};
 use crate::emit::Emitter;
-use crate::graph::{Access, AccessKind, Aref, ArefGraph, Side};
+use crate::graph::{Access, AccessKind, Aref, ArefGraph, Lease, Side};
 use crate::partition::{self, Partitions};
 use crate::rules::Policy;
 use crate::views;
@@ -51,7 +51,8 @@ pub(super) fn check(m: &Module, graph: &ArefGraph, aref: Aref) -> Result {
             return Err(error.with_hint("the enter announces its bytes, so the two must run together"));
         }
     }
-    for lease in graph.leases(aref) {
+    let is_put = |lease: &&Lease| graph.enters(lease).any(|enter| enter.kind == AccessKind::Enter(Side::Put));
+    for lease in graph.leases(aref).filter(is_put) {
         let exits = graph.holders(lease).filter(|holder| holder.kind == AccessKind::Exit(Side::Put));
         for kind in KINDS {
             let times_named = |exit: &Access| kinds::of(m, exit).filter(|&named| named == kind).count();
@@ -91,32 +92,24 @@ pub(super) fn announce(emit: &mut Emitter, barriers: &Barriers, stage: Value, lo
 
 /// Replaces `load` with the op that signals `barrier`.
 pub(super) fn issue(emit: &mut Emitter, load: Op, [barrier, predicate]: [Value; 2], policy: &mut Policy) {
-    let mut operands: SmallVec<[Value; 8]> = emit.operands(load).into();
-    let target = operands.pop().expect("a load has a target");
-    let cache_policy = emit.attr(load, "cachePolicy").cloned();
-    let name = match emit.name(load) {
-        "nvws.descriptor_load" => "ttng.async_tma_copy_global_to_local",
-        "nvws.descriptor_gather" => "ttng.async_tma_gather",
-        _ => "ttng.clc_try_cancel",
-    };
+    let mut sources: SmallVec<[Value; 8]> = emit.operands(load).into();
+    let target = sources.pop().expect("a load has a target");
     emit.in_place_of(load);
-    match (name, operands.as_mut_slice()) {
-        ("ttng.async_tma_copy_global_to_local", [descriptor, coordinates @ ..]) => {
-            if let Some(last) = coordinates.last_mut().filter(|_| is_doubled(emit, load, *descriptor, policy)) {
-                *last = double(emit, load, *last);
-            }
-            emit.op(name, |spec| {
-                let spec = spec.operand_in("desc", *descriptor).operands_in("coord", coordinates.iter().copied());
-                let spec =
-                    spec.operand_in("barrier", barrier).operand_in("result", target).operand_in("pred", predicate);
-                cache_policy.into_iter().fold(spec, |spec, policy| spec.attr("cachePolicy", policy))
-            })
+    if kind_of(emit, load) == Some(AsyncOp::Clc) {
+        emit.op("ttng.clc_try_cancel", |spec| spec.operands([target, barrier]));
+    } else if emit.name(load) == "nvws.descriptor_gather" {
+        emit.op("ttng.async_tma_gather", |spec| spec.operands(sources).operands([barrier, target, predicate]));
+    } else {
+        let (descriptor, cache_policy) = (sources.remove(0), emit.attr(load, "cachePolicy").cloned());
+        if let Some(last) = sources.last_mut().filter(|_| is_doubled(emit, load, descriptor, policy)) {
+            *last = double(emit, load, *last);
         }
-        ("ttng.async_tma_gather", _) => {
-            emit.op(name, |spec| spec.operands(operands).operands([barrier, target, predicate]))
-        }
-        _ => emit.op(name, |spec| spec.operands([target, barrier])),
-    };
+        emit.op("ttng.async_tma_copy_global_to_local", |spec| {
+            let spec = spec.operand_in("desc", descriptor).operands_in("coord", sources).operand_in("barrier", barrier);
+            let spec = spec.operand_in("result", target).operand_in("pred", predicate);
+            cache_policy.into_iter().fold(spec, |spec, policy| spec.attr("cachePolicy", policy))
+        });
+    }
     emit.erase(load);
 }
 

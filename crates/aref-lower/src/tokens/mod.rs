@@ -1,6 +1,6 @@
 //! Lowers the form of Triton 3.6 and later, in which an exit takes the token of its enter.
 //!
-//! All checks come before the first change. The steps then run in the order of [`lower`].
+//! Each step is a module of its own, and they run in the order of [`lower`].
 
 mod arrivals;
 mod combine;
