@@ -73,7 +73,7 @@ impl Plan {
     }
 }
 
-/// Assigns stages and phases under `root`, whose arefs have passed [`check`]. The accesses of `graph` stay valid,
+/// Assigns stages and phases under `root`, whose arefs have passed [`check()`]. The accesses of `graph` stay valid,
 /// but not the gates of its leases.
 pub(crate) fn assign(m: &mut Module, root: Op, graph: &ArefGraph, policy: &mut Policy) -> Result {
     let mut plan = Plan::default();
