@@ -29,3 +29,23 @@ tt.func @dead_cycle(%c: i1, %a: i32) {
 ^end:
   tt.return
 }
+
+// The two plain blocks merge into one with an argument, which is then like the third. Its argument is not dropped
+// first, although it always gets one value.
+// CHECK-LABEL: @merged_twice
+// CHECK: tt.store
+// CHECK-NOT: tt.store
+tt.func @merged_twice(%c: i1, %p: !tt.ptr<i32>, %a: i32, %b: i32) {
+  cf.cond_br %c, ^given(%a : i32), ^choose
+^given(%value: i32):
+  tt.store %p, %value : !tt.ptr<i32>
+  tt.return
+^choose:
+  cf.cond_br %c, ^first, ^second
+^first:
+  tt.store %p, %a : !tt.ptr<i32>
+  tt.return
+^second:
+  tt.store %p, %b : !tt.ptr<i32>
+  tt.return
+}

@@ -23,6 +23,11 @@ struct OpShape<'m> {
 }
 
 pub(super) fn merge_blocks(module: &mut Module, region: Region) -> bool {
+    // A block that has gained arguments may have become like one that had them all along.
+    std::iter::repeat_with(|| merge_upwards(module, region)).take_while(|&merged| merged).count() > 0
+}
+
+fn merge_upwards(module: &mut Module, region: Region) -> bool {
     let mut candidates: Vec<Block> = module.blocks(region).skip(1).collect();
     let positions: FxHashMap<Block, usize> = candidates.iter().copied().zip(0..).collect();
     let mut predecessors = Predecessors::new(module, &[region]);
