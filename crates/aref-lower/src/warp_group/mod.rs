@@ -70,6 +70,11 @@ impl Pattern for LowerGroup<'_, '_> {
             }
             return Ok(false);
         }
+        let mut partitions = warps.iter().enumerate().skip(has_default.into());
+        if let Some((index, count)) = partitions.find(|&(_, &count)| count < 1 || count.count_ones() != 1) {
+            let problem = format!("gives partition{index} {count} warps, and that must be a power of 2");
+            return Err(rewriter.op_error(group, problem));
+        }
         for &release in Release::ALL {
             if Grouping::of_release(release).numbers_warps != self.grouping.numbers_warps {
                 let note =
