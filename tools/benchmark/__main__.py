@@ -33,6 +33,9 @@ class Bench:
     def attention(self) -> Path:
         return self.kernels / "attn_causal.in.mlir"
 
+    def functions(self, count: int) -> str:
+        return inputs.functions(count, measure.output([AREF_OPT, str(self.attention)]).decode())
+
     def write(self, name: str, text: str) -> Path:
         path = self.scratch / name
         path.parent.mkdir(exist_ok=True)
@@ -89,7 +92,7 @@ def process(bench: Bench) -> Iterator[Row]:
 
 def large(bench: Bench) -> Iterator[Row]:
     yield ["Large inputs", "Peer", "aref", "Ratio"]
-    path = bench.write("functions.mlir", inputs.functions(400, bench.attention))
+    path = bench.write("functions.mlir", bench.functions(400))
     ours, peer = [AREF_OPT, str(path), LOWER], [*TRITON_OPT, str(path), LOWER]
     measure.check_same_output(ours, peer)
     one_thread, all_threads = measure.whole_processes([[*ours, ONE_THREAD], ours], 15)
@@ -114,7 +117,7 @@ def scaling(bench: Bench) -> Iterator[Row]:
 
     dimensions: list[tuple[str, Callable[[int], list[str]], list[int], str]] = [
         ("arefs", file(inputs.arefs), [30, 300, 3000], LOWER),
-        ("functions", file(lambda size: inputs.functions(size, bench.attention)), [4, 40, 400], LOWER),
+        ("functions", file(bench.functions), [4, 40, 400], LOWER),
         ("ops in a block", file(inputs.arith), [2000, 20_000, 200_000], "--cse"),
         ("uses of one value", file(inputs.uses), [2000, 20_000, 200_000], "--cse"),
         ("distinct types", file(inputs.types), [1000, 10_000, 100_000], "--cse"),

@@ -1,16 +1,13 @@
 """Inputs that grow along one dimension each."""
 
 import re
-from pathlib import Path
 
 MODULE = 'module attributes {"ttg.num-warps" = 4 : i32, "ttng.two-ctas" = false} {'
 
 
-def functions(count: int, kernel: Path) -> str:
-    """The kernel's one function, many times over and without its locations."""
-    text = re.sub(r"^#loc.*\n", "", kernel.read_text(), flags=re.MULTILINE)
-    text = re.sub(r' loc\((?:"[^"]*"(?:\(#loc\d*\)|:\d+:\d+)?|#loc\d*|unknown)\)', "", text)
-    head, body = text.rstrip().removesuffix("}").split("  tt.func ", 1)
+def functions(count: int, kernel: str) -> str:
+    """The one function of a kernel that has no locations, many times over."""
+    head, body = kernel.rstrip().removesuffix("}").split("  tt.func ", 1)
     copies = ("  tt.func " + re.sub(r"@\w+", rf"\g<0>_{index}", body, count=1) for index in range(count))
     return head + "".join(copies) + "}"
 
