@@ -3,10 +3,10 @@
 //! An alias that is used before its definition is read on demand, from wherever it stands.
 
 use aref_ir::{Attr, Loc, Result, Type};
-use rustc_hash::FxHashMap;
 
 use super::Parser;
 use super::cursor::is_suffix_byte;
+use super::name_table::NameTable;
 use crate::limits;
 
 #[derive(Clone)]
@@ -42,7 +42,7 @@ enum Definition {
 
 pub(super) struct Aliases<'a> {
     /// By name, the sigil included.
-    definitions: FxHashMap<&'a str, Definition>,
+    definitions: NameTable<'a, Definition>,
     has_looked_ahead: bool,
     /// How many types, attributes and locations the cursor is inside.
     depth: usize,
@@ -55,7 +55,7 @@ pub(super) struct Aliases<'a> {
 
 impl Aliases<'_> {
     pub(super) fn new(most_expansion: usize) -> Self {
-        let definitions = FxHashMap::default();
+        let definitions = NameTable::default();
         Self { definitions, has_looked_ahead: false, depth: 0, deepest: 0, recursion: 0, expansion: 0, most_expansion }
     }
 
@@ -167,7 +167,7 @@ impl<'a> Parser<'a> {
                     let sigil = before.iter().rposition(|&byte| !is_suffix_byte(byte));
                     if let Some(start) = sigil.filter(|&start| matches!(bytes[start], b'#' | b'!')) {
                         let name = &self.text[start..before.len()];
-                        self.aliases.definitions.entry(name).or_insert(Definition::Unread(start));
+                        _ = self.aliases.definitions.add(name, Definition::Unread(start));
                     }
                     found + 1
                 }
@@ -185,7 +185,7 @@ impl<'a> Parser<'a> {
             }
             Some(Definition::Read { .. }) => return Err(self.error(format_args!("redefinition of alias '{name}'"))),
             _ if name.contains('.') => return Err(self.error("names with a '.' are reserved for dialects")),
-            _ => self.aliases.definitions.insert(name, Definition::BeingRead),
+            _ => self.aliases.definitions.set(name, Definition::BeingRead),
         };
         self.advance(name.len());
         self.expect("=")?;
@@ -210,7 +210,7 @@ impl<'a> Parser<'a> {
         }
         let end = self.previous_end;
         alias.cost.expansion += end - start;
-        self.aliases.definitions.insert(name, Definition::Read { alias, start, end });
+        self.aliases.definitions.set(name, Definition::Read { alias, start, end });
         Ok(())
     }
 

@@ -7,6 +7,7 @@ mod custom;
 mod dialect_items;
 mod generic;
 mod locations;
+mod name_table;
 mod names;
 mod numbers;
 mod ops;

@@ -1,19 +1,16 @@
 //! The names of values and blocks. Either may be used before it is defined.
 
-use std::collections::hash_map::Entry;
-
 use aref_ir::syntax::OperandRef;
 use aref_ir::{Block, Diagnostic, Handle, Loc, Result, Type, Value};
 use rustc_hash::FxHashMap;
 
 use super::Parser;
+use super::name_table::NameTable;
 use crate::limits;
 
 #[derive(Default)]
 pub(super) struct Names<'a> {
-    values: FxHashMap<&'a str, Binding>,
-    /// The keys of `values`, oldest first, so that leaving a region can forget its own.
-    defined: Vec<&'a str>,
+    values: NameTable<'a, Binding>,
     /// The stand-in for each value that is used and not yet defined, and the offset of its first use.
     awaited: FxHashMap<(&'a str, u32), (Value, u32)>,
     regions: Vec<RegionNames<'a>>,
@@ -39,7 +36,7 @@ struct Label {
 
 impl Names<'_> {
     pub(super) fn open_region(&mut self) {
-        self.regions.push(RegionNames { outer_values: self.defined.len(), blocks: FxHashMap::default() });
+        self.regions.push(RegionNames { outer_values: self.values.len(), blocks: FxHashMap::default() });
     }
 }
 
@@ -54,13 +51,7 @@ impl<'a> Parser<'a> {
 
     pub(super) fn close_region(&mut self) -> Result {
         let Some(region) = self.names.regions.pop() else { return Ok(()) };
-        if region.outer_values == 0 && self.names.defined.len() * 8 > self.names.values.capacity() {
-            self.names.values.clear();
-            self.names.defined.clear();
-        }
-        for name in self.names.defined.drain(region.outer_values..) {
-            self.names.values.remove(name);
-        }
+        self.names.values.truncate(region.outer_values);
         match region.blocks.values().filter_map(|label| label.awaited_at).min() {
             Some(offset) => Err(self.error_at(offset, "reference to an undefined block")),
             None => Ok(()),
@@ -137,15 +128,11 @@ impl<'a> Parser<'a> {
     #[inline]
     pub(super) fn define(&mut self, name: OperandRef, first: Value, count: u32) -> Result {
         let (text, binding) = (self.text_of(name), Binding { first, count });
-        match self.names.values.entry(text) {
-            Entry::Vacant(vacant) => _ = vacant.insert(binding),
-            Entry::Occupied(earlier) => {
-                let note = self.module.error_at(self.module.value_loc(earlier.get().first), "previously defined here");
-                let error = self.error_at(name.start as usize, format_args!("redefinition of SSA value '{text}'"));
-                return Err(error.with_note(note));
-            }
+        if let Err(earlier) = self.names.values.add(text, binding) {
+            let note = self.module.error_at(self.module.value_loc(earlier.first), "previously defined here");
+            let error = self.error_at(name.start as usize, format_args!("redefinition of SSA value '{text}'"));
+            return Err(error.with_note(note));
         }
-        self.names.defined.push(text);
         if self.names.awaited.is_empty() {
             return Ok(());
         }
