@@ -23,7 +23,7 @@ mod printer;
 
 pub use format::check_format;
 pub use parser::{parse, parse_attr, parse_type, parse_unverified};
-pub use printer::{PrintOptions, print, print_op};
+pub use printer::{PrintOptions, print, print_changed, print_op};
 
 /// The attribute under which an unregistered op keeps its `<{...}>`. No text can spell this name.
 const PROPERTIES: &str = "";

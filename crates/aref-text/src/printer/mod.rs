@@ -41,3 +41,27 @@ pub fn print_op(module: &Module, op: Op, options: &PrintOptions) -> String {
     let sheet = ops::Printer::new(module, &names, options).finish(op);
     aliases::fill(module, sheet, !options.local_scope && op == module.root())
 }
+
+/// The text that `module` would have after `change`, which must treat each function on its own, and what each call of
+/// `change` returned. Runs of functions are copied, changed, printed and dropped on several threads, which is much
+/// faster than changing the module and then printing it.
+///
+/// Returns `None` where [`Module::copy_in_parallel`] does, and in generic form or with locations, which number things
+/// across functions.
+pub fn print_changed<T: Send>(
+    module: &Module,
+    options: &PrintOptions,
+    change: impl Fn(&mut Module) -> Option<T> + Sync,
+) -> Option<(String, Vec<T>)> {
+    if options.generic || options.debug_info {
+        return None;
+    }
+    let printed = module.copy_in_parallel(module.root(), |mut part| {
+        let report = change(&mut part)?;
+        let names = names::Names::new(&part, part.root(), false);
+        Some((ops::Printer::new(&part, &names, options).finish_body(), report))
+    })?;
+    let (body, reports) = printed.into_iter().unzip();
+    let sheet = ops::Printer::new(module, &names::Names::default(), options).finish_around(body);
+    Some((aliases::fill(module, sheet, !options.local_scope), reports))
+}

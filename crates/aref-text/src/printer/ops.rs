@@ -21,17 +21,40 @@ pub(super) struct Printer<'a> {
     formats: FxHashMap<usize, Option<&'static Format>>,
     indent: usize,
     default_dialect: &'static str,
+    /// What stands for the ops of the first block, if they have been printed already.
+    printed_body: Option<Vec<Sheet>>,
 }
 
 impl<'a> Printer<'a> {
     pub(super) fn new(module: &'a Module, names: &'a Names, options: &'a PrintOptions) -> Self {
         let formats = FxHashMap::default();
-        Self { module, names, options, sheet: Sheet::default(), formats, indent: 0, default_dialect: "builtin" }
+        Self {
+            module,
+            names,
+            options,
+            sheet: Sheet::default(),
+            formats,
+            indent: 0,
+            default_dialect: "builtin",
+            printed_body: None,
+        }
     }
 
     pub(super) fn finish(mut self, op: Op) -> Sheet {
         self.op(op);
         self.sheet
+    }
+
+    /// Only the ops in the module's root.
+    pub(super) fn finish_body(mut self) -> Sheet {
+        self.block(self.module.body(), true);
+        self.sheet
+    }
+
+    /// The module's root, with `body` for the ops in it.
+    pub(super) fn finish_around(self, body: Vec<Sheet>) -> Sheet {
+        let root = self.module.root();
+        Self { printed_body: Some(body), ..self }.finish(root)
     }
 
     #[inline]
@@ -101,7 +124,8 @@ impl<'a> Printer<'a> {
         let module = self.module;
         let hidden = module.last_op(block).filter(|&last| !shows_terminator && module.has(last, Traits::TERMINATOR));
         self.indent += INDENT;
-        match module.block_owner(block).and_then(|owner| module.read_in_parallel(owner, |ops| self.sheet_of(ops))) {
+        let printed = self.printed_body.take();
+        match printed.or_else(|| module.read_in_parallel(module.block_owner(block)?, |ops| self.sheet_of(ops))) {
             Some(sheets) => sheets.into_iter().for_each(|sheet| self.sheet.append(&sheet)),
             None => module.ops(block).filter(|&op| Some(op) != hidden).for_each(|op| self.op(op)),
         }
@@ -110,7 +134,7 @@ impl<'a> Printer<'a> {
 
     /// `ops` as they would be printed next, on a sheet of their own.
     fn sheet_of(&self, ops: &[Op]) -> Sheet {
-        let mut printer = Self { sheet: Sheet::default(), formats: FxHashMap::default(), ..*self };
+        let mut printer = Self { sheet: Sheet::default(), formats: FxHashMap::default(), printed_body: None, ..*self };
         ops.iter().for_each(|&op| printer.op(op));
         printer.sheet
     }

@@ -108,7 +108,7 @@ impl Session {
         Ok(output)
     }
 
-    /// The transformed module and its text.
+    /// The text of the transformed module, and the module for the caller to drop.
     pub(crate) fn transform(
         &self,
         source: &Arc<Source>,
@@ -120,10 +120,34 @@ impl Session {
         let mut parsed = self.parse_extent(source, extent, &job.parse)?;
         remarks.release = Some(parsed.release);
         remarks.cautions.append(&mut parsed.warnings);
+        if instrument.is_none()
+            && let Some(text) = self.transform_in_parallel(&parsed, job, remarks)
+        {
+            return Ok((parsed.module, text));
+        }
         self.run_passes(&job.pipeline, job.verify_each, &mut parsed.module, instrument, remarks)?;
         remarks.cautions.extend(self.guess_warning(&parsed, job, &remarks.differences));
         let text = remarks.output.take().unwrap_or_else(|| self.print_with(&parsed.module, &job.print));
         Ok((parsed.module, text))
+    }
+
+    /// Takes the functions of a large module through all passes and the printer on several threads. It gives up if there
+    /// is an error or a warning, so that those always come in one order.
+    fn transform_in_parallel(&self, parsed: &Parsed, job: &Job, remarks: &mut Remarks) -> Option<String> {
+        if self.trace.is_on() || !job.pipeline.passes().iter().all(|pass| pass.is_function_local()) {
+            return None;
+        }
+        let (text, parts) = aref_text::print_changed(&parsed.module, &job.print, |part| {
+            let mut own = Remarks::default();
+            self.run_passes(&job.pipeline, job.verify_each, part, None, &mut own).ok()?;
+            (own.warnings.is_empty() && own.output.is_none()).then_some(own)
+        })?;
+        let differences: Vec<_> = parts.iter().flat_map(|part| part.differences.clone()).collect();
+        if self.guess_warning(parsed, job, &differences).is_some() {
+            return None;
+        }
+        remarks.statistics.extend(parts.into_iter().flat_map(|part| part.statistics));
+        Some(text)
     }
 
     /// A warning if the release was guessed, and another that fits would have given another result.
