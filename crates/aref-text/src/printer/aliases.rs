@@ -39,8 +39,8 @@ struct Speller<'a> {
 }
 
 /// The whole text: definitions, the ops, and the remaining definitions.
-pub(super) fn fill(module: &Module, sheet: Sheet, uses_aliases: bool) -> String {
-    let Sheet { stencil, keys } = sheet;
+pub(super) fn fill(module: &Module, mut sheet: Sheet, uses_aliases: bool) -> String {
+    let keys = std::mem::take(&mut sheet.keys);
     let mut speller =
         Speller { module, uses_aliases, keys, nodes: Vec::new(), order: Vec::new(), current: Stencil::default() };
     let used = speller.keys.list.len();
@@ -71,7 +71,7 @@ pub(super) fn fill(module: &Module, sheet: Sheet, uses_aliases: bool) -> String 
         });
         lines.collect::<String>()
     };
-    stencil.fill(&definitions(true), |key| nodes[key as usize].reference(), &definitions(false))
+    sheet.fill(&definitions(true), |key| nodes[key as usize].reference(), &definitions(false))
 }
 
 fn mark_nested_as_first(nodes: &mut [Node], order: &[u32]) {

@@ -126,7 +126,7 @@ impl<'a> Printer<'a> {
         self.indent += INDENT;
         let printed = self.printed_body.take();
         match printed.or_else(|| module.read_in_parallel(module.block_owner(block)?, |ops| self.sheet_of(ops))) {
-            Some(sheets) => sheets.into_iter().for_each(|sheet| self.sheet.append(&sheet)),
+            Some(sheets) => self.sheet.set_in(sheets),
             None => module.ops(block).filter(|&op| Some(op) != hidden).for_each(|op| self.op(op)),
         }
         self.indent -= INDENT;

@@ -5,6 +5,7 @@ use std::hash::BuildHasher;
 use aref_ir::syntax::{Item, Style};
 use aref_ir::{Attr, Dictionary, Loc, Type};
 use hashbrown::HashTable;
+use rayon::prelude::*;
 use rustc_hash::FxBuildHasher;
 
 /// What fills a hole. A table owns its keys; looking one up borrows.
@@ -99,26 +100,47 @@ impl Stencil {
         self.holes.push(Hole { offset: self.text.len(), key });
     }
 
-    /// `head`, its text with each hole filled, and `tail`. The text grows where it is, from the back, since it may be
-    /// most of the memory in use.
-    pub(super) fn fill<'a>(self, head: &str, filling: impl Fn(u32) -> &'a str, tail: &str) -> String {
-        let mut bytes = self.text.into_bytes();
-        let mut unmoved = bytes.len();
-        let mut end = head.len() + unmoved + self.holes.iter().map(|hole| filling(hole.key).len()).sum::<usize>();
-        // One more byte lets a caller add a newline without moving it all.
-        bytes.reserve_exact(end - unmoved + tail.len() + 1);
-        bytes.resize(end, 0);
-        let pieces = self.holes.iter().rev().map(|hole| (hole.offset, filling(hole.key)));
-        for (offset, piece) in pieces.chain([(0, head)]) {
-            end -= unmoved - offset;
-            bytes.copy_within(offset..unmoved, end);
-            end -= piece.len();
-            bytes[end..][..piece.len()].copy_from_slice(piece.as_bytes());
-            unmoved = offset;
-        }
-        bytes.extend_from_slice(tail.as_bytes());
-        String::from_utf8(bytes).expect("holes stand between characters")
+    fn filled_len<'a>(&self, filling: &impl Fn(u32) -> &'a str) -> usize {
+        self.text.len() + self.holes.iter().map(|hole| filling(hole.key).len()).sum::<usize>()
     }
+
+    /// `head`, its text with each hole filled, and `tail`. The text grows where it is, since it may be most of the
+    /// memory in use.
+    pub(super) fn fill<'a>(self, head: &str, filling: impl Fn(u32) -> &'a str, tail: &str) -> String {
+        let (written, filled) = (self.text.len(), head.len() + self.filled_len(&filling));
+        let mut bytes = self.text.into_bytes();
+        bytes.reserve_exact(filled - written + tail.len() + SPARE);
+        bytes.resize(filled, 0);
+        spread(&mut bytes, written, head, &self.holes, filling);
+        bytes.extend_from_slice(tail.as_bytes());
+        into_text(bytes)
+    }
+
+    /// Takes away what stands after the hole with this index, and drops that hole.
+    fn split_at_hole(&mut self, index: usize) -> Self {
+        let offset = self.holes[index].offset;
+        let holes = self.holes.drain(index..).skip(1).map(|hole| Hole { offset: hole.offset - offset, ..hole });
+        Self { holes: holes.collect(), text: self.text.split_off(offset) }
+    }
+}
+
+/// Room for a caller to add a newline without moving the whole text.
+const SPARE: usize = 1;
+
+/// Moves the first `written` of `bytes` apart, from the back, to fit `head` before them and a filling into each hole.
+fn spread<'a>(bytes: &mut [u8], written: usize, head: &str, holes: &[Hole], filling: impl Fn(u32) -> &'a str) {
+    let (mut unmoved, mut end) = (written, bytes.len());
+    for (offset, piece) in holes.iter().rev().map(|hole| (hole.offset, filling(hole.key))).chain([(0, head)]) {
+        end -= unmoved - offset;
+        bytes.copy_within(offset..unmoved, end);
+        end -= piece.len();
+        bytes[end..][..piece.len()].copy_from_slice(piece.as_bytes());
+        unmoved = offset;
+    }
+}
+
+fn into_text(bytes: Vec<u8>) -> String {
+    String::from_utf8(bytes).expect("holes stand between characters")
 }
 
 /// Printed ops, and the keys that their holes refer to.
@@ -126,14 +148,37 @@ impl Stencil {
 pub(super) struct Sheet {
     pub stencil: Stencil,
     pub keys: Keys,
+    /// What other threads printed, and the index of the hole where it goes.
+    inset: Option<(usize, Vec<Stencil>)>,
 }
 
 impl Sheet {
-    pub(super) fn append(&mut self, other: &Sheet) {
-        let ids: Vec<u32> = other.keys.list.iter().map(|key| self.keys.id(key.borrowed())).collect();
-        let start = self.stencil.text.len();
-        let moved = |hole: &Hole| Hole { offset: start + hole.offset, key: ids[hole.key as usize] };
-        self.stencil.holes.extend(other.stencil.holes.iter().map(moved));
-        self.stencil.text.push_str(&other.stencil.text);
+    /// Puts `others` at the end of the text, without copying theirs. It can be done once.
+    pub(super) fn set_in(&mut self, others: Vec<Sheet>) {
+        let stencils = others.into_iter().map(|mut other| {
+            let ids: Vec<u32> = other.keys.list.iter().map(|key| self.keys.id(key.borrowed())).collect();
+            other.stencil.holes.iter_mut().for_each(|hole| hole.key = ids[hole.key as usize]);
+            other.stencil
+        });
+        self.inset = Some((self.stencil.holes.len(), stencils.collect()));
+        self.stencil.hole(0);
+    }
+
+    /// Like [`Stencil::fill`]. What several threads printed is filled by several too.
+    pub(super) fn fill<'a>(mut self, head: &str, filling: impl Fn(u32) -> &'a str + Sync, tail: &str) -> String {
+        let Some((hole, inset)) = self.inset else { return self.stencil.fill(head, filling, tail) };
+        let plain = |text: &str| Stencil { text: text.into(), holes: Vec::new() };
+        let after = self.stencil.split_at_hole(hole);
+        let pieces: Vec<_> = [plain(head), self.stencil].into_iter().chain(inset).chain([after, plain(tail)]).collect();
+        let lengths: Vec<usize> = pieces.par_iter().map(|piece| piece.filled_len(&filling)).collect();
+        let mut bytes = vec![0; lengths.iter().sum::<usize>() + SPARE];
+        bytes.truncate(bytes.len() - SPARE);
+        let mut rest = bytes.as_mut_slice();
+        let places: Vec<_> = lengths.iter().filter_map(|&length| rest.split_off_mut(..length)).collect();
+        pieces.into_par_iter().zip(places).for_each(|(piece, place)| {
+            place[..piece.text.len()].copy_from_slice(piece.text.as_bytes());
+            spread(place, piece.text.len(), "", &piece.holes, &filling);
+        });
+        into_text(bytes)
     }
 }
