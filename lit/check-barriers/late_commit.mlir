@@ -14,6 +14,7 @@
 module attributes {"ttg.num-ctas" = 1 : i32, "ttg.num-warps" = 4 : i32, ttg.target = "cuda:100"} {
 
 // CHECK: fault (use after invalidate): @late: partition1 commits tcgen05 to %bar, and that lands after partition0 invalidates %bar
+// CHECK: note: a join does not wait for commits
 // ASSUMED: ok (proved): @late {{.*}}, given that joins await commits
 tt.func @late() {
   %true = arith.constant true

@@ -9,6 +9,9 @@ use crate::schedule::{Access, EventId, Failure, Source, Step, Witness};
 /// How many events of a blocked partition are looked ahead for the arrival that another one waits for.
 const LOOKAHEAD: usize = 20_000;
 
+const LATE_COMMIT: &str = "a join does not wait for commits, and Triton's own lowering often leaves one in flight; \
+                           the option join-awaits-commits looks past this for other faults";
+
 /// `read` has the values of each input, and `source` goes on from where the witness's traces end.
 pub(crate) fn explain(program: &Program, witness: &Witness, read: &[Vec<i64>], source: &mut impl Source) -> Verdict {
     let blocked = if witness.failure == Failure::Deadlock { look_ahead(witness, source) } else { Vec::new() };
@@ -36,6 +39,7 @@ pub(crate) fn explain(program: &Program, witness: &Witness, read: &[Vec<i64>], s
     Verdict::Fault(Fault {
         kind,
         message,
+        hint: is_late_commit(witness).then_some(LATE_COMMIT),
         behind: None,
         arguments: arguments
             .map(|(input, values)| Argument { name: input.name.clone(), values: values.clone() })
@@ -44,6 +48,14 @@ pub(crate) fn explain(program: &Program, witness: &Witness, read: &[Vec<i64>], s
         partitions: witness.traces.partitions().filter_map(|partition| doing(words, witness, partition)).collect(),
         barriers: barriers.into_iter().map(|barrier| words.barrier_state(&witness.machine, barrier)).collect(),
     })
+}
+
+/// Whether a commit lands on an invalidated barrier after its partition has ended.
+fn is_late_commit(witness: &Witness) -> bool {
+    let Some(&Step::Land(id)) = witness.schedule.last() else { return false };
+    matches!(witness.failure, Failure::InvalidBarrier { ended_by: Some(_) })
+        && matches!(witness.traces[id].event, Event::Signal { engine: Engine::TensorCore, .. })
+        && witness.machine.next_of(id.partition).is_none()
 }
 
 fn look_ahead(witness: &Witness, source: &mut impl Source) -> Vec<Blocked> {

@@ -112,6 +112,8 @@ pub struct Fault {
     pub kind: FaultKind,
     /// One sentence on what went wrong.
     pub message: String,
+    /// What to do about it, where it is of a known kind.
+    pub hint: Option<&'static str>,
     /// The smallest inputs that were found to trigger it.
     pub arguments: Vec<Argument>,
     /// The ops that the sentence is about, the failing one first.

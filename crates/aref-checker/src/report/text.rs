@@ -127,6 +127,7 @@ impl Display for Fault {
             activity.origin.iter().try_for_each(|origin| write_origin(f, origin, "      "))?;
         }
         self.barriers.iter().try_for_each(|barrier| writeln!(f, "  barrier {barrier}"))?;
+        self.hint.iter().try_for_each(|hint| writeln!(f, "  note: {hint}"))?;
         self.behind
             .iter()
             .try_for_each(|next| write!(f, "with the count in range, fault ({}): {}\n{next}", next.kind, next.message))

@@ -98,6 +98,7 @@ fn fault_error(module: &Module, kernel: &KernelReport, fault: &Fault) -> Diagnos
     });
     notes
         .chain(barriers)
+        .chain(fault.hint.map(Diagnostic::error))
         .chain(behind)
         .fold(error.with_hint(format_args!("arguments: {}", fault.trigger())), Diagnostic::with_note)
 }
