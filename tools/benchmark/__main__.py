@@ -95,7 +95,7 @@ def large(bench: Bench) -> Iterator[Row]:
     path = bench.write("functions.mlir", bench.functions(400))
     ours, peer = [AREF_OPT, str(path), LOWER], [*TRITON_OPT, str(path), LOWER]
     measure.check_same_output(ours, peer)
-    one_thread, all_threads = measure.whole_processes([[*ours, ONE_THREAD], ours], 15)
+    one_thread, all_threads = measure.whole_processes([[*ours, ONE_THREAD], ours], 25)
     yield compared("400 functions, against Triton in process", measure.triton_in_process(path, LOWER, 1), one_thread)
     yield compared_memory("400 functions", peer, [*ours, ONE_THREAD])
     yield compared("400 functions, all cores against one", one_thread, all_threads)
@@ -131,7 +131,7 @@ def scaling(bench: Bench) -> Iterator[Row]:
         row = [name, ", ".join(f"{size:,}" for size in sizes)]
         for release in ([RELEASE], []):
             commands = [command + release for command in grown]
-            times = measure.whole_processes(commands, 11)
+            times = measure.whole_processes(commands, 25)
             row += [ms(times[-1])] if release else []
             row += [growth(times), growth([measure.peak_megabytes(command) for command in commands])]
         yield row
