@@ -7,8 +7,8 @@
 
 // DEFAULT: ttng.wait_barrier
 // AREFS: ok (proved): @ring
-// EXACT: error: fault (count out of range): @ring: {{.*}} with count 0
-// EXACT: note: with the count in range, fault (out of bounds): {{.*}} uses index 1 of {{.*}}, which has room for 0 to 0
+// EXACT: error: fault (count out of range): @ring: {{.*}} %channel.empty with count 0
+// EXACT: note: with the count in range, fault (out of bounds): {{.*}} uses index 1 of %channel.full, which has room for 0 to 0
 
 #flat = #ttg.swizzled_shared<{vec = 1, perPhase = 1, maxPhase = 1, order = [0]}>
 !ring = !ttg.memdesc<3x128xf32, #flat, #ttg.shared_memory, mutable>

@@ -52,10 +52,17 @@ pub(super) fn argument_name(m: &Module, argument: Value, index: usize) -> String
 pub(super) fn allocation_name(m: &Module, op: Op) -> String {
     let in_text = m.position(m.loc(op)).and_then(|position| {
         let line = position.line_text();
-        let suffix = if line.contains("aref.create") { ".barriers" } else { "" };
+        let suffix = if line.contains("aref.create") { side_of_barriers(m, op) } else { "" };
         Some(format!("{}{suffix}", leading_name(line)?))
     });
     format!("%{}", in_text.or_else(|| written_name(m, m.loc(op))).as_deref().unwrap_or("buffer"))
+}
+
+/// A lowering allocates an aref's empty barriers and then its full ones, both at the location of the create.
+fn side_of_barriers(m: &Module, allocation: Op) -> &'static str {
+    let earlier = std::iter::successors(m.previous_op(allocation), |&op| m.previous_op(op));
+    let mut of_same_aref = earlier.take_while(|&op| m.loc(op) == m.loc(allocation));
+    if of_same_aref.any(|op| m.name(op) == m.name(allocation)) { ".full" } else { ".empty" }
 }
 
 /// A name for an integer that an op makes out of data.
