@@ -167,15 +167,30 @@ impl Module {
 
     /// The innermost file and line that a written `loc(...)` names.
     pub fn origin(&self, loc: Loc) -> Option<FilePoint> {
+        self.find_written(loc, |part| if let Location::File { start, .. } = part { Some(start.clone()) } else { None })
+    }
+
+    /// The first name in a written `loc(...)`, which is that of a variable in the kernel's source.
+    pub fn name_in(&self, loc: Loc) -> Option<&str> {
+        self.find_written(loc, |part| if let Location::Name { name, .. } = part { Some(&**name) } else { None })
+    }
+
+    /// Asks `loc` and its parts in the order that they are printed, each once, until one answers.
+    fn find_written<'a, T>(&'a self, loc: Loc, ask: impl Fn(&'a Location) -> Option<T>) -> Option<T> {
         let mut pending = vec![loc];
         let mut seen = FxHashSet::default();
         while let Some(loc) = pending.pop() {
-            match self.locations.entries.get(loc.entry as usize).filter(|_| seen.insert(loc)) {
-                Some(Location::File { start, .. }) => return Some(start.clone()),
-                Some(Location::Name { child, .. }) => pending.push(*child),
-                Some(Location::CallSite { callee, caller }) => pending.extend([*caller, *callee]),
-                Some(Location::Fused { parts, .. }) => pending.extend(parts.iter().rev()),
-                Some(Location::Unknown) | None => {}
+            let Some(part) = self.locations.entries.get(loc.entry as usize).filter(|_| seen.insert(loc)) else {
+                continue;
+            };
+            if let Some(answer) = ask(part) {
+                return Some(answer);
+            }
+            match part {
+                Location::Name { child, .. } => pending.push(*child),
+                Location::CallSite { callee, caller } => pending.extend([*caller, *callee]),
+                Location::Fused { parts, .. } => pending.extend(parts.iter().rev()),
+                Location::Unknown | Location::File { .. } => {}
             }
         }
         None

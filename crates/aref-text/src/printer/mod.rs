@@ -25,6 +25,8 @@ pub struct PrintOptions {
     pub local_scope: bool,
     /// Print the terminators that custom form leaves out, and with them their attributes and locations.
     pub implicit_terminators: bool,
+    /// Call a value by the name in its `loc("name")`, as Triton does in its cache from 3.5 on.
+    pub names_from_locations: bool,
 }
 
 /// The text of `module`, ending in a newline.
@@ -37,7 +39,7 @@ pub fn print_op(module: &Module, op: Op, options: &PrintOptions) -> String {
     // Values from outside the op go by the names that they have in their function.
     let around = || std::iter::once(op).chain(module.ancestors(op));
     let scope = around().find(|&outer| module.has(outer, Traits::ISOLATED)).or(around().last()).unwrap_or(op);
-    let names = names::Names::new(module, scope, options.generic);
+    let names = names::Names::new(module, scope, options);
     let sheet = ops::Printer::new(module, &names, options).finish(op);
     aliases::fill(module, sheet, !options.local_scope && op == module.root())
 }
@@ -58,7 +60,7 @@ pub fn print_changed<T: Send>(
     }
     let printed = module.copy_in_parallel(module.root(), |mut part| {
         let report = change(&mut part)?;
-        let names = names::Names::new(&part, part.root(), false);
+        let names = names::Names::new(&part, part.root(), options);
         Some((ops::Printer::new(&part, &names, options).finish_body(), report))
     })?;
     let (body, reports) = printed.into_iter().unzip();

@@ -10,6 +10,8 @@ use aref_ir::{Block, Module, Op, Region, SideTable, Value};
 use rustc_hash::FxHashSet;
 use smol_str::SmolStr;
 
+use super::PrintOptions;
+
 #[derive(Clone, Copy, Default)]
 enum Stem {
     #[default]
@@ -44,7 +46,7 @@ struct Counters {
 
 struct Namer<'a> {
     module: &'a Module,
-    is_generic: bool,
+    options: &'a PrintOptions,
     names: Names,
     next: Counters,
     /// The hints that the current region can see, and the same in the order that they were taken.
@@ -54,10 +56,10 @@ struct Namer<'a> {
 }
 
 impl Names {
-    pub(super) fn new(module: &Module, root: Op, is_generic: bool) -> Self {
+    pub(super) fn new(module: &Module, root: Op, options: &PrintOptions) -> Self {
         let mut namer = Namer {
             module,
-            is_generic,
+            options,
             names: Self::default(),
             next: Counters::default(),
             taken: FxHashSet::default(),
@@ -70,7 +72,7 @@ impl Names {
         loop {
             pending.extend(nested.drain(..).map(|region| (region, namer.next, namer.taken_in_order.len())));
             let Some((region, counters, visible)) = pending.pop() else { return namer.names };
-            if !is_generic {
+            if !options.generic {
                 namer.next = counters;
             }
             for hint in namer.taken_in_order.drain(visible..) {
@@ -141,10 +143,7 @@ impl Namer<'_> {
         for (number, block) in (0..).zip(module.blocks(region)) {
             self.names.blocks[block] = number;
             for &argument in module.arguments(block) {
-                let stem = match number {
-                    0 => Stem::Argument(take_next(&mut self.next.argument)),
-                    _ => Stem::Number(take_next(&mut self.next.number)),
-                };
+                let stem = self.argument_stem(argument, number == 0);
                 self.names.values[argument] = Name { stem, index: 0, sharing: 1 };
             }
             for op in module.ops(block) {
@@ -154,13 +153,25 @@ impl Namer<'_> {
         }
     }
 
+    fn argument_stem(&mut self, argument: Value, is_in_entry: bool) -> Stem {
+        let position = is_in_entry.then(|| take_next(&mut self.next.argument));
+        self.scratch.clear();
+        match position {
+            Some(position) if !self.options.names_from_locations => return Stem::Argument(position),
+            // It is taken as a hint, since a location may have the same name.
+            Some(position) => _ = write!(self.scratch, "arg{position}"),
+            None => {}
+        }
+        self.next_stem(argument)
+    }
+
     #[inline]
     fn name_results(&mut self, op: Op) {
         let module = self.module;
         if module.results(op).is_empty() {
             return;
         }
-        let decl = module.decl(op).filter(|_| !self.is_generic);
+        let decl = module.decl(op).filter(|_| !self.options.generic);
         self.scratch.clear();
         if let Some(suggest) = decl.and_then(|decl| decl.name_result) {
             suggest(module, op, &mut self.scratch);
@@ -176,18 +187,24 @@ impl Namer<'_> {
         self.share_stem(module.results(op));
     }
 
-    /// Names `results` after the hint in `scratch`, or with the next number if there is none.
     #[inline]
     fn share_stem(&mut self, results: aref_ir::Values) {
-        if results.is_empty() {
-            return;
-        }
-        let stem =
-            if self.scratch.is_empty() { Stem::Number(take_next(&mut self.next.number)) } else { self.take_hint() };
+        let Some(stem) = results.clone().next().map(|first| self.next_stem(first)) else { return };
         let sharing = results.len() as u32;
         for (index, result) in (0..).zip(results) {
             self.names.values[result] = Name { stem, index, sharing };
         }
+    }
+
+    /// The name in the location of `value` if those are used, or else the hint in `scratch`, or else the next number.
+    #[inline]
+    fn next_stem(&mut self, value: Value) -> Stem {
+        if self.options.names_from_locations
+            && let Some(name) = self.module.name_in(self.module.value_loc(value))
+        {
+            self.scratch.replace_range(.., name);
+        }
+        if self.scratch.is_empty() { Stem::Number(take_next(&mut self.next.number)) } else { self.take_hint() }
     }
 
     fn take_hint(&mut self) -> Stem {

@@ -85,6 +85,9 @@ pub(super) struct PrintFlags {
     /// Print attributes and locations in place, with no aliases
     #[arg(long)]
     mlir_print_local_scope: bool,
+    /// Call values by the names in their locations, as the files in Triton's cache do
+    #[arg(long)]
+    mlir_use_nameloc_as_prefix: bool,
     /// Print a terminator that custom form would drop, such as an `scf.yield` with attributes
     #[arg(long)]
     print_implicit_terminators: bool,
@@ -96,6 +99,7 @@ impl PrintFlags {
         options.generic = self.mlir_print_op_generic;
         options.debug_info = self.mlir_print_debuginfo;
         options.local_scope = self.mlir_print_local_scope;
+        options.names_from_locations = self.mlir_use_nameloc_as_prefix;
         options.implicit_terminators = self.print_implicit_terminators;
         options
     }
