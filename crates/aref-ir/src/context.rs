@@ -12,6 +12,7 @@ pub struct Context {
     shared: Arc<Shared>,
     allows_unregistered: bool,
     is_multithreaded: bool,
+    is_version_guessed: bool,
 }
 
 #[derive(Debug)]
@@ -36,7 +37,7 @@ impl Context {
     pub fn new(interner: &Interner, registry: Arc<Registry>) -> Self {
         let int = |width| Type(interner.types.intern(TypeKind::Int { width, signedness: Signedness::Signless }));
         let shared = Shared { interner: interner.clone(), registry, i1: int(1), i32: int(32), i64: int(64) };
-        Self { shared: Arc::new(shared), allows_unregistered: false, is_multithreaded: true }
+        Self { shared: Arc::new(shared), allows_unregistered: false, is_multithreaded: true, is_version_guessed: false }
     }
 
     /// Whether to keep generic ops, types and attributes of dialects outside the registry.
@@ -60,6 +61,17 @@ impl Context {
     /// See [`Context::multithreaded`].
     pub fn is_multithreaded(&self) -> bool {
         self.is_multithreaded
+    }
+
+    /// Marks its version as a guess from a text, which other versions may fit as well.
+    #[must_use]
+    pub fn with_guessed_version(self, is_version_guessed: bool) -> Self {
+        Self { is_version_guessed, ..self }
+    }
+
+    /// See [`Context::with_guessed_version`].
+    pub fn is_version_guessed(&self) -> bool {
+        self.is_version_guessed
     }
 
     /// Where its types and attributes live.

@@ -115,6 +115,20 @@ fn a_hit_replays_warnings_without_running_the_pass() {
 }
 
 #[test]
+fn a_run_warns_only_where_a_guessed_release_mattered() {
+    let session = Session::new();
+    let source = Source::new("k.mlir", include_str!("../../../lit/opt/Inputs/matmul-3.6-or-3.7.mlir"));
+    let warnings = |options, pipeline| {
+        let mut module = session.parse(&source, &options).unwrap().module;
+        session.run(&session.pipeline(pipeline).unwrap(), &mut module).unwrap()
+    };
+    let [warning] = &warnings(Default::default(), "nvws-lower-aref{num-stages=1}")[..] else { panic!("not one") };
+    assert!(warning.message().ends_with("read as Triton 3.7 but also fits 3.6: say which with --triton-version"));
+    assert!(warnings(Release::V3_7.into(), "nvws-lower-aref{num-stages=1}").is_empty());
+    assert!(warnings(Default::default(), "cse").is_empty());
+}
+
+#[test]
 fn the_cache_is_not_locked_while_a_pass_runs() {
     let session = Arc::new(Session::new());
     let inner = Arc::clone(&session);

@@ -13,6 +13,7 @@ mod uses;
 mod walk;
 
 use std::fmt;
+use std::ops::Range;
 use std::sync::Arc;
 
 use smallvec::SmallVec;
@@ -33,6 +34,7 @@ use crate::{Block, Context, Diagnostic, Dictionary, Loc, Op, Region, Regions, So
 pub struct Module {
     context: Context,
     source: Option<Arc<Source>>,
+    source_range: Range<usize>,
     root: Option<Op>,
     ops: Arena<Op, OpData>,
     blocks: Arena<Block, BlockData>,
@@ -139,6 +141,7 @@ impl Module {
         let mut module = Self {
             context: context.clone(),
             source: None,
+            source_range: 0..0,
             root: None,
             ops: Arena::new(),
             blocks: Arena::new(),
@@ -155,9 +158,9 @@ impl Module {
         module
     }
 
-    /// An empty module for what will be read from `source`.
-    pub fn with_source(context: &Context, source: &Arc<Source>) -> Self {
-        Self { source: Some(Arc::clone(source)), ..Self::new(context) }
+    /// An empty module for what will be read from these bytes of `source`.
+    pub fn with_source(context: &Context, source: &Arc<Source>, source_range: Range<usize>) -> Self {
+        Self { source: Some(Arc::clone(source)), source_range, ..Self::new(context) }
     }
 
     /// Makes room for about this many more ops.
@@ -177,6 +180,11 @@ impl Module {
     /// The text that it was read from.
     pub fn source(&self) -> Option<&Arc<Source>> {
         self.source.as_ref()
+    }
+
+    /// The bytes of its [source](Self::source) that it was read from.
+    pub fn source_range(&self) -> Range<usize> {
+        self.source_range.clone()
     }
 
     /// The outermost op.

@@ -90,7 +90,7 @@ impl<'a> Parser<'a> {
             text: &whole[..start + part.len()],
             offset: start,
             previous_end: start,
-            module: Module::with_source(context, source),
+            module: Module::with_source(context, source, start..start + part.len()),
             names: names::Names::default(),
             aliases: aliases::Aliases::new(limits::total_expansion(part.len())),
             custom_ops: FxHashMap::default(),

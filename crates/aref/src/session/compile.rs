@@ -8,7 +8,7 @@ use aref_ir::{Diagnostic, Module, Severity, Source};
 use aref_rewrite::{Instrumentation, PassManager, Pipeline, Statistic};
 use aref_text::PrintOptions;
 
-use super::{Extent, ParseOptions, Parsed, track_of};
+use super::{Extent, ParseOptions, track_of};
 use crate::trace::PassTracer;
 use crate::{Result, Session};
 
@@ -68,18 +68,17 @@ pub(crate) struct Remarks {
 
 /// Running passes.
 impl Session {
-    /// Runs `pipeline` on `module`, verifying after each pass, and returns the passes' warnings.
+    /// Runs `pipeline` on `module`, verifying after each pass, and returns the warnings. There is one if the release was
+    /// guessed, and another that fits would have given another result.
     ///
     /// After an error the module may be half changed. Clone it first if it is needed again.
     pub fn run(&self, pipeline: &Pipeline, module: &mut Module) -> Result<Vec<Diagnostic>> {
         let mut remarks = Remarks::default();
         self.run_passes(pipeline, true, module, None, &mut remarks)?;
-        Ok(remarks.warnings)
+        Ok(self.guess_warning(module, &remarks.differences).into_iter().chain(remarks.warnings).collect())
     }
 
     /// Parses `source`, runs a pipeline and prints the result, unless the [cache](Self::cache) has it already.
-    ///
-    /// It warns where the release was guessed, and another that fits would have given another result.
     ///
     /// ```
     /// use aref::{Job, Session, Source};
@@ -121,29 +120,29 @@ impl Session {
         remarks.release = Some(parsed.release);
         remarks.cautions.append(&mut parsed.warnings);
         if instrument.is_none()
-            && let Some(text) = self.transform_in_parallel(&parsed, job, remarks)
+            && let Some(text) = self.transform_in_parallel(&parsed.module, job, remarks)
         {
             return Ok((parsed.module, text));
         }
         self.run_passes(&job.pipeline, job.verify_each, &mut parsed.module, instrument, remarks)?;
-        remarks.cautions.extend(self.guess_warning(&parsed, job, &remarks.differences));
+        remarks.cautions.extend(self.guess_warning(&parsed.module, &remarks.differences));
         let text = remarks.output.take().unwrap_or_else(|| self.print_with(&parsed.module, &job.print));
         Ok((parsed.module, text))
     }
 
     /// Takes the functions of a large module through all passes and the printer on several threads. It gives up if there
     /// is an error or a warning, so that those always come in one order.
-    fn transform_in_parallel(&self, parsed: &Parsed, job: &Job, remarks: &mut Remarks) -> Option<String> {
+    fn transform_in_parallel(&self, module: &Module, job: &Job, remarks: &mut Remarks) -> Option<String> {
         if self.trace.is_on() || !job.pipeline.passes().iter().all(|pass| pass.is_function_local()) {
             return None;
         }
-        let (text, parts) = aref_text::print_changed(&parsed.module, &job.print, |part| {
+        let (text, parts) = aref_text::print_changed(module, &job.print, |part| {
             let mut own = Remarks::default();
             self.run_passes(&job.pipeline, job.verify_each, part, None, &mut own).ok()?;
             (own.warnings.is_empty() && own.output.is_none()).then_some(own)
         })?;
         let differences: Vec<_> = parts.iter().flat_map(|part| part.differences.clone()).collect();
-        if self.guess_warning(parsed, job, &differences).is_some() {
+        if self.guess_warning(module, &differences).is_some() {
             return None;
         }
         remarks.statistics.extend(parts.into_iter().flat_map(|part| part.statistics));
@@ -151,15 +150,15 @@ impl Session {
     }
 
     /// A warning if the release was guessed, and another that fits would have given another result.
-    fn guess_warning(&self, parsed: &Parsed, job: &Job, differences: &[(Version, Diagnostic)]) -> Option<Diagnostic> {
+    fn guess_warning(&self, module: &Module, differences: &[(Version, Diagnostic)]) -> Option<Diagnostic> {
         differences.first()?;
         let difference = |release: Release| differences.iter().find(|(version, _)| *version == release.version());
-        let other = self.other_fit(parsed, &job.parse, |release| difference(release).is_some())?;
+        let other = self.other_fit(module, |release| difference(release).is_some())?;
         let (_, place) = difference(other)?;
         let message = format!(
             "{}; the input was read as Triton {} but also fits {other}: say which with --triton-version",
             place.message(),
-            parsed.release
+            Release::of(module.context())?
         );
         Some(place.clone().with_message(message).with_severity(Severity::Warning))
     }

@@ -5,7 +5,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use aref_dialects::{Release, detect, name_releases, untried_releases};
-use aref_ir::{Context, Diagnostic, Module, Source};
+use aref_ir::{Diagnostic, Module, Source};
 
 use crate::{Result, Session, input};
 
@@ -37,8 +37,6 @@ pub struct Parsed {
     pub release: Release,
     /// What may not be as was meant.
     pub warnings: Vec<Diagnostic>,
-    /// The bytes that it was read from.
-    range: Range<usize>,
 }
 
 /// How much of a source is one module.
@@ -111,31 +109,28 @@ impl Session {
         range: Range<usize>,
         options: &ParseOptions,
     ) -> Result<Parsed, Diagnostic> {
-        let context = |release| self.context_for(release, options);
+        let context = |release| {
+            let context = self.context(release).clone().allowing_unregistered(options.allow_unregistered);
+            context.with_guessed_version(options.release.is_none())
+        };
         let (release, module) = match options.release {
             Some(release) => {
-                let module = aref_text::parse(&context(release), source, range.clone());
+                let module = aref_text::parse(&context(release), source, range);
                 (release, module.map_err(|error| name_releases(error, release))?)
             }
-            None => detect(source, range.clone(), context)?,
+            None => detect(source, range, context)?,
         };
-        Ok(Parsed { module, release, warnings: Vec::new(), range })
+        Ok(Parsed { module, release, warnings: Vec::new() })
     }
 
-    fn context_for(&self, release: Release, options: &ParseOptions) -> Context {
-        self.context(release).clone().allowing_unregistered(options.allow_unregistered)
-    }
-
-    /// If the release of `parsed` was guessed, the newest other one that fits its text and that `matters` accepts.
-    pub(super) fn other_fit(
-        &self,
-        parsed: &Parsed,
-        options: &ParseOptions,
-        matters: impl Fn(Release) -> bool,
-    ) -> Option<Release> {
-        let source = parsed.module.source().filter(|_| options.release.is_none())?;
-        let fits =
-            |release| aref_text::parse(&self.context_for(release, options), source, parsed.range.clone()).is_ok();
-        untried_releases(source, &parsed.range, parsed.release).into_iter().find(|&other| matters(other) && fits(other))
+    /// If the release of `module` was guessed, the newest other one that fits its text and that `matters` accepts.
+    pub(super) fn other_fit(&self, module: &Module, matters: impl Fn(Release) -> bool) -> Option<Release> {
+        let (guessed, range) = (module.context(), module.source_range());
+        let source = module.source().filter(|_| guessed.is_version_guessed())?;
+        let fits = |release| {
+            let context = self.context(release).clone().allowing_unregistered(guessed.allows_unregistered());
+            aref_text::parse(&context, source, range.clone()).is_ok()
+        };
+        untried_releases(source, &range, Release::of(guessed)?).into_iter().find(|&other| matters(other) && fits(other))
     }
 }
