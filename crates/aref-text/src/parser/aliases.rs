@@ -41,8 +41,9 @@ enum Definition {
 }
 
 pub(super) struct Aliases<'a> {
-    /// By name, the sigil included.
-    definitions: NameTable<'a, Definition>,
+    /// By name, the sigil included. Uses of the two kinds alternate, and each kind keeps its own order.
+    types: NameTable<'a, Definition>,
+    attributes: NameTable<'a, Definition>,
     has_looked_ahead: bool,
     /// How many types, attributes and locations the cursor is inside.
     depth: usize,
@@ -53,14 +54,30 @@ pub(super) struct Aliases<'a> {
     most_expansion: usize,
 }
 
-impl Aliases<'_> {
+impl<'a> Aliases<'a> {
     pub(super) fn new(most_expansion: usize) -> Self {
-        let definitions = NameTable::default();
-        Self { definitions, has_looked_ahead: false, depth: 0, deepest: 0, recursion: 0, expansion: 0, most_expansion }
+        Self {
+            types: NameTable::default(),
+            attributes: NameTable::default(),
+            has_looked_ahead: false,
+            depth: 0,
+            deepest: 0,
+            recursion: 0,
+            expansion: 0,
+            most_expansion,
+        }
     }
 
     pub(super) fn is_outermost(&self) -> bool {
         self.depth == 0
+    }
+
+    fn table_for(&mut self, name: &str) -> &mut NameTable<'a, Definition> {
+        if name.starts_with('!') { &mut self.types } else { &mut self.attributes }
+    }
+
+    fn definition(&mut self, name: &str) -> Option<&Definition> {
+        self.table_for(name).get_in_order(name).map(|definition| &*definition)
     }
 }
 
@@ -127,7 +144,7 @@ impl<'a> Parser<'a> {
             return Ok(None);
         }
         let (value, cost) = loop {
-            match self.aliases.definitions.get(name) {
+            match self.aliases.definition(name) {
                 Some(Definition::Read { alias, .. }) => break (alias.value.clone(), alias.cost),
                 _ => self.read_ahead(name)?,
             }
@@ -141,7 +158,7 @@ impl<'a> Parser<'a> {
         if !std::mem::replace(&mut self.aliases.has_looked_ahead, true) {
             self.find_definitions();
         }
-        let start = match self.aliases.definitions.get(name) {
+        let start = match self.aliases.definition(name) {
             Some(Definition::Unread(start)) => *start,
             Some(_) => return Err(self.error(format_args!("the alias '{name}' is defined in terms of itself"))),
             None => return Err(self.error(format_args!("undefined symbol alias id '{}'", &name[1..]))),
@@ -167,7 +184,7 @@ impl<'a> Parser<'a> {
                     let sigil = before.iter().rposition(|&byte| !is_suffix_byte(byte));
                     if let Some(start) = sigil.filter(|&start| matches!(bytes[start], b'#' | b'!')) {
                         let name = &self.text[start..before.len()];
-                        _ = self.aliases.definitions.add(name, Definition::Unread(start));
+                        _ = self.aliases.table_for(name).add(name, Definition::Unread(start));
                     }
                     found + 1
                 }
@@ -178,14 +195,14 @@ impl<'a> Parser<'a> {
 
     pub(super) fn alias_definition(&mut self) -> Result {
         let (name, start) = (self.peek_prefixed()?, self.offset);
-        match self.aliases.definitions.get(name) {
+        match self.aliases.definition(name) {
             Some(&Definition::Read { start: read_at, end, .. }) if read_at == start => {
                 self.advance_to(end);
                 return Ok(());
             }
             Some(Definition::Read { .. }) => return Err(self.error(format_args!("redefinition of alias '{name}'"))),
             _ if name.contains('.') => return Err(self.error("names with a '.' are reserved for dialects")),
-            _ => self.aliases.definitions.set(name, Definition::BeingRead),
+            _ => self.aliases.table_for(name).set(name, Definition::BeingRead),
         };
         self.advance(name.len());
         self.expect("=")?;
@@ -210,7 +227,7 @@ impl<'a> Parser<'a> {
         }
         let end = self.previous_end;
         alias.cost.expansion += end - start;
-        self.aliases.definitions.set(name, Definition::Read { alias, start, end });
+        self.aliases.table_for(name).set(name, Definition::Read { alias, start, end });
         Ok(())
     }
 

@@ -11,6 +11,8 @@ use rustc_hash::FxBuildHasher;
 pub(super) struct NameTable<'a, T> {
     entries: Vec<(&'a str, T)>,
     index: HashTable<Bucket>,
+    /// The entry that [`Self::get_in_order`] found last.
+    recent: usize,
 }
 
 #[derive(Clone, Copy)]
@@ -22,7 +24,7 @@ struct Bucket {
 
 impl<T> Default for NameTable<'_, T> {
     fn default() -> Self {
-        Self { entries: Vec::new(), index: HashTable::new() }
+        Self { entries: Vec::new(), index: HashTable::new(), recent: 0 }
     }
 }
 
@@ -49,10 +51,19 @@ impl<'a, T> NameTable<'a, T> {
         Ok(())
     }
 
+    /// Like [`Self::get`], for names that mostly come again in the order that they were added. Those skip the index.
+    #[inline]
+    pub(super) fn get_in_order(&mut self, name: &str) -> Option<&mut T> {
+        let is_named = |&entry: &usize| self.entries.get(entry).is_some_and(|(own, _)| *own == name);
+        let nearby = [self.recent, self.recent + 1].into_iter().find(is_named);
+        self.recent = nearby.or_else(|| self.position(name, hash_of(name)))?;
+        Some(&mut self.entries[self.recent].1)
+    }
+
     /// Adds `name`, or changes what it stands for.
     pub(super) fn set(&mut self, name: &'a str, value: T) {
-        match self.position(name, hash_of(name)) {
-            Some(entry) => self.entries[entry].1 = value,
+        match self.get_in_order(name) {
+            Some(old) => *old = value,
             None => _ = self.add(name, value),
         }
     }
