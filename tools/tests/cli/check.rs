@@ -80,17 +80,31 @@ fn a_trace_has_a_track_for_each_partition_and_engine() {
     }
 }
 
+fn dump(pass: &str, text: &str) -> String {
+    format!("// -----// IR Dump Before Pass ({pass}) ('builtin.module' operation) //----- //\n{text}\n")
+}
+
 #[test]
 fn a_log_stands_for_its_final_ttgir() {
     let sandbox = Sandbox::new();
-    let dump = |pass: &str, text: &str| {
-        format!("// -----// IR Dump Before Pass ({pass}) ('builtin.module' operation) //----- //\n{text}\n")
-    };
     sandbox
         .write("log", [dump("cse", KERNEL), dump("convert-scf-to-cf", RACY), dump("cse", "llvm.func @f()")].concat());
     let run = Run::of(sandbox.check_command("-").stdin(File::open(sandbox.path("log")).unwrap()));
     assert!(run.stdout.starts_with("<stdin> (dump 2): fault (race)"), "{run:#?}");
     assert!(check(&sandbox, "log --dump=1").success().starts_with("log: ok (proved)"));
+}
+
+#[test]
+fn dumps_that_cannot_be_read_are_not_passed_over_in_silence() {
+    let sandbox = Sandbox::new();
+    let cut = dump("cse", "module {\n  %0 = arith.const");
+    sandbox.write("log", [dump("cse", RACY), dump("cse", KERNEL), cut.clone(), cut.clone()].concat());
+    let run = check(&sandbox, "log");
+    assert!(run.stdout.starts_with("log (dump 2): ok (proved)"), "{run:#?}");
+    assert_eq!(run.stderr.matches("warning: checking an earlier dump").count(), 1, "{run:#?}");
+
+    sandbox.write("log", cut.repeat(2));
+    check(&sandbox, "log").assert_fails(2, "log:3:8: error:");
 }
 
 #[test]

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use aref::check::{Options, Report};
 use aref::cli::Input;
+use aref::ir::Severity;
 use aref::{Diagnostic, ParseOptions, Parsed, Release, Session, Source};
 
 use crate::flags::Flags;
@@ -20,6 +21,9 @@ pub struct Checked {
     pub warnings: Vec<Diagnostic>,
     pub outcome: Result<Report, Diagnostic>,
 }
+
+/// A module of an input, with its number if it was picked from a dump log.
+type Picked = (Option<usize>, aref::Result<Parsed>);
 
 pub struct Checker<'a> {
     pub session: &'a Session,
@@ -44,7 +48,7 @@ impl Checker<'_> {
     }
 
     /// With no `--dump`, a log stands for the final TTGIR of each kernel, or else for its last readable dump.
-    fn modules(&self, source: &Arc<Source>) -> Vec<(Option<usize>, aref::Result<Parsed>)> {
+    fn modules(&self, source: &Arc<Source>) -> Vec<Picked> {
         let options = ParseOptions::from(self.flags.parse.clone());
         let dumps = if options.dump.is_none() { aref::dumps(source.text()) } else { Vec::new() };
         if dumps.len() < 2 {
@@ -56,13 +60,8 @@ impl Checker<'_> {
             (Some(dump.number), self.session.parse(source, &options))
         };
         let is_final = |dump: &&aref::Dump| dump.moment == "Before" && dump.matches(END_OF_TTGIR);
-        let mut finals: Vec<_> = dumps.iter().filter(is_final).map(read).collect();
-        if finals.is_empty() {
-            finals.extend(
-                dumps.iter().rev().map(read).find(|(_, parsed)| parsed.is_ok()).or_else(|| dumps.first().map(read)),
-            );
-        }
-        finals
+        let finals: Vec<_> = dumps.iter().filter(is_final).map(read).collect();
+        if finals.is_empty() { last_readable(dumps.iter().map(read)).into_iter().collect() } else { finals }
     }
 
     fn check_module(&self, mut parsed: Parsed, warnings: &mut Vec<Diagnostic>) -> aref::Result<Report> {
@@ -73,4 +72,22 @@ impl Checker<'_> {
         }
         self.session.check(&parsed.module, &self.options)
     }
+}
+
+/// The last of `dumps` that can be read, or else the first. A verdict on an early dump may miss barriers that later
+/// passes add, so it comes with a warning about the next one.
+fn last_readable(dumps: impl DoubleEndedIterator<Item = Picked>) -> Option<Picked> {
+    let mut next: Option<Picked> = None;
+    for (number, mut parsed) in dumps.rev() {
+        if let Ok(readable) = &mut parsed {
+            readable.warnings.extend(next.and_then(|(_, unreadable)| unreadable.err()).map(|error| {
+                let error = Diagnostic::from(error);
+                let message = format!("checking an earlier dump, since this one cannot be read: {}", error.message());
+                error.with_message(message).with_severity(Severity::Warning)
+            }));
+            return Some((number, parsed));
+        }
+        next = Some((number, parsed));
+    }
+    next
 }
