@@ -85,6 +85,8 @@ def check(
     *,
     args: Mapping[str, int] | None = None,
     assume: str | Sequence[str] = (),
+    join_awaits_commits: bool = False,
+    tcgen05_in_order: bool = False,
     triton_version: str | None = None,
 ) -> Report:
     """Checks a kernel for hangs, races and barrier misuse, and returns only if it finds the kernel right.
@@ -93,6 +95,8 @@ def check(
         kernel: TTGIR text, or a compiled Triton or Gluon kernel.
         args: Values to pin arguments to, by name.
         assume: Restrictions on arguments, such as `"k>=1"`.
+        join_awaits_commits: Assume that a partition's tcgen05 commits land before it ends, as Triton 3.6 to 3.8 do.
+        tcgen05_in_order: Assume that a partition's tcgen05 MMAs and copies finish in the order that they were issued.
         triton_version: The release that wrote it. By default, the one that compiled it, or the newest that fits.
 
     Raises:
@@ -104,6 +108,8 @@ def check(
     text, compiled_by = _ttgir_of(kernel)
     flags = [f"--arg={name}={int(value)}" for name, value in (args or {}).items()]
     flags += [f"--assume={condition}" for condition in ([assume] if isinstance(assume, str) else assume)]
+    flags += ["--join-awaits-commits"] if join_awaits_commits else []
+    flags += ["--tcgen05-in-order"] if tcgen05_in_order else []
     output = _tools.run("aref-check", text, [*flags, "--format=json"], triton_version or compiled_by)
     (found,) = json.loads(output)["files"]
     report = Report(found["verdict"], found["report"], found["kernels"])

@@ -54,6 +54,16 @@ def test_arguments_can_be_restricted(restriction):
     assert "hang" in aref.check(HANGS, **restriction).text
 
 
+@pytest.mark.parametrize(
+    ("name", "option"), [("late_commit", "join_awaits_commits"), ("tcgen05_order", "tcgen05_in_order")]
+)
+def test_an_assumption_about_the_hardware_looks_past_its_fault(name, option):
+    text = (Path(__file__).parents[2] / f"lit/check-barriers/{name}.mlir").read_text().split("// -----")[0]
+    with pytest.raises(aref.FaultError):
+        aref.check(text)
+    assert aref.check(text, **{option: True}).verdict == "proved"
+
+
 def test_an_undecided_kernel_does_not_pass():
     with pytest.raises(aref.UndecidedError, match="no inputs"):
         aref.check(HANGS, assume=["n>1", "n<1"])

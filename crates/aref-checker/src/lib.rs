@@ -34,7 +34,7 @@ use search::{Search, Space};
 
 /// Checks each function of a verified module that no other calls.
 pub fn check(module: &Module, options: &Options) -> Report {
-    let kernels = extract::kernels(module, options.join_awaits_commits).map(|kernel| {
+    let kernels = extract::kernels(module, options).map(|kernel| {
         let mut input_names = kernel.input_names;
         let (verdict, schedule, assumptions) = match kernel.program {
             Ok(mut program) => {
@@ -47,8 +47,7 @@ pub fn check(module: &Module, options: &Options) -> Report {
                     fault.behind = Some(Box::new(behind));
                 }
                 let applied = options.assumptions.iter().filter(|assumption| assumption.applies_to(&program));
-                let drained = options.join_awaits_commits.then(|| "that joins await commits".to_owned());
-                (verdict, schedule, applied.map(Assumption::to_string).chain(drained).collect())
+                (verdict, schedule, applied.map(Assumption::to_string).chain(options.hardware_assumptions()).collect())
             }
             Err(undecided) => (Verdict::Undecided(undecided), None, Vec::new()),
         };

@@ -13,6 +13,9 @@ pub struct Options {
     /// Assumes that a partition's tcgen05 commits have landed when it ends, which the hardware does not promise.
     /// Triton 3.6 to 3.8 invalidate barriers as if it did, and this looks past that fault for others.
     pub join_awaits_commits: bool,
+    /// Assumes that the tensor core finishes a partition's MMAs and copies in the order that they were issued. PTX
+    /// promises that for a few pairs only, and attention kernels that keep two tiles in one tensor memory need more.
+    pub tcgen05_in_order: bool,
     /// The verdict is undecided if the check takes longer.
     pub time_limit: Duration,
     /// The bytes that one run's record may take. The verdict is undecided if even the smallest inputs need more.
@@ -28,10 +31,21 @@ impl Default for Options {
         Self {
             assumptions: Vec::new(),
             join_awaits_commits: false,
+            tcgen05_in_order: false,
             time_limit: Duration::from_secs(30),
             memory_limit: 256 << 20,
             effort: 1,
             records_schedule: false,
         }
+    }
+}
+
+impl Options {
+    /// What is assumed beyond the hardware's promises, to follow "given".
+    pub(crate) fn hardware_assumptions(&self) -> impl Iterator<Item = String> {
+        [(self.join_awaits_commits, "that joins await commits"), (self.tcgen05_in_order, "that tcgen05 runs in order")]
+            .into_iter()
+            .filter(|&(is_assumed, _)| is_assumed)
+            .map(|(_, words)| words.into())
     }
 }

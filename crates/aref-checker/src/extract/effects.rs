@@ -187,7 +187,7 @@ impl Reader<'_> {
                 let is_new =
                     allocation.is_some_and(|alloc| m.block(alloc) == m.block(op) && is_first_use(m, alloc, op));
                 self.access("src", TensorCore, Read)?;
-                self.access("dst", TensorCore, if is_new { FillNew } else { Fill })?;
+                self.access("dst", TensorCore, if is_new { WriteInOrder } else { Fill })?;
                 m.operand_in(op, "barrier").map(|barrier| self.commit(barrier));
             }
             "tmem_alloc" => self.allocate(),

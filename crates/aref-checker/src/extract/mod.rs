@@ -22,6 +22,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use scalars::Family;
 use slice::Slice;
 
+use crate::Options;
 use crate::program::{Action, BinaryOp, Event, Expr, Input, InputKind, Inst, Partition, Program, Reg, SiteId, Slicing};
 use crate::report::Undecided;
 
@@ -40,7 +41,7 @@ pub(crate) struct Kernel {
 }
 
 /// The functions that nothing else calls, in order.
-pub(crate) fn kernels(m: &Module, join_awaits_commits: bool) -> impl Iterator<Item = Kernel> {
+pub(crate) fn kernels(m: &Module, options: &Options) -> impl Iterator<Item = Kernel> {
     let flow = Flow::new(m);
     let slice = slice::slice(&flow);
     let is_module = |op: Op| m.name(op) == "builtin.module";
@@ -51,7 +52,7 @@ pub(crate) fn kernels(m: &Module, join_awaits_commits: bool) -> impl Iterator<It
         let is_called = flow.callers(op).iter().any(|&call| !m.encloses(op, call));
         let is_kernel = m.name(op) == "tt.func" && m.entry_of(op, 0).is_some() && (!is_called || is_public(m, op));
         (is_kernel || (slice.ops[op] && m.name(op) != "tt.func"))
-            .then(|| Emitter { join_awaits_commits, ..Emitter::new(&flow, &slice, &mut values, op) }.kernel(op))
+            .then(|| Emitter::new(&flow, &slice, &mut values, op, options).kernel(op))
     })
 }
 
@@ -82,7 +83,7 @@ struct Emitter<'m> {
     is_mid_pipeline: bool,
     /// Whether annotated loops run side by side. Before any barrier is inserted, they still mean one thread.
     splits_loops: bool,
-    join_awaits_commits: bool,
+    options: &'m Options,
     is_forked: bool,
     /// The partition of an annotated loop that is being emitted.
     annotated_partition: Option<usize>,
@@ -94,7 +95,13 @@ struct Emitter<'m> {
 }
 
 impl<'m> Emitter<'m> {
-    fn new(flow: &'m Flow<'m>, slice: &'m Slice, values: &'m mut SideTable<Value, Option<Reg>>, function: Op) -> Self {
+    fn new(
+        flow: &'m Flow<'m>,
+        slice: &'m Slice,
+        values: &'m mut SideTable<Value, Option<Reg>>,
+        function: Op,
+        options: &'m Options,
+    ) -> Self {
         let m = flow.m;
         Self {
             m,
@@ -107,7 +114,7 @@ impl<'m> Emitter<'m> {
             argument_names: FxHashMap::default(),
             is_mid_pipeline: is_mid_pipeline(m, function),
             splits_loops: m.pre_order(function).any(|op| m.name(op) == "ttng.init_barrier"),
-            join_awaits_commits: false,
+            options,
             is_forked: false,
             annotated_partition: None,
             calls: vec![function],
@@ -274,7 +281,8 @@ impl<'m> Emitter<'m> {
         if effect.is_scattered {
             view = self.builder.slice(view, Slicing::Scattered, None);
         }
-        self.act(op, effect.event.with_operands(barrier, view, parity), predicate);
+        let event = if self.options.tcgen05_in_order { effect.event.in_tensor_core_order() } else { effect.event };
+        self.act(op, event.with_operands(barrier, view, parity), predicate);
         if effect.written_view().is_some() && self.slice.read_back.contains(&op) {
             let value = match effects::written(m, op) {
                 Written::Value(value) => self.register(value),

@@ -85,7 +85,7 @@ impl Emitter<'_> {
     }
 
     fn drain(&mut self, op: Op) {
-        if self.join_awaits_commits {
+        if self.options.join_awaits_commits {
             self.act(op, Event::Drain, None);
         }
     }

@@ -25,8 +25,9 @@ pub(crate) enum Use {
     Accumulate,
     /// A tensor-core copy's write.
     Fill,
-    /// A tensor-core copy's write to memory that was allocated for it just before.
-    FillNew,
+    /// A tensor-core write that follows all earlier tensor-core work of its partition: a copy into memory that was
+    /// allocated for it just before, or any write if that order is assumed.
+    WriteInOrder,
 }
 
 impl Use {
@@ -38,7 +39,7 @@ impl Use {
     pub(crate) fn is_pipelined_before(self, next: Self, same_view: bool) -> bool {
         match (self, next) {
             (Self::Accumulate, Self::Accumulate) => same_view,
-            (Self::Fill | Self::FillNew, Self::Read | Self::Accumulate) | (_, Self::FillNew) => true,
+            (Self::Fill | Self::WriteInOrder, Self::Read | Self::Accumulate) | (_, Self::WriteInOrder) => true,
             _ => false,
         }
     }
@@ -138,6 +139,16 @@ impl<Barrier: Copy, View: Copy, Parity: Copy> Event<Barrier, View, Parity> {
 
     pub(crate) fn parity(&self) -> Option<Parity> {
         if let Self::Wait { parity, .. } = *self { Some(parity) } else { None }
+    }
+
+    /// The same event on a tensor core that finishes each op of a partition before it starts the next.
+    pub(crate) fn in_tensor_core_order(self) -> Self {
+        match self {
+            Self::Access { view, engine, usage: Use::Accumulate | Use::Fill } => {
+                Self::Access { view, engine, usage: Use::WriteInOrder }
+            }
+            other => other,
+        }
     }
 
     /// Whether it publishes the partition's earlier ordinary accesses.

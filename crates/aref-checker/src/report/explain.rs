@@ -11,6 +11,8 @@ const LOOKAHEAD: usize = 20_000;
 
 const LATE_COMMIT: &str = "a join does not wait for commits, and Triton's own lowering often leaves one in flight; \
                            the option join-awaits-commits looks past this for other faults";
+const UNORDERED_TCGEN05: &str = "PTX orders only MMAs on one accumulator, and a copy before an MMA, though kernels in \
+                                 use rely on more; the option tcgen05-in-order looks past this for other faults";
 
 /// `read` has the values of each input, and `source` goes on from where the witness's traces end.
 pub(crate) fn explain(program: &Program, witness: &Witness, read: &[Vec<i64>], source: &mut impl Source) -> Verdict {
@@ -39,7 +41,7 @@ pub(crate) fn explain(program: &Program, witness: &Witness, read: &[Vec<i64>], s
     Verdict::Fault(Fault {
         kind,
         message,
-        hint: is_late_commit(witness).then_some(LATE_COMMIT),
+        hint: hint(witness),
         behind: None,
         arguments: arguments
             .map(|(input, values)| Argument { name: input.name.clone(), values: values.clone() })
@@ -50,12 +52,24 @@ pub(crate) fn explain(program: &Program, witness: &Witness, read: &[Vec<i64>], s
     })
 }
 
-/// Whether a commit lands on an invalidated barrier after its partition has ended.
-fn is_late_commit(witness: &Witness) -> bool {
-    let Some(&Step::Land(id)) = witness.schedule.last() else { return false };
-    matches!(witness.failure, Failure::InvalidBarrier { ended_by: Some(_) })
-        && matches!(witness.traces[id].event, Event::Signal { engine: Engine::TensorCore, .. })
-        && witness.machine.next_of(id.partition).is_none()
+/// Names the option that looks past a fault which Triton's own kernels have.
+fn hint(witness: &Witness) -> Option<&'static str> {
+    let is_on_tensor_core = |id: EventId| {
+        let (Event::Signal { engine, .. } | Event::Access { engine, .. }) = witness.traces[id].event else {
+            return false;
+        };
+        engine == Engine::TensorCore
+    };
+    let last = *witness.schedule.last().filter(|last| is_on_tensor_core(last.event()))?;
+    match (witness.failure, last) {
+        (Failure::InvalidBarrier { ended_by: Some(_) }, Step::Land(id)) => {
+            witness.machine.next_of(id.partition).is_none().then_some(LATE_COMMIT)
+        }
+        (Failure::Race { open, .. }, Step::Run(id)) => {
+            (open.partition == id.partition && is_on_tensor_core(open)).then_some(UNORDERED_TCGEN05)
+        }
+        _ => None,
+    }
 }
 
 fn look_ahead(witness: &Witness, source: &mut impl Source) -> Vec<Blocked> {

@@ -51,7 +51,7 @@ impl Words<'_> {
             Event::Access { engine, usage, .. } => {
                 let verb = match usage {
                     Use::Read => "reads",
-                    Use::Write | Use::Fill | Use::FillNew => "writes",
+                    Use::Write | Use::Fill | Use::WriteInOrder => "writes",
                     Use::Atomic => "updates",
                     Use::Accumulate => "accumulates into",
                 };

@@ -89,7 +89,7 @@ fn any_event(views: [ViewId; 4]) -> impl Strategy<Value = Event> {
         (TensorCore, Use::Read),
         (TensorCore, Use::Accumulate),
         (TensorCore, Use::Fill),
-        (TensorCore, Use::FillNew),
+        (TensorCore, Use::WriteInOrder),
     ]);
     let signal = prop::sample::select(vec![(TensorCore, false), (CpAsync, false), (CpAsync, true)]);
     prop_oneof![

@@ -32,6 +32,7 @@ impl Pass for CheckBarriersPass {
                 self.options.join_awaits_commits,
                 "Assume that commits land before a partition ends",
             ),
+            PassOption::new("tcgen05-in-order", self.options.tcgen05_in_order, "Assume that MMAs finish in order"),
             PassOption::new("effort", self.options.effort, "Try this many times the usual number of inputs"),
             PassOption::new("timeout", self.options.time_limit.as_secs_f64(), "The seconds that one kernel may take"),
         ]
@@ -48,6 +49,7 @@ impl Pass for CheckBarriersPass {
                 self.options.effort = value.parse().ok().filter(|&effort| effort > 0).ok_or("a positive number")?
             }
             "join-awaits-commits" => self.options.join_awaits_commits = PassOption::parse_bool(value)?,
+            "tcgen05-in-order" => self.options.tcgen05_in_order = PassOption::parse_bool(value)?,
             "timeout" => {
                 let seconds = value.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
                 self.options.time_limit = seconds.ok_or("a number of seconds")?;

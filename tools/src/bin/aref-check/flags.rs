@@ -41,6 +41,9 @@ pub struct Flags {
     /// Assume that a partition's tcgen05 commits land before it ends, as Triton 3.6 to 3.8 do
     #[arg(long, help_heading = "Assumptions")]
     join_awaits_commits: bool,
+    /// Assume that a partition's tcgen05 MMAs and copies finish in the order that they were issued
+    #[arg(long, help_heading = "Assumptions")]
+    tcgen05_in_order: bool,
 
     /// The time that one kernel may take
     #[arg(long, value_name = "SECONDS", default_value = "30", value_parser = seconds, help_heading = "Budgets")]
@@ -77,6 +80,7 @@ impl Flags {
         let mut options = Options::default();
         options.assumptions = [&self.pins[..], &self.assumptions].concat();
         options.join_awaits_commits = self.join_awaits_commits;
+        options.tcgen05_in_order = self.tcgen05_in_order;
         options.time_limit = self.timeout;
         options.memory_limit = self.memory_limit.get().saturating_mul(1 << 20);
         options.effort = self.effort.get();
