@@ -27,3 +27,8 @@
 
 // RUN: not aref-opt %s --list-dumps 2>&1 | FileCheck %s --check-prefix=PLAIN
 // PLAIN: error: this is not a dump log
+
+// While it lays out a partition anew, Triton dumps a module from which that partition is missing.
+// RUN: not aref-opt %S/Inputs/half-done.log 2>&1 | FileCheck %s --check-prefix=INVALID
+// INVALID: half-done.log:4:5: error: 'ttg.warp_specialize' op needs a block
+// INVALID: note: this dump is in generic form

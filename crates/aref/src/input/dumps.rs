@@ -33,6 +33,17 @@ impl Dump {
         selector.parse() == Ok(self.number)
             || [&self.pass, &self.class].iter().any(|name| name.eq_ignore_ascii_case(selector.trim_start_matches('-')))
     }
+
+    /// Adds to an error in this dump of `log` that the IR may well have been invalid when it was printed.
+    pub(crate) fn explain(&self, log: &Source, error: Diagnostic) -> Diagnostic {
+        if !log.text()[self.range.clone()].lines().any(|line| line.starts_with("\"builtin.module\"")) {
+            return error;
+        }
+        error.with_hint(
+            "this dump is in generic form, which is how Triton prints IR that a pass has left invalid for a moment; \
+             pick an earlier or a later dump",
+        )
+    }
 }
 
 /// The dumps in `log`, in order. Text with no banner has none.

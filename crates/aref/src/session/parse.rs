@@ -100,7 +100,8 @@ impl Session {
         {
             return Ok(parsed);
         }
-        Ok(Parsed { warnings, ..self.parse_range(source, dump.range, options)? })
+        let parsed = self.parse_range(source, dump.range.clone(), options);
+        Ok(Parsed { warnings, ..parsed.map_err(|error| dump.explain(source, error))? })
     }
 
     fn parse_range(
