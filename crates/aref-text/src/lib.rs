@@ -19,11 +19,13 @@
 mod format;
 pub mod limits;
 mod parser;
+mod parts;
 mod printer;
 
 pub use format::check_format;
 pub use parser::{parse, parse_attr, parse_type, parse_unverified};
-pub use printer::{PrintOptions, print, print_changed, print_op};
+pub use parts::Parts;
+pub use printer::{PrintOptions, print, print_op};
 
 /// The attribute under which an unregistered op keeps its `<{...}>`. No text can spell this name.
 const PROPERTIES: &str = "";

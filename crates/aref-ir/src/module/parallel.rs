@@ -37,30 +37,23 @@ impl Module {
         Some(functions.par_chunks(run).map(read).collect())
     }
 
-    /// Like [`Module::read_in_parallel`], but `work` gets a module like this one that holds a copy of the run.
+    /// Like [`Module::read_in_parallel`], but `change` gets a module like this one that holds a copy of the run. What the
+    /// copies then hold replaces the ops in `root`.
     ///
-    /// It returns `None` also if any call does.
-    pub fn copy_in_parallel<T: Send>(&self, root: Op, work: impl Fn(Module) -> Option<T> + Sync) -> Option<Vec<T>> {
-        let results = self.read_in_parallel(root, |functions| {
-            let context = self.context.clone().multithreaded(false);
-            let mut part = Module { source: self.source.clone(), ..Module::new(&context) };
-            part.set_attrs(part.root(), self.attrs(root).clone());
-            part.import(self, functions, InsertPoint::End(part.body()));
-            work(part)
-        })?;
-        results.into_iter().collect()
-    }
-
-    /// Like [`Module::copy_in_parallel`], and what the copies hold after `change` replaces the ops in `root`.
-    ///
-    /// Where it returns `None`, nothing has changed.
+    /// It returns `None` also if any call does, and then nothing has changed.
     pub fn change_in_parallel<T: Send>(
         &mut self,
         root: Op,
         change: impl Fn(&mut Module) -> Option<T> + Sync,
     ) -> Option<Vec<T>> {
-        let changed = self.copy_in_parallel(root, |mut part| change(&mut part).map(|report| (part, report)))?;
-        let (parts, reports): (Vec<Module>, Vec<T>) = changed.into_iter().unzip();
+        let changed = self.read_in_parallel(root, |functions| {
+            let context = self.context.clone().multithreaded(false);
+            let mut part = Module { source: self.source.clone(), ..Module::new(&context) };
+            part.set_attrs(part.root(), self.attrs(root).clone());
+            part.import(self, functions, InsertPoint::End(part.body()));
+            change(&mut part).map(|report| (part, report))
+        })?;
+        let (parts, reports): (Vec<Module>, Vec<T>) = changed.into_iter().collect::<Option<_>>()?;
         let body = self.body();
         while let Some(old) = self.last_op(body) {
             self.erase(old);

@@ -12,6 +12,7 @@ mod sheet;
 
 use aref_ir::decl::Traits;
 use aref_ir::{Module, Op};
+pub(crate) use sheet::Sheet;
 
 /// How to print. The default is custom form, with aliases and without locations.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -44,26 +45,13 @@ pub fn print_op(module: &Module, op: Op, options: &PrintOptions) -> String {
     aliases::fill(module, sheet, !options.local_scope && op == module.root())
 }
 
-/// The text that `module` would have after `change`, which must treat each function on its own, and what each call of
-/// `change` returned. Runs of functions are copied, changed, printed and dropped on several threads, which is much
-/// faster than changing the module and then printing it.
-///
-/// Returns `None` where [`Module::copy_in_parallel`] does, and in generic form or with locations, which number things
-/// across functions.
-pub fn print_changed<T: Send>(
-    module: &Module,
-    options: &PrintOptions,
-    change: impl Fn(&mut Module) -> Option<T> + Sync,
-) -> Option<(String, Vec<T>)> {
-    if options.generic || options.debug_info {
-        return None;
-    }
-    let printed = module.copy_in_parallel(module.root(), |mut part| {
-        let report = change(&mut part)?;
-        let names = names::Names::new(&part, part.root(), options);
-        Some((ops::Printer::new(&part, &names, options).finish_body(), report))
-    })?;
-    let (body, reports) = printed.into_iter().unzip();
+/// The ops in the root of `part`, for [`print_around`].
+pub(crate) fn print_body(part: &Module, options: &PrintOptions) -> Sheet {
+    ops::Printer::new(part, &names::Names::new(part, part.root(), options), options).finish_body()
+}
+
+/// The text of `module`, with `body` in place of the ops in its root.
+pub(crate) fn print_around(module: &Module, body: Vec<Sheet>, options: &PrintOptions) -> String {
     let sheet = ops::Printer::new(module, &names::Names::default(), options).finish_around(body);
-    Some((aliases::fill(module, sheet, !options.local_scope), reports))
+    aliases::fill(module, sheet, !options.local_scope)
 }

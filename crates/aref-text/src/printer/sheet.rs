@@ -145,9 +145,9 @@ fn into_text(bytes: Vec<u8>) -> String {
 
 /// Printed ops, and the keys that their holes refer to.
 #[derive(Default)]
-pub(super) struct Sheet {
-    pub stencil: Stencil,
-    pub keys: Keys,
+pub(crate) struct Sheet {
+    pub(super) stencil: Stencil,
+    pub(super) keys: Keys,
     /// What other threads printed, and the index of the hole where it goes.
     inset: Option<(usize, Vec<Stencil>)>,
 }

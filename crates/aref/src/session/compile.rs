@@ -6,7 +6,7 @@ use aref_dialects::Release;
 use aref_ir::decl::Version;
 use aref_ir::{Diagnostic, Module, Severity, Source};
 use aref_rewrite::{Instrumentation, PassManager, Pipeline, Statistic};
-use aref_text::PrintOptions;
+use aref_text::{Parts, PrintOptions};
 
 use super::{Extent, ParseOptions, track_of};
 use crate::trace::PassTracer;
@@ -116,37 +116,40 @@ impl Session {
         instrument: Option<&mut dyn Instrumentation>,
         remarks: &mut Remarks,
     ) -> Result<(Module, String), Diagnostic> {
+        if let (Extent::Whole, None) = (&extent, &instrument)
+            && let Some(transformed) = self.transform_in_parts(source, job, remarks)
+        {
+            return Ok(transformed);
+        }
         let mut parsed = self.parse_extent(source, extent, &job.parse)?;
         remarks.release = Some(parsed.release);
         remarks.cautions.append(&mut parsed.warnings);
-        if instrument.is_none()
-            && let Some(text) = self.transform_in_parallel(&parsed.module, job, remarks)
-        {
-            return Ok((parsed.module, text));
-        }
         self.run_passes(&job.pipeline, job.verify_each, &mut parsed.module, instrument, remarks)?;
         remarks.cautions.extend(self.guess_warning(&parsed.module, &remarks.differences));
         let text = remarks.output.take().unwrap_or_else(|| self.print_with(&parsed.module, &job.print));
         Ok((parsed.module, text))
     }
 
-    /// Takes the functions of a large module through all passes and the printer on several threads. It gives up if there
-    /// is an error or a warning, so that those always come in one order.
-    fn transform_in_parallel(&self, module: &Module, job: &Job, remarks: &mut Remarks) -> Option<String> {
-        if self.trace.is_on() || !job.pipeline.passes().iter().all(|pass| pass.is_function_local()) {
+    /// Takes the functions of a large module through the parser, all passes and the printer on several threads. It gives
+    /// up if there is an error or a warning, so that those always come in one order.
+    ///
+    /// A release that is newest for the first function, and that fits all the others, is newest for the whole.
+    fn transform_in_parts(&self, source: &Source, job: &Job, remarks: &mut Remarks) -> Option<(Module, String)> {
+        let is_local = job.pipeline.passes().iter().all(|pass| pass.is_function_local());
+        if !is_local || !self.is_multithreaded || self.trace.is_on() || job.parse.dump.is_some() {
             return None;
         }
-        let (text, parts) = aref_text::print_changed(module, &job.print, |part| {
+        let parts = Parts::of(source).filter(|_| crate::dumps(source.text()).len() < 2)?;
+        let sample = self.parse(&parts.sample(), &job.parse).ok()?;
+        let (text, statistics) = parts.print_changed(&sample.module, &job.print, |part| {
             let mut own = Remarks::default();
             self.run_passes(&job.pipeline, job.verify_each, part, None, &mut own).ok()?;
-            (own.warnings.is_empty() && own.output.is_none()).then_some(own)
+            let is_quiet = own.warnings.is_empty() && self.guess_warning(part, &own.differences).is_none();
+            (is_quiet && own.output.is_none()).then_some(own.statistics)
         })?;
-        let differences: Vec<_> = parts.iter().flat_map(|part| part.differences.clone()).collect();
-        if self.guess_warning(module, &differences).is_some() {
-            return None;
-        }
-        remarks.statistics.extend(parts.into_iter().flat_map(|part| part.statistics));
-        Some(text)
+        remarks.release = Some(sample.release);
+        remarks.statistics.extend(statistics.into_iter().flatten());
+        Some((sample.module, text))
     }
 
     /// A warning if the release was guessed, and another that fits would have given another result.
