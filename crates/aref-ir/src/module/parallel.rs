@@ -37,8 +37,8 @@ impl Module {
         Some(functions.par_chunks(run).map(read).collect())
     }
 
-    /// Like [`Module::read_in_parallel`], but `change` gets a module like this one that holds a copy of the run. What the
-    /// copies then hold replaces the ops in `root`.
+    /// Like [`Module::read_in_parallel`], but `change` gets a module like this one that holds a copy of the run. What
+    /// the copies then hold replaces the ops in `root`.
     ///
     /// It returns `None` also if any call does, and then nothing has changed.
     pub fn change_in_parallel<T: Send>(
