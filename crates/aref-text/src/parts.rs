@@ -5,7 +5,6 @@
 
 use std::sync::Arc;
 
-use aref_ir::decl::Traits;
 use aref_ir::{Context, Module, Source};
 use memchr::memmem;
 use rayon::prelude::*;
@@ -22,6 +21,7 @@ const RUNS_PER_THREAD: usize = 8;
 /// The text of a large module, cut into runs of functions.
 pub struct Parts<'a> {
     source: &'a Source,
+    options: PrintOptions,
     /// Up to the line that opens the module, and from the line that closes it.
     head: &'a str,
     tail: &'a str,
@@ -30,7 +30,11 @@ pub struct Parts<'a> {
 
 impl<'a> Parts<'a> {
     /// `None` unless `source` is large and laid out as a printer does it, and there are threads to share it among.
-    pub fn of(source: &'a Source) -> Option<Self> {
+    /// `None` also if `options` ask for generic form or locations, which number things across functions.
+    pub fn of(source: &'a Source, options: PrintOptions) -> Option<Self> {
+        if options.generic || options.debug_info {
+            return None;
+        }
         let text = source.text();
         if !(FEWEST_BYTES..=limits::SOURCE_BYTES).contains(&text.len()) || rayon::current_num_threads() < 2 {
             return None;
@@ -46,7 +50,7 @@ impl<'a> Parts<'a> {
             (run, body) = split_after_function(body, length);
             runs.push(run);
         }
-        (runs.len() > 1).then_some(Self { source, head, tail, runs })
+        (runs.len() > 1).then_some(Self { source, options, head, tail, runs })
     }
 
     /// The module with only its first function.
@@ -58,17 +62,13 @@ impl<'a> Parts<'a> {
     /// once that has been read in the context of `sample`, and verified.
     ///
     /// `None` means that the module has to be treated as a whole: something failed, or a function refers to one in
-    /// another part, or `options` ask for generic form or locations, which number things across functions.
+    /// another part.
     pub fn print_changed<T: Send>(
         &self,
         sample: &Module,
-        options: &PrintOptions,
         change: impl Fn(&mut Module) -> Option<T> + Sync,
     ) -> Option<(String, Vec<T>)> {
-        if options.generic || options.debug_info {
-            return None;
-        }
-        let context = sample.context().clone().multithreaded(false);
+        let (context, options) = (sample.context().clone().multithreaded(false), &self.options);
         let printed = self.runs.par_iter().map(|run| {
             let mut part = self.read(&context, run)?;
             let (names, report) = (function_names(&part)?, change(&mut part)?);
@@ -105,10 +105,6 @@ fn end_of_line(text: &str, from: usize, mark: &str) -> Option<usize> {
 
 /// `None` unless all that `module` holds is named, and shares no value with the rest.
 fn function_names(module: &Module) -> Option<Vec<String>> {
-    let name = |op| {
-        let stands_alone =
-            module.has(op, Traits::ISOLATED) && module.operands(op).is_empty() && module.results(op).is_empty();
-        module.symbol_name(op).filter(|_| stands_alone).map(String::from)
-    };
+    let name = |op| module.symbol_name(op).filter(|_| module.stands_alone(op)).map(String::from);
     module.children(module.root()).map(name).collect()
 }

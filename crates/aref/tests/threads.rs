@@ -62,13 +62,13 @@ fn the_first_error_is_reported() {
 #[test]
 fn the_text_of_a_printed_module_is_cut_into_parts() {
     let (session, source) = (Session::new(), Source::new("many.mlir", functions(COPIES, "")));
-    let Some(parts) = Parts::of(&source) else {
+    let Some(parts) = Parts::of(&source, PrintOptions::default()) else {
         return assert_eq!(std::thread::available_parallelism().unwrap().get(), 1);
     };
     let [sample, whole] =
         [&parts.sample(), &source].map(|text| session.parse(text, &Default::default()).unwrap().module);
     let count = |part: &mut aref::Module| Some(part.children(part.root()).count());
-    let (text, counts) = parts.print_changed(&sample, &PrintOptions::default(), count).unwrap();
+    let (text, counts) = parts.print_changed(&sample, count).unwrap();
     assert!(counts.len() > 1 && counts.iter().sum::<usize>() == COPIES, "{counts:?}");
     assert!(text == session.print(&whole));
 }

@@ -15,6 +15,14 @@ const RUNS_PER_THREAD: usize = 8;
 
 /// Threads.
 impl Module {
+    /// Whether `op`, like a function, shares no value and no block with the ops around it.
+    pub fn stands_alone(&self, op: Op) -> bool {
+        self.has(op, Traits::ISOLATED)
+            && self.operands(op).is_empty()
+            && self.results(op).is_empty()
+            && self.successors(op).is_empty()
+    }
+
     /// Calls `read` on consecutive runs of the ops in `root`, on several threads.
     ///
     /// Returns `None` without calling it unless `root` is the root of a large module that holds only isolated ops, and
@@ -23,13 +31,8 @@ impl Module {
         if root != self.root() || self.ops.len() < FEWEST_OPS || !self.context.is_multithreaded() {
             return None;
         }
-        let stands_alone = |&op: &Op| {
-            self.has(op, Traits::ISOLATED)
-                && self.operands(op).is_empty()
-                && self.results(op).is_empty()
-                && self.successors(op).is_empty()
-        };
-        let functions: Vec<Op> = self.children(root).map(|op| Some(op).filter(stands_alone)).collect::<Option<_>>()?;
+        let functions: Vec<Op> =
+            self.children(root).map(|op| self.stands_alone(op).then_some(op)).collect::<Option<_>>()?;
         if functions.len() < 2 || rayon::current_num_threads() < 2 {
             return None;
         }

@@ -68,8 +68,8 @@ pub(crate) struct Remarks {
 
 /// Running passes.
 impl Session {
-    /// Runs `pipeline` on `module`, verifying after each pass, and returns the warnings. There is one if the release was
-    /// guessed, and another that fits would have given another result.
+    /// Runs `pipeline` on `module`, verifying after each pass, and returns the warnings. There is one if the release
+    /// was guessed, and another that fits would have given another result.
     ///
     /// After an error the module may be half changed. Clone it first if it is needed again.
     pub fn run(&self, pipeline: &Pipeline, module: &mut Module) -> Result<Vec<Diagnostic>> {
@@ -130,8 +130,8 @@ impl Session {
         Ok((parsed.module, text))
     }
 
-    /// Takes the functions of a large module through the parser, all passes and the printer on several threads. It gives
-    /// up if there is an error or a warning, so that those always come in one order.
+    /// Takes the functions of a large module through the parser, all passes and the printer on several threads. It
+    /// gives up if there is an error or a warning, so that those always come in one order.
     ///
     /// A release that is newest for the first function, and that fits all the others, is newest for the whole.
     fn transform_in_parts(&self, source: &Source, job: &Job, remarks: &mut Remarks) -> Option<(Module, String)> {
@@ -139,9 +139,9 @@ impl Session {
         if !is_local || !self.is_multithreaded || self.trace.is_on() || job.parse.dump.is_some() {
             return None;
         }
-        let parts = Parts::of(source).filter(|_| crate::dumps(source.text()).len() < 2)?;
+        let parts = Parts::of(source, job.print).filter(|_| crate::dumps(source.text()).len() < 2)?;
         let sample = self.parse(&parts.sample(), &job.parse).ok()?;
-        let (text, statistics) = parts.print_changed(&sample.module, &job.print, |part| {
+        let (text, statistics) = parts.print_changed(&sample.module, |part| {
             let mut own = Remarks::default();
             self.run_passes(&job.pipeline, job.verify_each, part, None, &mut own).ok()?;
             let is_quiet = own.warnings.is_empty() && self.guess_warning(part, &own.differences).is_none();

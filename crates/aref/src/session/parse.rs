@@ -5,7 +5,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use aref_dialects::{Release, detect, name_releases, untried_releases};
-use aref_ir::{Diagnostic, Module, Source};
+use aref_ir::{Context, Diagnostic, Module, Source};
 
 use crate::{Result, Session, input};
 
@@ -110,10 +110,7 @@ impl Session {
         range: Range<usize>,
         options: &ParseOptions,
     ) -> Result<Parsed, Diagnostic> {
-        let context = |release| {
-            let context = self.context(release).clone().allowing_unregistered(options.allow_unregistered);
-            context.with_guessed_version(options.release.is_none())
-        };
+        let context = |release| self.context_for(release, options);
         let (release, module) = match options.release {
             Some(release) => {
                 let module = aref_text::parse(&context(release), source, range);
@@ -124,14 +121,17 @@ impl Session {
         Ok(Parsed { module, release, warnings: Vec::new() })
     }
 
+    fn context_for(&self, release: Release, options: &ParseOptions) -> Context {
+        let context = self.context(release).clone().allowing_unregistered(options.allow_unregistered);
+        context.with_guessed_version(options.release.is_none())
+    }
+
     /// If the release of `module` was guessed, the newest other one that fits its text and that `matters` accepts.
     pub(super) fn other_fit(&self, module: &Module, matters: impl Fn(Release) -> bool) -> Option<Release> {
         let (guessed, range) = (module.context(), module.source_range());
         let source = module.source().filter(|_| guessed.is_version_guessed())?;
-        let fits = |release| {
-            let context = self.context(release).clone().allowing_unregistered(guessed.allows_unregistered());
-            aref_text::parse(&context, source, range.clone()).is_ok()
-        };
+        let options = ParseOptions { allow_unregistered: guessed.allows_unregistered(), ..ParseOptions::default() };
+        let fits = |release| aref_text::parse(&self.context_for(release, &options), source, range.clone()).is_ok();
         untried_releases(source, &range, Release::of(guessed)?).into_iter().find(|&other| matters(other) && fits(other))
     }
 }
