@@ -6,7 +6,8 @@ use std::process::Command;
 
 fn main() {
     println!("cargo::rerun-if-changed=build.rs");
-    let is_static = env::var("CARGO_CFG_TARGET_FEATURE").is_ok_and(|features| features.contains("crt-static"));
+    let is_static =
+        env::var("CARGO_CFG_TARGET_FEATURE").is_ok_and(|features| features.contains("crt-static"));
     if is_static || !env::var("TARGET").is_ok_and(|target| target == "x86_64-unknown-linux-gnu") {
         return;
     }
@@ -24,7 +25,10 @@ fn main() {
 /// GCC's unwinder as an archive, if the linker has one.
 fn static_unwinder() -> Option<String> {
     let linker = env::var_os("RUSTC_LINKER").unwrap_or_else(|| "cc".into());
-    let found = Command::new(linker).arg("-print-file-name=libgcc_eh.a").output().ok()?;
+    let found = Command::new(linker)
+        .arg("-print-file-name=libgcc_eh.a")
+        .output()
+        .ok()?;
     let is_native = env::var_os("HOST") == env::var_os("TARGET");
     let path = str::from_utf8(&found.stdout).ok()?.trim();
     (is_native && Path::new(path).is_file()).then(|| path.into())

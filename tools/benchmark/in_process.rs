@@ -19,7 +19,9 @@ fn main() -> Result<()> {
     let mut options = ParseOptions::from(release.parse::<Release>()?);
     options.allow_unregistered = true;
 
-    let runs = (0..runs.parse()?).map(|_| run(path, pipeline, &options)).collect::<Result<Vec<_>>>()?;
+    let runs = (0..runs.parse()?)
+        .map(|_| run(path, pipeline, &options))
+        .collect::<Result<Vec<_>>>()?;
     let median = |step: fn(&[Duration; 3]) -> Duration| {
         let mut times: Vec<_> = runs.iter().map(step).collect();
         times.sort();

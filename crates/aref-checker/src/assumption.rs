@@ -37,28 +37,54 @@ pub struct AssumptionError {
 impl Assumption {
     /// Fixes one input.
     pub fn pin(name: &str, value: i64) -> Self {
-        let terms = vec![Term::Name(name.into()), Term::Number(value), Term::Operator(BinaryOp::Equal)];
-        Self { text: format!("{name}={value}"), terms }
+        let terms = vec![
+            Term::Name(name.into()),
+            Term::Number(value),
+            Term::Operator(BinaryOp::Equal),
+        ];
+        Self {
+            text: format!("{name}={value}"),
+            terms,
+        }
     }
 
     /// Reads `name=value`, and nothing more general.
     pub fn parse_pin(text: &str) -> Result<Self, AssumptionError> {
         match text.parse::<Self>() {
-            Ok(pin) if matches!(pin.terms[..], [Term::Name(_), Term::Number(_), Term::Operator(BinaryOp::Equal)]) => {
+            Ok(pin)
+                if matches!(
+                    pin.terms[..],
+                    [
+                        Term::Name(_),
+                        Term::Number(_),
+                        Term::Operator(BinaryOp::Equal)
+                    ]
+                ) =>
+            {
                 Ok(pin)
             }
-            _ => Err(AssumptionError { expected: "a name, '=' and an integer", found: text.into() }),
+            _ => Err(AssumptionError {
+                expected: "a name, '=' and an integer",
+                found: text.into(),
+            }),
         }
     }
 
     /// The inputs that it mentions.
     pub fn names(&self) -> impl Iterator<Item = &str> {
-        self.terms.iter().filter_map(|term| if let Term::Name(name) = term { Some(name.as_str()) } else { None })
+        self.terms.iter().filter_map(|term| {
+            if let Term::Name(name) = term {
+                Some(name.as_str())
+            } else {
+                None
+            }
+        })
     }
 
     /// Whether all that it mentions steers the program. If not, it restricts nothing.
     pub(crate) fn applies_to(&self, program: &Program) -> bool {
-        self.names().all(|name| program.inputs.iter().any(|input| input.is_named(name)))
+        self.names()
+            .all(|name| program.inputs.iter().any(|input| input.is_named(name)))
     }
 
     /// Whether it holds. A division by zero makes it false.
@@ -68,7 +94,10 @@ impl Assumption {
             let value = match term {
                 Term::Name(name) => Some(value_of(name)),
                 Term::Number(number) => Some(*number),
-                Term::Operator(op) => stack.pop().zip(stack.pop()).and_then(|(rhs, lhs)| op.apply(64, lhs, rhs)),
+                Term::Operator(op) => stack
+                    .pop()
+                    .zip(stack.pop())
+                    .and_then(|(rhs, lhs)| op.apply(64, lhs, rhs)),
             };
             let Some(value) = value else { return false };
             stack.push(value);
@@ -80,7 +109,9 @@ impl Assumption {
     pub(crate) fn as_range(&self) -> Option<(&str, i64, i64)> {
         use {BinaryOp::*, Term::*};
         let (name, least, greatest) = match &self.terms[..] {
-            [Name(name), Number(n), Operator(Equal)] | [Number(n), Name(name), Operator(Equal)] => (name, *n, *n),
+            [Name(name), Number(n), Operator(Equal)] | [Number(n), Name(name), Operator(Equal)] => {
+                (name, *n, *n)
+            }
             [Name(name), Number(n), Operator(Less)] => (name, i64::MIN, n.checked_sub(1)?),
             [Name(name), Number(n), Operator(LessOrEqual)] => (name, i64::MIN, *n),
             [Number(n), Name(name), Operator(Less)] => (name, n.checked_add(1)?, i64::MAX),
@@ -114,13 +145,18 @@ impl FromStr for Assumption {
             (">", Less),
             ("=", Equal),
         ];
-        let comparison = parser.operator(&comparisons).ok_or_else(|| parser.expected("one of < <= == != >= >"))?;
+        let comparison = parser
+            .operator(&comparisons)
+            .ok_or_else(|| parser.expected("one of < <= == != >= >"))?;
         sides[1] = parser.sum()?;
         if !parser.rest.is_empty() {
             return Err(parser.expected("no more than one comparison"));
         }
         sides.rotate_left(usize::from(is_turned));
-        Ok(Self { text: text.trim().into(), terms: sides.into_iter().flatten().chain([comparison]).collect() })
+        Ok(Self {
+            text: text.trim().into(),
+            terms: sides.into_iter().flatten().chain([comparison]).collect(),
+        })
     }
 }
 
@@ -130,11 +166,16 @@ struct Parser<'a> {
 
 impl Parser<'_> {
     fn expected(&self, expected: &'static str) -> AssumptionError {
-        AssumptionError { expected, found: self.rest.into() }
+        AssumptionError {
+            expected,
+            found: self.rest.into(),
+        }
     }
 
     fn operator(&mut self, choices: &[(&str, BinaryOp)]) -> Option<Term> {
-        let (rest, op) = choices.iter().find_map(|&(text, op)| Some((self.rest.strip_prefix(text)?, op)))?;
+        let (rest, op) = choices
+            .iter()
+            .find_map(|&(text, op)| Some((self.rest.strip_prefix(text)?, op)))?;
         self.rest = rest.trim_start();
         Some(Term::Operator(op))
     }
@@ -157,16 +198,31 @@ impl Parser<'_> {
     }
 
     fn product(&mut self) -> Result<Vec<Term>, AssumptionError> {
-        self.chain(&[("*", BinaryOp::Mul), ("/", BinaryOp::Div), ("%", BinaryOp::Rem)], Self::atom)
+        self.chain(
+            &[
+                ("*", BinaryOp::Mul),
+                ("/", BinaryOp::Div),
+                ("%", BinaryOp::Rem),
+            ],
+            Self::atom,
+        )
     }
 
     fn atom(&mut self) -> Result<Vec<Term>, AssumptionError> {
-        let is_part = |(at, c): &(usize, char)| c.is_alphanumeric() || "_.[]#".contains(*c) || (*at == 0 && *c == '-');
-        let length = self.rest.char_indices().find(|part| !is_part(part)).map_or(self.rest.len(), |(at, _)| at);
+        let is_part = |(at, c): &(usize, char)| {
+            c.is_alphanumeric() || "_.[]#".contains(*c) || (*at == 0 && *c == '-')
+        };
+        let length = self
+            .rest
+            .char_indices()
+            .find(|part| !is_part(part))
+            .map_or(self.rest.len(), |(at, _)| at);
         let (word, rest) = self.rest.split_at(length);
         let term = match word.parse() {
             Ok(number) => Term::Number(number),
-            Err(_) if word.starts_with(|c: char| c.is_alphabetic() || c == '_') => Term::Name(word.into()),
+            Err(_) if word.starts_with(|c: char| c.is_alphabetic() || c == '_') => {
+                Term::Name(word.into())
+            }
             Err(_) => return Err(self.expected("a name or an integer")),
         };
         self.rest = rest.trim_start();
@@ -189,7 +245,11 @@ mod tests {
             ("-1<k", true),
         ];
         for (text, expected) in cases {
-            assert_eq!(text.parse::<Assumption>().unwrap().holds(|_| 7), expected, "{text}");
+            assert_eq!(
+                text.parse::<Assumption>().unwrap().holds(|_| 7),
+                expected,
+                "{text}"
+            );
         }
     }
 
@@ -198,7 +258,10 @@ mod tests {
         let error = |text: &str| text.parse::<Assumption>().unwrap_err().to_string();
         assert_eq!(error("k"), "expected one of < <= == != >= > at the end");
         assert_eq!(error("k >= (1)"), "expected a name or an integer at '(1)'");
-        assert_eq!(error("1 < k < 3"), "expected no more than one comparison at '< 3'");
+        assert_eq!(
+            error("1 < k < 3"),
+            "expected no more than one comparison at '< 3'"
+        );
         assert_eq!(
             Assumption::parse_pin("k>1").unwrap_err().to_string(),
             "expected a name, '=' and an integer at 'k>1'"

@@ -27,8 +27,8 @@ pub use assumption::{Assumption, AssumptionError};
 pub use options::Options;
 use program::{Program, Views};
 pub use report::{
-    Activity, Argument, Barrier, Coverage, Fault, FaultKind, InputCoverage, KernelReport, LoopCoverage, Origin, Report,
-    Schedule, SourceLine, Span, Track, Undecided, Values, Verdict,
+    Activity, Argument, Barrier, Coverage, Fault, FaultKind, InputCoverage, KernelReport,
+    LoopCoverage, Origin, Report, Schedule, SourceLine, Span, Track, Undecided, Values, Verdict,
 };
 use search::{Search, Space};
 
@@ -40,20 +40,43 @@ pub fn check(module: &Module, options: &Options) -> Report {
             Ok(mut program) => {
                 input_names.extend(program.inputs.iter().map(|input| input.name.clone()));
                 let (mut verdict, schedule) = decide(&program, options);
-                if let Verdict::Fault(fault @ Fault { kind: FaultKind::CountOutOfRange, .. }) = &mut verdict
+                if let Verdict::Fault(
+                    fault @ Fault {
+                        kind: FaultKind::CountOutOfRange,
+                        ..
+                    },
+                ) = &mut verdict
                     && program.clamp_counts()
                     && let (Verdict::Fault(behind), _) = decide(&program, options)
                 {
                     fault.behind = Some(Box::new(behind));
                 }
-                let applied = options.assumptions.iter().filter(|assumption| assumption.applies_to(&program));
-                (verdict, schedule, applied.map(Assumption::to_string).chain(options.hardware_assumptions()).collect())
+                let applied = options
+                    .assumptions
+                    .iter()
+                    .filter(|assumption| assumption.applies_to(&program));
+                (
+                    verdict,
+                    schedule,
+                    applied
+                        .map(Assumption::to_string)
+                        .chain(options.hardware_assumptions())
+                        .collect(),
+                )
             }
             Err(undecided) => (Verdict::Undecided(undecided), None, Vec::new()),
         };
-        KernelReport { name: kernel.name, verdict, assumptions, input_names, schedule }
+        KernelReport {
+            name: kernel.name,
+            verdict,
+            assumptions,
+            input_names,
+            schedule,
+        }
     });
-    Report { kernels: kernels.collect() }
+    Report {
+        kernels: kernels.collect(),
+    }
 }
 
 fn decide(program: &Program, options: &Options) -> (Verdict, Option<Schedule>) {
@@ -76,7 +99,9 @@ fn decide(program: &Program, options: &Options) -> (Verdict, Option<Schedule>) {
             schedule = search.typical_schedule();
         }
     }
-    if let (Verdict::Proved | Verdict::Bounded(_), Some(barrier)) = (&verdict, views.barrier_used_as_data()) {
+    if let (Verdict::Proved | Verdict::Bounded(_), Some(barrier)) =
+        (&verdict, views.barrier_used_as_data())
+    {
         let name = views.label(views.barrier_view(barrier));
         verdict = Verdict::Undecided(Undecided::new(format!(
             "the barrier {name} is also accessed as data, which is not modelled"

@@ -43,9 +43,12 @@ impl Default for Options {
 impl Options {
     /// What is assumed beyond the hardware's promises, to follow "given".
     pub(crate) fn hardware_assumptions(&self) -> impl Iterator<Item = String> {
-        [(self.join_awaits_commits, "that joins await commits"), (self.tcgen05_in_order, "that tcgen05 runs in order")]
-            .into_iter()
-            .filter(|&(is_assumed, _)| is_assumed)
-            .map(|(_, words)| words.into())
+        [
+            (self.join_awaits_commits, "that joins await commits"),
+            (self.tcgen05_in_order, "that tcgen05 runs in order"),
+        ]
+        .into_iter()
+        .filter(|&(is_assumed, _)| is_assumed)
+        .map(|(_, words)| words.into())
     }
 }

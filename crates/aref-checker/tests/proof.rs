@@ -21,9 +21,20 @@ struct Side {
 }
 
 fn partition(side: Side, step: i64, waits_on: &str, access: &str, arrives_on: &str) -> String {
-    let Side { wraps_at, first_phase, shortfall, .. } = side;
-    let (slot, lap) = if side.carries { ("%at", "%laps") } else { ("%remainder", "%quotient") };
-    let (skipped, from) = side.skips.map_or((-1, "%c0"), |trip| (trip, if trip < 0 { "%end" } else { "%c0" }));
+    let Side {
+        wraps_at,
+        first_phase,
+        shortfall,
+        ..
+    } = side;
+    let (slot, lap) = if side.carries {
+        ("%at", "%laps")
+    } else {
+        ("%remainder", "%quotient")
+    };
+    let (skipped, from) = side.skips.map_or((-1, "%c0"), |trip| {
+        (trip, if trip < 0 { "%end" } else { "%c0" })
+    });
     format!(
         "%wrap = arith.constant {wraps_at} : i32
         %first = arith.constant {first_phase} : i32
@@ -58,8 +69,20 @@ fn partition(side: Side, step: i64, waits_on: &str, access: &str, arrives_on: &s
 }
 
 fn ring(depth: i64, step: i64, producer: Side, consumer: Side) -> String {
-    let producer = partition(producer, step, "%empty", "ttg.local_store %value, %cell : !value -> !slot", "%full");
-    let consumer = partition(consumer, step, "%full", "%seen = ttg.local_load %cell : !slot -> !value", "%empty");
+    let producer = partition(
+        producer,
+        step,
+        "%empty",
+        "ttg.local_store %value, %cell : !value -> !slot",
+        "%full",
+    );
+    let consumer = partition(
+        consumer,
+        step,
+        "%full",
+        "%seen = ttg.local_load %cell : !slot -> !value",
+        "%empty",
+    );
     format!(
         "#flat = #ttg.swizzled_shared<{{vec = 1, perPhase = 1, maxPhase = 1, order = [0]}}>
         !ring = !ttg.memdesc<{depth}x1xi64, #flat, #ttg.shared_memory, mutable>
@@ -90,7 +113,13 @@ fn ring(depth: i64, step: i64, producer: Side, consumer: Side) -> String {
 fn any_side(depth: i64, right_phase: i64) -> impl Strategy<Value = Side> {
     let rarely = |right: i64, wrong: Vec<i64>| prop_oneof![8 => Just(right), 1 => select(wrong)];
     let skips = prop::option::weighted(0.25, select(vec![-9, -4, -2, -1, 0, 3, 7, 13, 21, 40]));
-    (rarely(depth, vec![1, 2, 3, 4]), rarely(right_phase, vec![0, 1]), any::<bool>(), rarely(0, vec![1, 2, 5]), skips)
+    (
+        rarely(depth, vec![1, 2, 3, 4]),
+        rarely(right_phase, vec![0, 1]),
+        any::<bool>(),
+        rarely(0, vec![1, 2, 5]),
+        skips,
+    )
         .prop_map(|(wraps_at, first_phase, carries, shortfall, skips)| Side {
             wraps_at,
             first_phase,
@@ -103,9 +132,14 @@ fn any_side(depth: i64, right_phase: i64) -> impl Strategy<Value = Side> {
 #[test]
 fn what_is_proved_holds_in_every_run_and_the_search_misses_no_fault() {
     let context = Release::LATEST.context(&Default::default());
-    let config = Config { cases: Config::default().cases.max(256), failure_persistence: None, ..Config::default() };
+    let config = Config {
+        cases: Config::default().cases.max(256),
+        failure_persistence: None,
+        ..Config::default()
+    };
     let cases = config.cases;
-    let mut runner = TestRunner::new_with_rng(config, TestRng::deterministic_rng(RngAlgorithm::ChaCha));
+    let mut runner =
+        TestRunner::new_with_rng(config, TestRng::deterministic_rng(RngAlgorithm::ChaCha));
     let rings = (1..5i64, select(vec![1, 1, 4]))
         .prop_flat_map(|(d, step)| (Just(d), Just(step), any_side(d, 1), any_side(d, 0)));
     let proved = std::cell::Cell::new(0);
@@ -120,7 +154,9 @@ fn what_is_proved_holds_in_every_run_and_the_search_misses_no_fault() {
         // With its one input pinned, a kernel is simply run.
         let first_failure = (0..60 * step).find(|&n| !given(vec![Assumption::pin("n", n)]).is_ok());
         match given(vec!["n>=0".parse().unwrap()]).verdict() {
-            Verdict::Fault(fault) => prop_assert_eq!(Some(fault.arguments[0].values[0]), first_failure),
+            Verdict::Fault(fault) => {
+                prop_assert_eq!(Some(fault.arguments[0].values[0]), first_failure)
+            }
             Verdict::Undecided(undecided) => prop_assert!(false, "{}", undecided.message),
             verdict => {
                 prop_assert_eq!(first_failure, None);
@@ -131,5 +167,8 @@ fn what_is_proved_holds_in_every_run_and_the_search_misses_no_fault() {
     });
     outcome.unwrap();
     println!("{} of {cases} rings are proved", proved.get());
-    assert!((cases / 5..cases * 4 / 5).contains(&proved.get()), "the rings test only one verdict");
+    assert!(
+        (cases / 5..cases * 4 / 5).contains(&proved.get()),
+        "the rings test only one verdict"
+    );
 }

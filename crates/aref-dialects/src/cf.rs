@@ -2,7 +2,9 @@
 
 use std::ops::Range;
 
-use aref_ir::decl::{ANY, AttrShape, Dialect, Effect, I1, OpDecl, Traits, TypeConstraint, attr, many, one};
+use aref_ir::decl::{
+    ANY, AttrShape, Dialect, Effect, I1, OpDecl, Traits, TypeConstraint, attr, many, one,
+};
 use aref_ir::syntax::{Directive, OpDraft, OpReader, OpWriter, ReaderExt};
 use aref_ir::{Attr, AttrKind, Module, Op, Result, TypeKind};
 
@@ -19,13 +21,23 @@ const BRANCH: OpDecl = OpDecl::new("").traits(Traits::TERMINATOR).pure();
 
 const COND_BR: OpDecl = BRANCH
     .named("cf.cond_br")
-    .operands(&[one("condition", &I1), many("trueDestOperands", &ANY), many("falseDestOperands", &ANY)])
+    .operands(&[
+        one("condition", &I1),
+        many("trueDestOperands", &ANY),
+        many("falseDestOperands", &ANY),
+    ])
     .successors(2)
     .successor_operands(|module, op| {
-        ["trueDestOperands", "falseDestOperands"].map(|role| module.operand_range(op, role)).into()
+        ["trueDestOperands", "falseDestOperands"]
+            .map(|role| module.operand_range(op, role))
+            .into()
     })
     .traits(Traits::OPERAND_SEGMENTS)
-    .directives(&[Directive::new("Targets", read_both_targets, write_both_targets)]);
+    .directives(&[Directive::new(
+        "Targets",
+        read_both_targets,
+        write_both_targets,
+    )]);
 
 pub(crate) static DIALECT: Dialect = Dialect::new("cf").ops(&[&[
     OpDecl::new("cf.assert")
@@ -65,12 +77,22 @@ pub(crate) static DIALECT: Dialect = Dialect::new("cf").ops(&[&[
 ]]);
 
 /// `^block(%a : i32)`. Says how many operands it has.
-fn read_target(reader: &mut dyn OpReader, draft: &mut OpDraft, role: &'static str) -> Result<usize> {
+fn read_target(
+    reader: &mut dyn OpReader,
+    draft: &mut OpDraft,
+    role: &'static str,
+) -> Result<usize> {
     draft.successors.push(reader.successor()?);
     read_typed_values(reader, draft, role)
 }
 
-fn write_target(writer: &mut dyn OpWriter, module: &Module, op: Op, index: usize, role: &'static str) {
+fn write_target(
+    writer: &mut dyn OpWriter,
+    module: &Module,
+    op: Op,
+    index: usize,
+    role: &'static str,
+) {
     writer.successor(module.successors(op)[index]);
     write_typed_values(writer, module, module.operands_in(op, role));
 }
@@ -90,19 +112,29 @@ fn write_both_targets(writer: &mut dyn OpWriter, module: &Module, op: Op) {
 fn verify_weights(module: &Module, op: Op) -> Result {
     match module.attr(op, "branch_weights").and_then(Attr::as_ints) {
         None | Some([] | [_, _]) => Ok(()),
-        Some(weights) => Err(module.op_error(op, format_args!("expects 2 branch weights, but has {}", weights.len()))),
+        Some(weights) => Err(module.op_error(
+            op,
+            format_args!("expects 2 branch weights, but has {}", weights.len()),
+        )),
     }
 }
 
 /// The length and the stored values of a one-dimensional `dense` of integers.
 fn dense_ints(attr: &Attr) -> Option<(usize, &[i64])> {
-    let AttrKind::Dense { ty, values } = attr.kind() else { return None };
+    let AttrKind::Dense { ty, values } = attr.kind() else {
+        return None;
+    };
     let &[length] = ty.shape()? else { return None };
-    ty.element().int_width().map(|_| (length as usize, &**values))
+    ty.element()
+        .int_width()
+        .map(|_| (length as usize, &**values))
 }
 
 fn case_sizes(module: &Module, op: Op) -> &[i64] {
-    module.attr(op, CASE_SIZES).and_then(Attr::as_ints).unwrap_or_default()
+    module
+        .attr(op, CASE_SIZES)
+        .and_then(Attr::as_ints)
+        .unwrap_or_default()
 }
 
 fn switch_operands(module: &Module, op: Op) -> Vec<Range<usize>> {
@@ -117,7 +149,9 @@ fn switch_operands(module: &Module, op: Op) -> Vec<Range<usize>> {
 }
 
 fn read_cases(reader: &mut dyn OpReader, draft: &mut OpDraft) -> Result {
-    ["[", "default", ":"].into_iter().try_for_each(|token| reader.expect(token))?;
+    ["[", "default", ":"]
+        .into_iter()
+        .try_for_each(|token| reader.expect(token))?;
     read_target(reader, draft, "defaultOperands")?;
     let (mut values, mut sizes) = (Vec::new(), Vec::new());
     while reader.eat(",") {
@@ -126,10 +160,23 @@ fn read_cases(reader: &mut dyn OpReader, draft: &mut OpDraft) -> Result {
         sizes.push(read_target(reader, draft, CASE_OPERANDS)? as i64);
     }
     if !values.is_empty() {
-        let flag = draft.operand_types.first().map(|(_, ty)| ty.clone()).filter(INTEGER.accepts);
+        let flag = draft
+            .operand_types
+            .first()
+            .map(|(_, ty)| ty.clone())
+            .filter(INTEGER.accepts);
         let element = flag.ok_or_else(|| reader.error("expected the flag to be an integer"))?;
-        let ty = reader.context().ty(TypeKind::Vector { shape: [values.len() as i64].into(), element });
-        draft.set_attr(CASE_VALUES, reader.context().attr(AttrKind::Dense { ty, values: values.into() }));
+        let ty = reader.context().ty(TypeKind::Vector {
+            shape: [values.len() as i64].into(),
+            element,
+        });
+        draft.set_attr(
+            CASE_VALUES,
+            reader.context().attr(AttrKind::Dense {
+                ty,
+                values: values.into(),
+            }),
+        );
     }
     draft.set_attr(CASE_SIZES, reader.context().i32_array_attr(sizes));
     reader.expect("]")
@@ -142,11 +189,23 @@ fn write_cases(writer: &mut dyn OpWriter, module: &Module, op: Op) {
     write_target(writer, module, op, 0, "defaultOperands");
     if let Some((_, values)) = module.attr(op, CASE_VALUES).and_then(dense_ints) {
         let width = module.ty(module.operands(op)[0]).int_width().unwrap_or(64);
-        let operands = runs(module.operands_in(op, CASE_OPERANDS), case_sizes(module, op));
-        for ((&value, &block), passed) in values.iter().cycle().zip(&module.successors(op)[1..]).zip(operands) {
+        let operands = runs(
+            module.operands_in(op, CASE_OPERANDS),
+            case_sizes(module, op),
+        );
+        for ((&value, &block), passed) in values
+            .iter()
+            .cycle()
+            .zip(&module.successors(op)[1..])
+            .zip(operands)
+        {
             writer.text(",");
             writer.newline(1);
-            write!(writer, "{}: ", value as u64 & u64::MAX >> (64 - width.clamp(1, 64)));
+            write!(
+                writer,
+                "{}: ",
+                value as u64 & u64::MAX >> (64 - width.clamp(1, 64))
+            );
             writer.successor(block);
             write_typed_values(writer, module, passed);
         }
@@ -156,15 +215,28 @@ fn write_cases(writer: &mut dyn OpWriter, module: &Module, op: Op) {
 }
 
 fn verify_switch(module: &Module, op: Op) -> Result {
-    let (flag, values) = (module.ty(module.operands(op)[0]), module.attr(op, CASE_VALUES));
-    if let Some(found) = values.and_then(Attr::ty).map(|ty| ty.element()).filter(|&found| found != flag) {
-        return Err(module.op_error(op, format_args!("'flag' type ({flag}) should match case value type ({found})")));
+    let (flag, values) = (
+        module.ty(module.operands(op)[0]),
+        module.attr(op, CASE_VALUES),
+    );
+    if let Some(found) = values
+        .and_then(Attr::ty)
+        .map(|ty| ty.element())
+        .filter(|&found| found != flag)
+    {
+        return Err(module.op_error(
+            op,
+            format_args!("'flag' type ({flag}) should match case value type ({found})"),
+        ));
     }
-    let (cases, targets) =
-        (values.and_then(dense_ints).map_or(0, |(length, _)| length), module.successors(op).len() - 1);
+    let (cases, targets) = (
+        values.and_then(dense_ints).map_or(0, |(length, _)| length),
+        module.successors(op).len() - 1,
+    );
     if cases != targets || case_sizes(module, op).len() != targets {
-        let message =
-            format_args!("number of case values ({cases}) should match number of case destinations ({targets})");
+        let message = format_args!(
+            "number of case values ({cases}) should match number of case destinations ({targets})"
+        );
         return Err(module.op_error(op, message));
     }
     check_runs(module, op, CASE_OPERANDS, CASE_SIZES)

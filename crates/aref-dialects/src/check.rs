@@ -49,7 +49,10 @@ impl<'a> Tile<'a> {
     pub(crate) fn of(ty: &'a Type) -> Self {
         match MemDesc::of(ty) {
             Some(MemDesc { shape, element, .. }) => Self { shape, element },
-            None => Self { shape: ty.shape().unwrap_or_default(), element: ty.element() },
+            None => Self {
+                shape: ty.shape().unwrap_or_default(),
+                element: ty.element(),
+            },
         }
     }
 
@@ -59,7 +62,9 @@ impl<'a> Tile<'a> {
 
     /// How many elements it has.
     pub(crate) fn size(self) -> i64 {
-        self.shape.iter().fold(1, |size, &dimension| size.saturating_mul(dimension))
+        self.shape
+            .iter()
+            .fold(1, |size, &dimension| size.saturating_mul(dimension))
     }
 }
 
@@ -77,15 +82,25 @@ impl<'a> Subject<'a> {
     /// The types of the operands or results in `role`.
     pub(crate) fn types(self, role: &'static str) -> impl Iterator<Item = &'a Type> {
         let Self { module, op } = self;
-        module.operands_in(op, role).iter().copied().chain(module.results_in(op, role)).map(|value| module.ty(value))
+        module
+            .operands_in(op, role)
+            .iter()
+            .copied()
+            .chain(module.results_in(op, role))
+            .map(|value| module.ty(value))
     }
 
     pub(crate) fn operand_types(self) -> impl ExactSizeIterator<Item = &'a Type> + Clone {
-        self.module.operands(self.op).iter().map(|&value| self.module.ty(value))
+        self.module
+            .operands(self.op)
+            .iter()
+            .map(|&value| self.module.ty(value))
     }
 
     pub(crate) fn result_types(self) -> impl ExactSizeIterator<Item = &'a Type> + Clone {
-        self.module.results(self.op).map(|value| self.module.ty(value))
+        self.module
+            .results(self.op)
+            .map(|value| self.module.ty(value))
     }
 
     /// How many operands `role` has.
@@ -95,13 +110,17 @@ impl<'a> Subject<'a> {
 
     /// The type in a role that may be empty.
     pub(crate) fn optional(self, role: &'static str) -> Option<&'a Type> {
-        let value = self.module.operand_in(self.op, role).or_else(|| self.module.result_in(self.op, role))?;
+        let value = self
+            .module
+            .operand_in(self.op, role)
+            .or_else(|| self.module.result_in(self.op, role))?;
         Some(self.module.ty(value))
     }
 
     /// The type in a required role.
     pub(crate) fn ty(self, role: &'static str) -> &'a Type {
-        self.optional(role).expect("the role is declared as required")
+        self.optional(role)
+            .expect("the role is declared as required")
     }
 
     pub(crate) fn tile(self, role: &'static str) -> Tile<'a> {
@@ -120,7 +139,10 @@ impl<'a> Subject<'a> {
 
     /// An `array<i32: ...>` attribute; empty if it is absent.
     pub(crate) fn ints(self, name: &str) -> &'a [i64] {
-        self.module.attr(self.op, name).and_then(Attr::as_ints).unwrap_or_default()
+        self.module
+            .attr(self.op, name)
+            .and_then(Attr::as_ints)
+            .unwrap_or_default()
     }
 
     pub(crate) fn flag(self, name: &str) -> bool {
@@ -139,14 +161,22 @@ impl<'a> Subject<'a> {
     /// The two roles hold the same type of element.
     pub(crate) fn same_element(self, first: &'static str, second: &'static str) -> Result {
         let (a, b) = (self.tile(first).element, self.tile(second).element);
-        ensure!(self, a == b, "element type '{a}' of '{first}' must match element type '{b}' of '{second}'");
+        ensure!(
+            self,
+            a == b,
+            "element type '{a}' of '{first}' must match element type '{b}' of '{second}'"
+        );
         Ok(())
     }
 
     /// The two roles have the same shape.
     pub(crate) fn same_shape(self, first: &'static str, second: &'static str) -> Result {
         let (a, b) = (self.tile(first).shape, self.tile(second).shape);
-        ensure!(self, a == b, "shape {a:?} of '{first}' must match shape {b:?} of '{second}'");
+        ensure!(
+            self,
+            a == b,
+            "shape {a:?} of '{first}' must match shape {b:?} of '{second}'"
+        );
         Ok(())
     }
 
@@ -155,13 +185,18 @@ impl<'a> Subject<'a> {
         if self.tile(first) == self.tile(second) {
             return Ok(());
         }
-        self.same_element(first, second).and(self.same_shape(first, second))
+        self.same_element(first, second)
+            .and(self.same_shape(first, second))
     }
 
     /// The two roles have as many elements.
     pub(crate) fn same_size(self, first: &'static str, second: &'static str) -> Result {
         let (a, b) = (self.tile(first).size(), self.tile(second).size());
-        ensure!(self, a == b, "'{first}' has {a} elements, but '{second}' has {b}");
+        ensure!(
+            self,
+            a == b,
+            "'{first}' has {a} elements, but '{second}' has {b}"
+        );
         Ok(())
     }
 
@@ -174,34 +209,66 @@ impl<'a> Subject<'a> {
         wanted: impl ExactSizeIterator<Item = &'t Type>,
     ) -> Result {
         let (count, expected) = (found.len(), wanted.len());
-        ensure!(self, count == expected, "has {count} {noun}s, but {other} expects {expected}");
+        ensure!(
+            self,
+            count == expected,
+            "has {count} {noun}s, but {other} expects {expected}"
+        );
         for (index, (found, wanted)) in found.zip(wanted).enumerate() {
-            ensure!(self, found == wanted, "{noun} #{index} has type '{found}', but {other} expects '{wanted}'");
+            ensure!(
+                self,
+                found == wanted,
+                "{noun} #{index} has type '{found}', but {other} expects '{wanted}'"
+            );
         }
         Ok(())
     }
 
     /// The memory in `role` may be written.
     pub(crate) fn writable(self, role: &'static str) -> Result {
-        ensure!(self, self.memdesc(role).is_mutable, "cannot store into immutable memory");
+        ensure!(
+            self,
+            self.memdesc(role).is_mutable,
+            "cannot store into immutable memory"
+        );
         Ok(())
     }
 }
 
 /// Those of its operands and results that have a layout have the same one.
 pub(crate) fn same_layout(op: Subject<'_>) -> Result {
-    let mut layouts = op.operand_types().chain(op.result_types()).filter_map(Type::encoding);
-    let is_same = layouts.next().is_none_or(|first| layouts.all(|layout| layout == first));
-    ensure!(op, is_same, "requires the same encoding for all operands and results");
+    let mut layouts = op
+        .operand_types()
+        .chain(op.result_types())
+        .filter_map(Type::encoding);
+    let is_same = layouts
+        .next()
+        .is_none_or(|first| layouts.all(|layout| layout == first));
+    ensure!(
+        op,
+        is_same,
+        "requires the same encoding for all operands and results"
+    );
     Ok(())
 }
 
 /// `result` is `src` with its dimensions in the attribute `order`.
 pub(crate) fn transposed(op: Subject<'_>) -> Result {
     let (order, source, result) = (op.ints("order"), op.tile("src"), op.tile("result"));
-    ensure!(op, order.len() == source.rank() && is_permutation(order), "order must be a permutation of 0..rank");
-    let is_permuted = order.iter().map(|&dimension| &source.shape[dimension as usize]).eq(result.shape);
-    ensure!(op, is_permuted, "result shape must match the permutation of the source shape");
+    ensure!(
+        op,
+        order.len() == source.rank() && is_permutation(order),
+        "order must be a permutation of 0..rank"
+    );
+    let is_permuted = order
+        .iter()
+        .map(|&dimension| &source.shape[dimension as usize])
+        .eq(result.shape);
+    ensure!(
+        op,
+        is_permuted,
+        "result shape must match the permutation of the source shape"
+    );
     op.same_element("src", "result")
 }
 
@@ -209,7 +276,9 @@ pub(crate) fn transposed(op: Subject<'_>) -> Result {
 pub(crate) fn is_permutation(order: &[i64]) -> bool {
     let mut seen: smallvec::SmallVec<[bool; 16]> = smallvec::smallvec![false; order.len()];
     order.iter().all(|&dimension| {
-        let slot = usize::try_from(dimension).ok().and_then(|dimension| seen.get_mut(dimension));
+        let slot = usize::try_from(dimension)
+            .ok()
+            .and_then(|dimension| seen.get_mut(dimension));
         slot.is_some_and(|slot| !std::mem::replace(slot, true))
     })
 }

@@ -1,7 +1,9 @@
 //! The part of `llvm` that Triton's front end emits: `tl.assume`, and the annotation for `disable_licm=True`.
 
 use aref_ir::decl::{ANY, AttrShape, Dialect, I1, OpDecl, ParamDecl, ParamSyntax, attr, many, one};
-use aref_ir::syntax::{Directive, OpDraft, OpReader, OpWriter, Reader, ReaderExt, Writer, WriterExt};
+use aref_ir::syntax::{
+    Directive, OpDraft, OpReader, OpWriter, Reader, ReaderExt, Writer, WriterExt,
+};
 use aref_ir::{Attr, Module, Op, Param, Result};
 
 use crate::value_lists::{read_typed_values, runs, write_typed_values};
@@ -55,7 +57,10 @@ fn read_fields(reader: &mut dyn Reader, fields: &[&str]) -> Result<Vec<Param>> {
 fn write_fields(writer: &mut dyn Writer, fields: &[&str], params: &[Param]) {
     writer.text("<");
     writer.separated(
-        fields.iter().zip(params).filter(|(_, param)| **param != Param::Absent),
+        fields
+            .iter()
+            .zip(params)
+            .filter(|(_, param)| **param != Param::Absent),
         |writer, (field, param)| {
             write!(writer, "{field} = ");
             match param {
@@ -74,11 +79,24 @@ fn read_bundles(reader: &mut dyn OpReader, draft: &mut OpDraft) -> Result {
     }
     let bundles = reader.delimited("[", "]", |reader| {
         let tag = reader.string()?;
-        Ok((reader.context().string_attr(&tag), read_typed_values(reader, draft, BUNDLED)? as i64))
+        Ok((
+            reader.context().string_attr(&tag),
+            read_typed_values(reader, draft, BUNDLED)? as i64,
+        ))
     })?;
     if !bundles.is_empty() {
-        draft.set_attr(SIZES, reader.context().i32_array_attr(bundles.iter().map(|bundle| bundle.1)));
-        draft.set_attr(TAGS, reader.context().array_attr(bundles.into_iter().map(|bundle| bundle.0)));
+        draft.set_attr(
+            SIZES,
+            reader
+                .context()
+                .i32_array_attr(bundles.iter().map(|bundle| bundle.1)),
+        );
+        draft.set_attr(
+            TAGS,
+            reader
+                .context()
+                .array_attr(bundles.into_iter().map(|bundle| bundle.0)),
+        );
     }
     Ok(())
 }
@@ -89,17 +107,27 @@ fn write_bundles(writer: &mut dyn OpWriter, module: &Module, op: Op) {
         return;
     }
     writer.text(" [");
-    writer.separated(tags.iter().zip(runs(module.operands_in(op, BUNDLED), sizes)), |writer, (tag, values)| {
-        writer.attr(tag);
-        writer.text(if values.is_empty() { "()" } else { "" });
-        write_typed_values(writer, module, values);
-    });
+    writer.separated(
+        tags.iter()
+            .zip(runs(module.operands_in(op, BUNDLED), sizes)),
+        |writer, (tag, values)| {
+            writer.attr(tag);
+            writer.text(if values.is_empty() { "()" } else { "" });
+            write_typed_values(writer, module, values);
+        },
+    );
     writer.text("]");
 }
 
 fn bundles(module: &Module, op: Op) -> (&[Attr], &[i64]) {
     let tags = module.attr(op, TAGS).and_then(Attr::as_array);
-    (tags.unwrap_or_default(), module.attr(op, SIZES).and_then(Attr::as_ints).unwrap_or_default())
+    (
+        tags.unwrap_or_default(),
+        module
+            .attr(op, SIZES)
+            .and_then(Attr::as_ints)
+            .unwrap_or_default(),
+    )
 }
 
 fn verify_bundles(module: &Module, op: Op) -> Result {

@@ -46,18 +46,30 @@ pub(crate) struct Field {
 
 /// A field that every release requires.
 pub(crate) const fn field(name: &'static str, kind: Kind) -> Field {
-    Field { name, kind, left_out: LeftOut::Mistake, first: Version(0), last: Version(u16::MAX) }
+    Field {
+        name,
+        kind,
+        left_out: LeftOut::Mistake,
+        first: Version(0),
+        last: Version(u16::MAX),
+    }
 }
 
 impl Field {
     /// If left out it is zero, false or empty. It is always printed.
     pub(crate) const fn or_zero(self) -> Self {
-        Self { left_out: LeftOut::Zero, ..self }
+        Self {
+            left_out: LeftOut::Zero,
+            ..self
+        }
     }
 
     /// If left out it is `value`, which is not printed.
     pub(crate) const fn implying(self, value: i64) -> Self {
-        Self { left_out: LeftOut::Implied(value), ..self }
+        Self {
+            left_out: LeftOut::Implied(value),
+            ..self
+        }
     }
 
     /// It may be left out, and zero, false or empty is not printed.
@@ -92,7 +104,9 @@ impl Field {
         writer.text(self.name);
         writer.text(" = ");
         match (self.kind, value) {
-            (Kind::Flag, Param::Int(flag)) => writer.text(if *flag == 0 { "false" } else { "true" }),
+            (Kind::Flag, Param::Int(flag)) => {
+                writer.text(if *flag == 0 { "false" } else { "true" })
+            }
             (Kind::Case(cases), Param::Int(case)) => writer.case(cases, *case),
             (_, Param::Int(size)) => writer.int(*size),
             (_, Param::Ints(sizes)) => writer.ints(sizes),
@@ -108,7 +122,9 @@ impl Field {
     /// Fills in a value that was left out, and drops one that goes without saying.
     fn settle(&self, value: &mut Param) -> Result<(), String> {
         match (self.left_out, &*value) {
-            (LeftOut::Mistake, Param::Absent) => return Err(format!("the field '{}' is missing", self.name)),
+            (LeftOut::Mistake, Param::Absent) => {
+                return Err(format!("the field '{}' is missing", self.name));
+            }
             (LeftOut::Zero, Param::Absent) => {
                 *value = match self.kind {
                     Kind::Sizes => Param::Ints([].into()),
@@ -116,7 +132,9 @@ impl Field {
                     _ => Param::Int(0),
                 };
             }
-            (LeftOut::Implied(implied), Param::Int(written)) if implied == *written => *value = Param::Absent,
+            (LeftOut::Implied(implied), Param::Int(written)) if implied == *written => {
+                *value = Param::Absent
+            }
             (LeftOut::Implied(_), Param::List(bases)) if bases.is_empty() => *value = Param::Absent,
             _ => {}
         }
@@ -144,7 +162,11 @@ fn read_sizes(reader: &mut (impl Reader + ?Sized)) -> Result<Param> {
 
 /// The rows of a [`Kind::Bases`].
 pub(crate) fn each_basis(bases: &Param) -> impl Iterator<Item = &[i64]> + Clone {
-    bases.as_list().unwrap_or_default().iter().filter_map(Param::as_ints)
+    bases
+        .as_list()
+        .unwrap_or_default()
+        .iter()
+        .filter_map(Param::as_ints)
 }
 
 /// An attribute and its fields.
@@ -178,12 +200,21 @@ pub(crate) use declare;
 impl Record {
     /// `#name<{fields}>`
     pub(crate) const fn braced(name: &'static str, fields: &'static [Field]) -> Self {
-        Self { name, fields, has_braces: true, drops_unknown: false, finish: |_| Ok(()) }
+        Self {
+            name,
+            fields,
+            has_braces: true,
+            drops_unknown: false,
+            finish: |_| Ok(()),
+        }
     }
 
     /// `#name<fields>`
     pub(crate) const fn bare(name: &'static str, fields: &'static [Field]) -> Self {
-        Self { has_braces: false, ..Self::braced(name, fields) }
+        Self {
+            has_braces: false,
+            ..Self::braced(name, fields)
+        }
     }
 
     pub(crate) fn read(&self, reader: &mut dyn Reader) -> Result<Vec<Param>> {
@@ -209,13 +240,17 @@ impl Record {
             reader.separated(|reader| self.read_field(reader, &mut params))?;
         }
         let version = reader.context().version();
-        self.settle(version, params).map_err(|problem| reader.error_at(start, &format!("in #{}: {problem}", self.name)))
+        self.settle(version, params)
+            .map_err(|problem| reader.error_at(start, &format!("in #{}: {problem}", self.name)))
     }
 
     fn read_field(&self, reader: &mut dyn Reader, params: &mut [Param]) -> Result {
         let (start, version) = (reader.offset(), reader.context().version());
         let key = reader.keyword()?;
-        match self.position(key).filter(|&index| self.fields[index].exists_in(version)) {
+        match self
+            .position(key)
+            .filter(|&index| self.fields[index].exists_in(version))
+        {
             Some(index) if params[index] == Param::Absent => {
                 reader.expect("=")?;
                 params[index] = self.fields[index].read(reader)?;
@@ -223,7 +258,11 @@ impl Record {
             }
             None if self.drops_unknown => reader.expect("=").and_then(|()| reader.attr()).map(drop),
             known => {
-                let problem = if known.is_some() { "duplicate" } else { "unexpected" };
+                let problem = if known.is_some() {
+                    "duplicate"
+                } else {
+                    "unexpected"
+                };
                 let message = format!("{problem} key '{key}' in #{}", self.name);
                 Err(reader.error_at(start, &message))
             }
@@ -233,9 +272,17 @@ impl Record {
     /// The normal form of `params`, which has an entry for each field.
     fn settle(&self, version: Version, mut params: Vec<Param>) -> Result<Vec<Param>, String> {
         for (field, value) in self.fields.iter().zip(&mut params) {
-            if field.exists_in(version) { field.settle(value)? } else { *value = Param::Absent }
+            if field.exists_in(version) {
+                field.settle(value)?
+            } else {
+                *value = Param::Absent
+            }
         }
-        (self.finish)(&mut Draft { record: self, version, params: &mut params })?;
+        (self.finish)(&mut Draft {
+            record: self,
+            version,
+            params: &mut params,
+        })?;
         Ok(params)
     }
 
@@ -246,15 +293,25 @@ impl Record {
         fields: impl IntoIterator<Item = (&'static str, Param)>,
     ) -> Result<Vec<Param>, String> {
         let mut params = vec![Param::Absent; self.fields.len()];
-        let mut draft = Draft { record: self, version, params: &mut params };
-        fields.into_iter().for_each(|(name, value)| draft.set(name, value));
+        let mut draft = Draft {
+            record: self,
+            version,
+            params: &mut params,
+        };
+        fields
+            .into_iter()
+            .for_each(|(name, value)| draft.set(name, value));
         self.settle(version, params)
     }
 
     /// What stands between `<` and `>`. Parameters after those of the fields are left to the caller.
     pub(crate) fn write_fields(&self, writer: &mut dyn Writer, params: &[Param]) {
         writer.text(if self.has_braces { "{" } else { "" });
-        let written = self.fields.iter().zip(params).filter(|(_, value)| **value != Param::Absent);
+        let written = self
+            .fields
+            .iter()
+            .zip(params)
+            .filter(|(_, value)| **value != Param::Absent);
         writer.separated(written, |writer, (field, value)| field.write(writer, value));
         writer.text(if self.has_braces { "}" } else { "" });
     }
@@ -273,7 +330,10 @@ pub(crate) struct Fields<'a> {
 
 impl<'a> Fields<'a> {
     pub(crate) fn get(self, name: &str) -> &'a Param {
-        self.record.position(name).and_then(|index| self.params.get(index)).unwrap_or(&Param::Absent)
+        self.record
+            .position(name)
+            .and_then(|index| self.params.get(index))
+            .unwrap_or(&Param::Absent)
     }
 
     pub(crate) fn has(self, name: &str) -> bool {
@@ -282,9 +342,11 @@ impl<'a> Fields<'a> {
 
     /// A number, a flag or a case, also where it is implied.
     pub(crate) fn number(self, name: &str) -> Option<i64> {
-        self.get(name).as_int().or_else(|| match self.record.fields[self.record.position(name)?].left_out {
-            LeftOut::Implied(value) => Some(value),
-            _ => None,
+        self.get(name).as_int().or_else(|| {
+            match self.record.fields[self.record.position(name)?].left_out {
+                LeftOut::Implied(value) => Some(value),
+                _ => None,
+            }
         })
     }
 
@@ -310,7 +372,10 @@ pub(crate) struct Draft<'a> {
 
 impl Draft<'_> {
     pub(crate) fn fields(&self) -> Fields<'_> {
-        Fields { record: self.record, params: self.params }
+        Fields {
+            record: self.record,
+            params: self.params,
+        }
     }
 
     pub(crate) fn set(&mut self, name: &str, value: Param) {

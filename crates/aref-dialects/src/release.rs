@@ -60,14 +60,18 @@ impl Release {
 
     /// The release that `context` was made for.
     pub fn of(context: &Context) -> Option<Self> {
-        Self::ALL.iter().copied().find(|release| release.version() == context.version())
+        Self::ALL
+            .iter()
+            .copied()
+            .find(|release| release.version() == context.version())
     }
 
     /// Its ops, types and attributes. The first call for a release builds them.
     pub fn registry(self) -> &'static Arc<Registry> {
         static REGISTRIES: [OnceLock<Arc<Registry>>; Release::ALL.len()] =
             [const { OnceLock::new() }; Release::ALL.len()];
-        REGISTRIES[self as usize].get_or_init(|| Arc::new(Registry::new(crate::DIALECTS, self.version())))
+        REGISTRIES[self as usize]
+            .get_or_init(|| Arc::new(Registry::new(crate::DIALECTS, self.version())))
     }
 
     /// A context for its IR, whose types and attributes live in `interner`.
@@ -97,8 +101,13 @@ impl FromStr for Release {
     /// Reads `3.9`, or a whole `triton.__version__` such as `3.9.0+git1234`.
     fn from_str(text: &str) -> Result<Self, UnknownRelease> {
         let is_named = |release: &Self| {
-            text.strip_prefix(release.name()).is_some_and(|patch| patch.is_empty() || patch.starts_with('.'))
+            text.strip_prefix(release.name())
+                .is_some_and(|patch| patch.is_empty() || patch.starts_with('.'))
         };
-        Self::ALL.iter().copied().find(is_named).ok_or_else(|| UnknownRelease(text.into()))
+        Self::ALL
+            .iter()
+            .copied()
+            .find(is_named)
+            .ok_or_else(|| UnknownRelease(text.into()))
     }
 }

@@ -9,8 +9,10 @@ use crate::release::V3_7;
 /// The name of both the op and its value.
 const POISON: &str = "ub.poison";
 
-pub(crate) static DIALECT: Dialect =
-    Dialect::new("ub").attrs(&[ParamDecl::new(POISON, ParamSyntax::Unit)]).materialize(materialize).ops(&[&[
+pub(crate) static DIALECT: Dialect = Dialect::new("ub")
+    .attrs(&[ParamDecl::new(POISON, ParamSyntax::Unit)])
+    .materialize(materialize)
+    .ops(&[&[
         OpDecl::new(POISON)
             .results(&[one("result", &ANY)])
             .attrs(&[attr("value", AttrShape::Dialect(POISON))])
@@ -18,7 +20,10 @@ pub(crate) static DIALECT: Dialect =
             .pure()
             .format("attr-dict `` custom<Value>($value) `:` type($result)")
             .directives(&[Directive::new("Value", read_value, |_, _, _| {})]),
-        OpDecl::new("ub.unreachable").since(V3_7).traits(Traits::TERMINATOR).format("attr-dict"),
+        OpDecl::new("ub.unreachable")
+            .since(V3_7)
+            .traits(Traits::TERMINATOR)
+            .format("attr-dict"),
     ]]);
 
 /// Builds a `ub.poison` of type `ty`.
@@ -37,7 +42,9 @@ pub(crate) fn materialize(context: &Context, value: &Attr, ty: &Type, loc: Loc) 
 }
 
 fn poison(context: &Context, ty: Type, loc: Loc) -> OpSpec {
-    OpSpec::new(POISON, loc).attr("value", context.dialect_attr(POISON, [])).result(ty)
+    OpSpec::new(POISON, loc)
+        .attr("value", context.dialect_attr(POISON, []))
+        .result(ty)
 }
 
 /// There is only one value, so `<#ub.poison>` may be left out, and is never written.

@@ -50,7 +50,9 @@ impl Attr {
     /// The type of a number or a `dense` constant.
     pub fn ty(&self) -> Option<&Type> {
         match self.kind() {
-            AttrKind::Int { ty, .. } | AttrKind::Float { ty, .. } | AttrKind::Dense { ty, .. } => Some(ty),
+            AttrKind::Int { ty, .. } | AttrKind::Float { ty, .. } | AttrKind::Dense { ty, .. } => {
+                Some(ty)
+            }
             AttrKind::Opaque { ty, .. } => ty.as_ref(),
             _ => None,
         }
@@ -119,7 +121,9 @@ impl Attr {
     #[inline]
     pub fn as_ints(&self) -> Option<&[i64]> {
         match self.kind() {
-            AttrKind::DenseArray { element, values } if element.int_width().is_some() => Some(values),
+            AttrKind::DenseArray { element, values } if element.int_width().is_some() => {
+                Some(values)
+            }
             _ => None,
         }
     }
@@ -144,7 +148,10 @@ impl Attr {
     /// The number behind an integer, a bool (0 or 1) or a dialect's enum attribute.
     pub fn as_case(&self) -> Option<i64> {
         match self.kind() {
-            AttrKind::Dialect(parametric) => parametric.decl().cases().and(parametric.params().first()?.as_int()),
+            AttrKind::Dialect(parametric) => parametric
+                .decl()
+                .cases()
+                .and(parametric.params().first()?.as_int()),
             _ => self.as_bool().map(i64::from).or_else(|| self.as_int()),
         }
     }
@@ -155,9 +162,11 @@ pub(crate) fn wrap(value: i128, ty: &Type) -> i128 {
     let unused = 128 - ty.bit_width().unwrap_or(128).min(128);
     match ty.kind() {
         _ if unused == 128 => 0,
-        TypeKind::Int { signedness: Signedness::Unsigned, .. } | TypeKind::Float(_) => {
-            ((value as u128) << unused >> unused) as i128
+        TypeKind::Int {
+            signedness: Signedness::Unsigned,
+            ..
         }
+        | TypeKind::Float(_) => ((value as u128) << unused >> unused) as i128,
         _ => value << unused >> unused,
     }
 }

@@ -4,7 +4,9 @@ use std::sync::Arc;
 
 use crate::attrs::wrap;
 use crate::decl::{Registry, Version};
-use crate::{Attr, AttrKind, Dictionary, FloatKind, Interner, Param, Parametric, Signedness, Type, TypeKind};
+use crate::{
+    Attr, AttrKind, Dictionary, FloatKind, Interner, Param, Parametric, Signedness, Type, TypeKind,
+};
 
 /// An [`Interner`] and the [`Registry`] of one version of some dialects. Cloning is cheap.
 #[derive(Clone, Debug)]
@@ -28,22 +30,44 @@ struct Shared {
 impl Default for Context {
     /// A context with a new interner and the builtin dialect alone.
     fn default() -> Self {
-        Self::new(&Interner::default(), Arc::new(Registry::new(&[], Version::default())))
+        Self::new(
+            &Interner::default(),
+            Arc::new(Registry::new(&[], Version::default())),
+        )
     }
 }
 
 impl Context {
     /// A context that refuses dialects outside `registry`.
     pub fn new(interner: &Interner, registry: Arc<Registry>) -> Self {
-        let int = |width| Type(interner.types.intern(TypeKind::Int { width, signedness: Signedness::Signless }));
-        let shared = Shared { interner: interner.clone(), registry, i1: int(1), i32: int(32), i64: int(64) };
-        Self { shared: Arc::new(shared), allows_unregistered: false, is_multithreaded: true, is_version_guessed: false }
+        let int = |width| {
+            Type(interner.types.intern(TypeKind::Int {
+                width,
+                signedness: Signedness::Signless,
+            }))
+        };
+        let shared = Shared {
+            interner: interner.clone(),
+            registry,
+            i1: int(1),
+            i32: int(32),
+            i64: int(64),
+        };
+        Self {
+            shared: Arc::new(shared),
+            allows_unregistered: false,
+            is_multithreaded: true,
+            is_version_guessed: false,
+        }
     }
 
     /// Whether to keep generic ops, types and attributes of dialects outside the registry.
     #[must_use]
     pub fn allowing_unregistered(self, allow: bool) -> Self {
-        Self { allows_unregistered: allow, ..self }
+        Self {
+            allows_unregistered: allow,
+            ..self
+        }
     }
 
     /// See [`Context::allowing_unregistered`].
@@ -55,7 +79,10 @@ impl Context {
     /// by default. The results are the same either way.
     #[must_use]
     pub fn multithreaded(self, is_multithreaded: bool) -> Self {
-        Self { is_multithreaded, ..self }
+        Self {
+            is_multithreaded,
+            ..self
+        }
     }
 
     /// See [`Context::multithreaded`].
@@ -66,7 +93,10 @@ impl Context {
     /// Marks its version as a guess from a text, which other versions may fit as well.
     #[must_use]
     pub fn with_guessed_version(self, is_version_guessed: bool) -> Self {
-        Self { is_version_guessed, ..self }
+        Self {
+            is_version_guessed,
+            ..self
+        }
     }
 
     /// See [`Context::with_guessed_version`].
@@ -121,7 +151,10 @@ impl Context {
             1 => self.i1(),
             32 => self.i32(),
             64 => self.i64(),
-            _ => self.ty(TypeKind::Int { width, signedness: Signedness::Signless }),
+            _ => self.ty(TypeKind::Int {
+                width,
+                signedness: Signedness::Signless,
+            }),
         }
     }
 
@@ -137,19 +170,35 @@ impl Context {
 
     /// A ranked tensor type.
     pub fn tensor_type(&self, shape: &[i64], element: Type, encoding: Option<Attr>) -> Type {
-        self.ty(TypeKind::Tensor { shape: shape.into(), element, encoding })
+        self.ty(TypeKind::Tensor {
+            shape: shape.into(),
+            element,
+            encoding,
+        })
     }
 
     /// A function type.
-    pub fn function_type(&self, inputs: impl Into<Box<[Type]>>, results: impl Into<Box<[Type]>>) -> Type {
-        self.ty(TypeKind::Function { inputs: inputs.into(), results: results.into() })
+    pub fn function_type(
+        &self,
+        inputs: impl Into<Box<[Type]>>,
+        results: impl Into<Box<[Type]>>,
+    ) -> Type {
+        self.ty(TypeKind::Function {
+            inputs: inputs.into(),
+            results: results.into(),
+        })
     }
 
     /// A tensor or vector like `like` that holds `element`; `element` itself if `like` is a scalar.
     pub fn with_element(&self, like: &Type, element: Type) -> Type {
         match like.kind() {
-            TypeKind::Tensor { shape, encoding, .. } => self.tensor_type(shape, element, encoding.clone()),
-            TypeKind::Vector { shape, .. } => self.ty(TypeKind::Vector { shape: shape.clone(), element }),
+            TypeKind::Tensor {
+                shape, encoding, ..
+            } => self.tensor_type(shape, element, encoding.clone()),
+            TypeKind::Vector { shape, .. } => self.ty(TypeKind::Vector {
+                shape: shape.clone(),
+                element,
+            }),
             TypeKind::UnrankedTensor(_) => self.ty(TypeKind::UnrankedTensor(element)),
             _ => element,
         }
@@ -160,7 +209,10 @@ impl Context {
     /// # Panics
     /// If the registry has no such type.
     pub fn dialect_type(&self, name: &str, params: impl Into<Box<[Param]>>) -> Type {
-        let decl = self.registry().ty(name).unwrap_or_else(|| panic!("the type '{name}' is not registered"));
+        let decl = self
+            .registry()
+            .ty(name)
+            .unwrap_or_else(|| panic!("the type '{name}' is not registered"));
         self.ty(TypeKind::Dialect(Parametric::new(decl, params)))
     }
 }
@@ -170,7 +222,9 @@ impl Context {
     /// Any attribute. Integers wrap to their type, and a `dense` of equal elements becomes a splat.
     pub fn attr(&self, mut kind: AttrKind) -> Attr {
         let wrap_all = |values: &mut [i64], ty: &Type| {
-            values.iter_mut().for_each(|value| *value = wrap(i128::from(*value), ty) as i64);
+            values
+                .iter_mut()
+                .for_each(|value| *value = wrap(i128::from(*value), ty) as i64);
         };
         match &mut kind {
             AttrKind::Int { value, ty } => *value = wrap(*value, ty),
@@ -198,7 +252,10 @@ impl Context {
 
     /// An integer, wrapped to `ty`.
     pub fn int_attr(&self, value: impl Into<i128>, ty: Type) -> Attr {
-        self.attr(AttrKind::Int { value: value.into(), ty })
+        self.attr(AttrKind::Int {
+            value: value.into(),
+            ty,
+        })
     }
 
     /// An `i32`.
@@ -208,7 +265,10 @@ impl Context {
 
     /// The float of this format that is nearest to `value`.
     pub fn float_attr(&self, value: f64, kind: FloatKind) -> Attr {
-        self.attr(AttrKind::Float { bits: kind.encode(value), ty: self.float_type(kind) })
+        self.attr(AttrKind::Float {
+            bits: kind.encode(value),
+            ty: self.float_type(kind),
+        })
     }
 
     /// A string.
@@ -233,7 +293,10 @@ impl Context {
 
     /// `array<i32: ...>`
     pub fn i32_array_attr(&self, values: impl IntoIterator<Item = i64>) -> Attr {
-        self.attr(AttrKind::DenseArray { element: self.i32(), values: values.into_iter().collect() })
+        self.attr(AttrKind::DenseArray {
+            element: self.i32(),
+            values: values.into_iter().collect(),
+        })
     }
 
     /// `{...}`
@@ -246,7 +309,10 @@ impl Context {
     /// # Panics
     /// If the registry has no such attribute.
     pub fn dialect_attr(&self, name: &str, params: impl Into<Box<[Param]>>) -> Attr {
-        let decl = self.registry().attr(name).unwrap_or_else(|| panic!("the attribute '{name}' is not registered"));
+        let decl = self
+            .registry()
+            .attr(name)
+            .unwrap_or_else(|| panic!("the attribute '{name}' is not registered"));
         self.attr(AttrKind::Dialect(Parametric::new(decl, params)))
     }
 }

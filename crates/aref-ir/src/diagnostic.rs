@@ -48,7 +48,13 @@ impl Diagnostic {
     #[cold]
     pub fn error(message: impl fmt::Display) -> Self {
         let message = message.to_string();
-        Self(Box::new(Contents { severity: Severity::Error, message, position: None, origin: None, notes: Vec::new() }))
+        Self(Box::new(Contents {
+            severity: Severity::Error,
+            message,
+            position: None,
+            origin: None,
+            notes: Vec::new(),
+        }))
     }
 
     /// The same message with another severity.

@@ -19,7 +19,10 @@ impl NamedAttr {
     /// An entry.
     #[inline]
     pub fn new(name: &str, value: Attr) -> Self {
-        Self { name: SmolStr::new(name), value }
+        Self {
+            name: SmolStr::new(name),
+            value,
+        }
     }
 
     /// Its key.
@@ -69,7 +72,10 @@ impl Dictionary {
     /// The value under `name`.
     #[inline]
     pub fn get(&self, name: &str) -> Option<&Attr> {
-        self.entries().iter().find(|entry| entry.name() == name).map(NamedAttr::value)
+        self.entries()
+            .iter()
+            .find(|entry| entry.name() == name)
+            .map(NamedAttr::value)
     }
 
     /// A copy with these entries added or replaced.
@@ -84,12 +90,21 @@ impl Dictionary {
         if self.entries().iter().all(&keep) {
             return self.clone();
         }
-        Self::new(context, self.entries().iter().filter(|entry| keep(entry)).cloned())
+        Self::new(
+            context,
+            self.entries().iter().filter(|entry| keep(entry)).cloned(),
+        )
     }
 }
 
 impl fmt::Debug for Dictionary {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_map().entries(self.entries().iter().map(|entry| (entry.name(), entry.value()))).finish()
+        f.debug_map()
+            .entries(
+                self.entries()
+                    .iter()
+                    .map(|entry| (entry.name(), entry.value())),
+            )
+            .finish()
     }
 }

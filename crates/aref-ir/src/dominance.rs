@@ -25,19 +25,31 @@ impl DominatorTree {
     /// The tree of `region` as it is now.
     pub fn new(module: &Module, region: Region) -> Self {
         let mut tree = Self::default();
-        let Some(entry) = module.entry(region) else { return tree };
+        let Some(entry) = module.entry(region) else {
+            return tree;
+        };
         let mut graph = DiGraph::<Block, ()>::new();
-        let indices: FxHashMap<Block, NodeIndex> =
-            module.blocks(region).map(|block| (block, graph.add_node(block))).collect();
+        let indices: FxHashMap<Block, NodeIndex> = module
+            .blocks(region)
+            .map(|block| (block, graph.add_node(block)))
+            .collect();
         for block in module.blocks(region) {
-            for &target in module.block_successors(block).iter().filter_map(|target| indices.get(target)) {
+            for &target in module
+                .block_successors(block)
+                .iter()
+                .filter_map(|target| indices.get(target))
+            {
                 graph.add_edge(indices[&block], target, ());
             }
         }
         let dominators = simple_fast(&graph, indices[&entry]);
         for index in Dfs::new(&graph, indices[&entry]).iter(&graph) {
             if let Some(parent) = dominators.immediate_dominator(index) {
-                tree.nodes.entry(graph[parent]).or_default().children.push(graph[index]);
+                tree.nodes
+                    .entry(graph[parent])
+                    .or_default()
+                    .children
+                    .push(graph[index]);
             }
         }
         tree.number_from(entry);
@@ -47,7 +59,9 @@ impl DominatorTree {
     fn number_from(&mut self, entry: Block) {
         let mut pending = vec![(entry, true)];
         for time in 0.. {
-            let Some((block, is_entering)) = pending.pop() else { break };
+            let Some((block, is_entering)) = pending.pop() else {
+                break;
+            };
             let node = self.nodes.entry(block).or_default();
             if is_entering {
                 node.entered = time;
@@ -71,7 +85,11 @@ impl DominatorTree {
 
     /// Whether every path from the entry to `block` goes through `dominator`: true if there is no such path.
     pub fn dominates(&self, dominator: Block, block: Block) -> bool {
-        let Some(inner) = self.nodes.get(&block) else { return true };
-        self.nodes.get(&dominator).is_some_and(|outer| outer.entered <= inner.entered && inner.left <= outer.left)
+        let Some(inner) = self.nodes.get(&block) else {
+            return true;
+        };
+        self.nodes
+            .get(&dominator)
+            .is_some_and(|outer| outer.entered <= inner.entered && inner.left <= outer.left)
     }
 }

@@ -62,7 +62,11 @@ pub type Regions = Span<Region>;
 
 impl<H: Handle> Span<H> {
     pub(crate) fn new(range: Range<usize>) -> Self {
-        Self { start: range.start as u32, end: range.end as u32, handle: PhantomData }
+        Self {
+            start: range.start as u32,
+            end: range.end as u32,
+            handle: PhantomData,
+        }
     }
 
     #[inline]
@@ -125,7 +129,11 @@ pub struct SideTable<H, T> {
 
 impl<H, T: Default> Default for SideTable<H, T> {
     fn default() -> Self {
-        Self { entries: Vec::new(), default: T::default(), handle: PhantomData }
+        Self {
+            entries: Vec::new(),
+            default: T::default(),
+            handle: PhantomData,
+        }
     }
 }
 
@@ -142,7 +150,10 @@ impl<H: Handle, T: Clone> IndexMut<H> for SideTable<H, T> {
     #[inline]
     fn index_mut(&mut self, key: H) -> &mut T {
         if key.index() >= self.entries.len() {
-            self.entries.resize((key.index() + 1).next_multiple_of(256), self.default.clone());
+            self.entries.resize(
+                (key.index() + 1).next_multiple_of(256),
+                self.default.clone(),
+            );
         }
         &mut self.entries[key.index()]
     }
@@ -157,7 +168,10 @@ pub(crate) struct Arena<H, T> {
 
 impl<H: Handle, T> Arena<H, T> {
     pub(crate) fn new() -> Self {
-        Self { items: Vec::new(), handle: PhantomData }
+        Self {
+            items: Vec::new(),
+            handle: PhantomData,
+        }
     }
 
     pub(crate) fn len(&self) -> usize {

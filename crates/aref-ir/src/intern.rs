@@ -43,7 +43,9 @@ impl Interner {
 
 impl fmt::Debug for Interner {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Interner").field("len", &self.len()).finish()
+        f.debug_struct("Interner")
+            .field("len", &self.len())
+            .finish()
     }
 }
 
@@ -64,7 +66,9 @@ pub(crate) struct Table<T> {
 
 impl<T> Default for Table<T> {
     fn default() -> Self {
-        Self { shards: std::array::from_fn(|_| Mutex::default()) }
+        Self {
+            shards: std::array::from_fn(|_| Mutex::default()),
+        }
     }
 }
 
@@ -92,11 +96,22 @@ impl<T: Hash + Eq> Table<T> {
         if let Some(node) = known {
             return Interned(node);
         }
-        let fresh = Arc::new(Node { value, hash, table: Arc::clone(self) });
+        let fresh = Arc::new(Node {
+            value,
+            hash,
+            table: Arc::clone(self),
+        });
         let mut shard = self.shard(hash);
         let winner = find(&shard, hash, &fresh.value, &mut collisions);
         if winner.is_none() {
-            shard.insert_unique(hash, Entry { hash, node: Arc::downgrade(&fresh) }, |entry| entry.hash);
+            shard.insert_unique(
+                hash,
+                Entry {
+                    hash,
+                    node: Arc::downgrade(&fresh),
+                },
+                |entry| entry.hash,
+            );
         }
         drop(shard);
         Interned(winner.unwrap_or(fresh))
@@ -110,7 +125,11 @@ fn find<T: Eq>(
     value: &T,
     collisions: &mut Vec<Arc<Node<T>>>,
 ) -> Option<Arc<Node<T>>> {
-    for node in shard.iter_hash(hash).filter(|entry| entry.hash == hash).filter_map(|entry| entry.node.upgrade()) {
+    for node in shard
+        .iter_hash(hash)
+        .filter(|entry| entry.hash == hash)
+        .filter_map(|entry| entry.node.upgrade())
+    {
         if node.value == *value {
             return Some(node);
         }
@@ -122,7 +141,9 @@ fn find<T: Eq>(
 impl<T> Drop for Node<T> {
     fn drop(&mut self) {
         let mut shard = self.table.shard(self.hash);
-        if let Ok(entry) = shard.find_entry(self.hash, |entry| std::ptr::eq(entry.node.as_ptr(), self)) {
+        if let Ok(entry) =
+            shard.find_entry(self.hash, |entry| std::ptr::eq(entry.node.as_ptr(), self))
+        {
             entry.remove();
         }
         if shard.capacity() > MIN_CAPACITY.max(shard.len() * 4) {

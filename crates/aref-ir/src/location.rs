@@ -27,12 +27,18 @@ const AT_OFFSET: u32 = u32::MAX;
 
 impl Loc {
     /// `loc(unknown)`, from no text.
-    pub const UNKNOWN: Self = Self { entry: 0, offset: NO_OFFSET };
+    pub const UNKNOWN: Self = Self {
+        entry: 0,
+        offset: NO_OFFSET,
+    };
 
     /// The location of something written without `loc(...)`, this many bytes into the module's source.
     #[inline]
     pub fn at_offset(offset: usize) -> Self {
-        Self { entry: AT_OFFSET, offset: offset as u32 }
+        Self {
+            entry: AT_OFFSET,
+            offset: offset as u32,
+        }
     }
 
     /// Whether it prints as `loc(unknown)`.
@@ -45,7 +51,14 @@ impl Loc {
     #[must_use]
     #[inline]
     pub fn placed_like(self, other: Loc) -> Self {
-        if self.entry == AT_OFFSET { self } else { Self { offset: other.offset, ..self } }
+        if self.entry == AT_OFFSET {
+            self
+        } else {
+            Self {
+                offset: other.offset,
+                ..self
+            }
+        }
     }
 }
 
@@ -74,13 +87,19 @@ pub enum Location {
     /// `unknown`
     Unknown,
     /// `"file":1:2`, or `"file":1:2 to 3:4` with the line and column of its end
-    File { start: FilePoint, end: Option<(u32, u32)> },
+    File {
+        start: FilePoint,
+        end: Option<(u32, u32)>,
+    },
     /// `"name"(child)`
     Name { name: Arc<str>, child: Loc },
     /// `callsite(callee at caller)`
     CallSite { callee: Loc, caller: Loc },
     /// `fused<metadata>[parts]`
-    Fused { parts: Box<[Loc]>, metadata: Option<Attr> },
+    Fused {
+        parts: Box<[Loc]>,
+        metadata: Option<Attr>,
+    },
 }
 
 /// Each distinct location of a module, once.
@@ -92,14 +111,21 @@ pub(crate) struct LocationTable {
 
 impl LocationTable {
     pub(crate) fn new() -> Self {
-        Self { entries: vec![Location::Unknown], index: HashTable::new() }
+        Self {
+            entries: vec![Location::Unknown],
+            index: HashTable::new(),
+        }
     }
 
     fn find(&self, location: &Location) -> Option<u32> {
         if matches!(location, Location::Unknown) {
             return Some(Loc::UNKNOWN.entry);
         }
-        self.index.find(FxBuildHasher.hash_one(location), |&entry| self.entries[entry as usize] == *location).copied()
+        self.index
+            .find(FxBuildHasher.hash_one(location), |&entry| {
+                self.entries[entry as usize] == *location
+            })
+            .copied()
     }
 
     fn add(&mut self, location: Location) -> u32 {
@@ -122,65 +148,118 @@ impl Module {
         }
         Cow::Owned(self.source().map_or(Location::Unknown, |source| {
             let (line, column) = source.line_and_column(loc.offset as usize);
-            let start = FilePoint { file: source.name().into(), line: line as u32, column: column as u32 };
+            let start = FilePoint {
+                file: source.name().into(),
+                line: line as u32,
+                column: column as u32,
+            };
             Location::File { start, end: None }
         }))
     }
 
     /// A handle that is equal for exactly the `Loc`s that print alike.
     pub fn location_identity(&self, loc: Loc) -> Loc {
-        let entry = if loc.entry == AT_OFFSET { self.locations.find(&self.location(loc)) } else { Some(loc.entry) };
-        entry.map_or(loc, |entry| Loc { entry, offset: NO_OFFSET })
+        let entry = if loc.entry == AT_OFFSET {
+            self.locations.find(&self.location(loc))
+        } else {
+            Some(loc.entry)
+        };
+        entry.map_or(loc, |entry| Loc {
+            entry,
+            offset: NO_OFFSET,
+        })
     }
 
     /// The handle of `location`. Fused parts are flattened, and lose repeats and unknowns.
     pub fn add_location(&mut self, location: Location) -> Loc {
         let location = match location {
-            Location::Name { name, child } => Location::Name { name, child: self.tabled(child) },
-            Location::CallSite { callee, caller } => {
-                Location::CallSite { callee: self.tabled(callee), caller: self.tabled(caller) }
-            }
-            Location::Fused { parts, metadata } => match (self.flatten(&parts, &metadata).as_slice(), metadata) {
-                ([], None) => return Loc::UNKNOWN,
-                ([only], None) => return *only,
-                ([], metadata) => Location::Fused { parts: Box::new([Loc::UNKNOWN]), metadata },
-                (parts, metadata) => Location::Fused { parts: parts.into(), metadata },
+            Location::Name { name, child } => Location::Name {
+                name,
+                child: self.tabled(child),
             },
-            Location::File { start, end } => {
-                Location::File { end: end.filter(|&end| end != (start.line, start.column)), start }
+            Location::CallSite { callee, caller } => Location::CallSite {
+                callee: self.tabled(callee),
+                caller: self.tabled(caller),
+            },
+            Location::Fused { parts, metadata } => {
+                match (self.flatten(&parts, &metadata).as_slice(), metadata) {
+                    ([], None) => return Loc::UNKNOWN,
+                    ([only], None) => return *only,
+                    ([], metadata) => Location::Fused {
+                        parts: Box::new([Loc::UNKNOWN]),
+                        metadata,
+                    },
+                    (parts, metadata) => Location::Fused {
+                        parts: parts.into(),
+                        metadata,
+                    },
+                }
             }
+            Location::File { start, end } => Location::File {
+                end: end.filter(|&end| end != (start.line, start.column)),
+                start,
+            },
             Location::Unknown => location,
         };
-        Loc { entry: self.locations.add(location), offset: NO_OFFSET }
+        Loc {
+            entry: self.locations.add(location),
+            offset: NO_OFFSET,
+        }
     }
 
     /// One location for all of `parts`, at the first one's place in the text.
     pub fn fuse_locations(&mut self, parts: &[Loc]) -> Loc {
-        let fused = self.add_location(Location::Fused { parts: parts.into(), metadata: None });
+        let fused = self.add_location(Location::Fused {
+            parts: parts.into(),
+            metadata: None,
+        });
         fused.placed_like(parts.first().copied().unwrap_or(Loc::UNKNOWN))
     }
 
     /// Where in the IR text `loc` was read.
     pub fn position(&self, loc: Loc) -> Option<Position> {
-        self.source().filter(|_| loc.offset != NO_OFFSET).map(|source| Position::new(source, loc.offset as usize))
+        self.source()
+            .filter(|_| loc.offset != NO_OFFSET)
+            .map(|source| Position::new(source, loc.offset as usize))
     }
 
     /// The innermost file and line that a written `loc(...)` names.
     pub fn origin(&self, loc: Loc) -> Option<FilePoint> {
-        self.find_written(loc, |part| if let Location::File { start, .. } = part { Some(start.clone()) } else { None })
+        self.find_written(loc, |part| {
+            if let Location::File { start, .. } = part {
+                Some(start.clone())
+            } else {
+                None
+            }
+        })
     }
 
     /// The first name in a written `loc(...)`, which is that of a variable in the kernel's source.
     pub fn name_in(&self, loc: Loc) -> Option<&str> {
-        self.find_written(loc, |part| if let Location::Name { name, .. } = part { Some(&**name) } else { None })
+        self.find_written(loc, |part| {
+            if let Location::Name { name, .. } = part {
+                Some(&**name)
+            } else {
+                None
+            }
+        })
     }
 
     /// Asks `loc` and its parts in the order that they are printed, each once, until one answers.
-    fn find_written<'a, T>(&'a self, loc: Loc, ask: impl Fn(&'a Location) -> Option<T>) -> Option<T> {
+    fn find_written<'a, T>(
+        &'a self,
+        loc: Loc,
+        ask: impl Fn(&'a Location) -> Option<T>,
+    ) -> Option<T> {
         let mut pending = vec![loc];
         let mut seen = FxHashSet::default();
         while let Some(loc) = pending.pop() {
-            let Some(part) = self.locations.entries.get(loc.entry as usize).filter(|_| seen.insert(loc)) else {
+            let Some(part) = self
+                .locations
+                .entries
+                .get(loc.entry as usize)
+                .filter(|_| seen.insert(loc))
+            else {
                 continue;
             };
             if let Some(answer) = ask(part) {
@@ -197,8 +276,15 @@ impl Module {
     }
 
     /// What `loc` of `from`, a module of the same source, is here. `known` remembers earlier answers.
-    pub(crate) fn import_location(&mut self, from: &Module, loc: Loc, known: &mut FxHashMap<u32, u32>) -> Loc {
-        let Some(location) = from.locations.entries.get(loc.entry as usize) else { return loc };
+    pub(crate) fn import_location(
+        &mut self,
+        from: &Module,
+        loc: Loc,
+        known: &mut FxHashMap<u32, u32>,
+    ) -> Loc {
+        let Some(location) = from.locations.entries.get(loc.entry as usize) else {
+            return loc;
+        };
         if let Some(&entry) = known.get(&loc.entry) {
             return Loc { entry, ..loc };
         }
@@ -221,7 +307,10 @@ impl Module {
             AT_OFFSET => self.locations.add(self.location(loc).into_owned()),
             entry => entry,
         };
-        Loc { entry, offset: NO_OFFSET }
+        Loc {
+            entry,
+            offset: NO_OFFSET,
+        }
     }
 
     fn flatten(&mut self, parts: &[Loc], outer: &Option<Attr>) -> Vec<Loc> {
@@ -229,7 +318,9 @@ impl Module {
         for &part in parts {
             let part = self.tabled(part);
             match &self.locations.entries[part.entry as usize] {
-                Location::Fused { parts, metadata } if metadata == outer => flat.extend_from_slice(parts),
+                Location::Fused { parts, metadata } if metadata == outer => {
+                    flat.extend_from_slice(parts)
+                }
                 Location::Unknown => {}
                 _ => flat.push(part),
             }

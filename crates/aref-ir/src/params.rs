@@ -65,7 +65,10 @@ pub struct Parametric {
 impl Parametric {
     /// `decl` must come from the [`Registry`](crate::decl::Registry), since declarations compare by address.
     pub fn new(decl: &'static ParamDecl, params: impl Into<Box<[Param]>>) -> Self {
-        Self { decl, params: params.into() }
+        Self {
+            decl,
+            params: params.into(),
+        }
     }
 
     /// Its declaration.

@@ -13,7 +13,11 @@ pub struct Source {
 impl Source {
     /// `name` is what messages and default locations call it, usually its path.
     pub fn new(name: impl Into<Box<str>>, text: impl Into<String>) -> Arc<Self> {
-        Arc::new(Self { name: name.into(), text: text.into(), line_starts: OnceLock::new() })
+        Arc::new(Self {
+            name: name.into(),
+            text: text.into(),
+            line_starts: OnceLock::new(),
+        })
     }
 
     /// What messages call it.
@@ -28,7 +32,9 @@ impl Source {
 
     fn line_starts(&self) -> &[usize] {
         self.line_starts.get_or_init(|| {
-            std::iter::once(0).chain(memchr::memchr_iter(b'\n', self.text.as_bytes()).map(|end| end + 1)).collect()
+            std::iter::once(0)
+                .chain(memchr::memchr_iter(b'\n', self.text.as_bytes()).map(|end| end + 1))
+                .collect()
         })
     }
 
@@ -47,7 +53,9 @@ impl Source {
 
 impl fmt::Debug for Source {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Source").field("name", &self.name).finish_non_exhaustive()
+        f.debug_struct("Source")
+            .field("name", &self.name)
+            .finish_non_exhaustive()
     }
 }
 
@@ -61,7 +69,10 @@ pub struct Position {
 impl Position {
     /// The place `offset` bytes into `source`, or its end.
     pub fn new(source: &Arc<Source>, offset: usize) -> Self {
-        Self { source: Arc::clone(source), offset: offset.min(source.text.len()) }
+        Self {
+            source: Arc::clone(source),
+            offset: offset.min(source.text.len()),
+        }
     }
 
     /// The text that it points into.

@@ -35,19 +35,30 @@ pub enum TypeKind {
     /// `none`
     None,
     /// `tensor<4x?xf32, #encoding>`
-    Tensor { shape: Box<[i64]>, element: Type, encoding: Option<Attr> },
+    Tensor {
+        shape: Box<[i64]>,
+        element: Type,
+        encoding: Option<Attr>,
+    },
     /// `tensor<*xf32>`
     UnrankedTensor(Type),
     /// `vector<4xf32>`
     Vector { shape: Box<[i64]>, element: Type },
     /// `memref<4xf32, 3>`
-    MemRef { shape: Box<[i64]>, element: Type, memory_space: Option<Attr> },
+    MemRef {
+        shape: Box<[i64]>,
+        element: Type,
+        memory_space: Option<Attr>,
+    },
     /// `complex<f32>`
     Complex(Type),
     /// `tuple<i32, f32>`
     Tuple(Box<[Type]>),
     /// `(i32) -> f32`
-    Function { inputs: Box<[Type]>, results: Box<[Type]> },
+    Function {
+        inputs: Box<[Type]>,
+        results: Box<[Type]>,
+    },
     /// A type that a dialect declares.
     Dialect(Parametric),
     /// A type of an unregistered dialect, as written after the `!`.
@@ -79,7 +90,13 @@ impl Type {
     /// Whether it is a signless integer of any width.
     #[inline]
     pub fn is_signless_int(&self) -> bool {
-        matches!(self.kind(), TypeKind::Int { signedness: Signedness::Signless, .. })
+        matches!(
+            self.kind(),
+            TypeKind::Int {
+                signedness: Signedness::Signless,
+                ..
+            }
+        )
     }
 
     /// Whether it is `index`.
@@ -126,9 +143,9 @@ impl Type {
     #[inline]
     pub fn element(&self) -> &Type {
         match self.kind() {
-            TypeKind::Tensor { element, .. } | TypeKind::Vector { element, .. } | TypeKind::UnrankedTensor(element) => {
-                element
-            }
+            TypeKind::Tensor { element, .. }
+            | TypeKind::Vector { element, .. }
+            | TypeKind::UnrankedTensor(element) => element,
             _ => self,
         }
     }

@@ -15,8 +15,14 @@ pub(crate) const MAX_DEPTH: i64 = 1 << 14;
 
 /// How many slots the ring of `aref` has.
 pub(crate) fn depth(m: &Module, aref: Aref) -> i64 {
-    let first = aref.buffers(m).first().and_then(|&buffer| MemDesc::of(m.ty(buffer)));
-    first.filter(views::has_slots).and_then(|memory| memory.shape.first().copied()).unwrap_or(1)
+    let first = aref
+        .buffers(m)
+        .first()
+        .and_then(|&buffer| MemDesc::of(m.ty(buffer)));
+    first
+        .filter(views::has_slots)
+        .and_then(|memory| memory.shape.first().copied())
+        .unwrap_or(1)
 }
 
 /// Refuses an aref whose buffers do not make a ring in memory.
@@ -26,10 +32,16 @@ pub(crate) fn check_ring(m: &Module, aref: Aref) -> Result {
         match MemDesc::of(m.ty(buffer)) {
             None => {
                 let hint = "put the data in shared memory with 'ttg.local_alloc', and make the aref from that";
-                return refuse("takes a tensor in registers, which warp groups cannot share", hint);
+                return refuse(
+                    "takes a tensor in registers, which warp groups cannot share",
+                    hint,
+                );
             }
             Some(memory) if views::has_slots(&memory) && memory.shape.len() < 2 => {
-                return refuse("takes a buffer with one axis", "put the number of slots first, as in 2x128xf32");
+                return refuse(
+                    "takes a buffer with one axis",
+                    "put the number of slots first, as in 2x128xf32",
+                );
             }
             Some(_) => {}
         }
@@ -60,25 +72,49 @@ pub(crate) struct BarrierTypes {
 }
 
 impl BarrierTypes {
-    pub(crate) fn new(context: &Context, layout: &Attr, array: &[i64], element: &[i64], slicing: Slicing) -> Self {
+    pub(crate) fn new(
+        context: &Context,
+        layout: &Attr,
+        array: &[i64],
+        element: &[i64],
+        slicing: Slicing,
+    ) -> Self {
         let (word, memory_space) = (&context.i64(), &MemorySpace::Shared.attr(context));
         let [array, element] = [array, element].map(|shape| {
-            MemDesc { shape, element: word, encoding: layout, memory_space, is_mutable: true, alloc_shape: shape }
-                .build(context)
+            MemDesc {
+                shape,
+                element: word,
+                encoding: layout,
+                memory_space,
+                is_mutable: true,
+                alloc_shape: shape,
+            }
+            .build(context)
         });
-        Self { array, element, slicing }
+        Self {
+            array,
+            element,
+            slicing,
+        }
     }
 }
 
 impl BarrierArray {
     pub(crate) fn allocate(emit: &mut Emitter, types: &BarrierTypes) -> Self {
         let memory = emit.value("ttg.local_alloc", [], types.array.clone());
-        Self { memory, element: types.element.clone(), slicing: types.slicing }
+        Self {
+            memory,
+            element: types.element.clone(),
+            slicing: types.slicing,
+        }
     }
 
     /// The barrier of the slot `stage`.
     pub(crate) fn at(&self, emit: &mut Emitter, stage: Value) -> Value {
-        let slice = |emit: &mut Emitter| self.slicing.slice(emit, self.memory, [stage], self.element.clone());
+        let slice = |emit: &mut Emitter| {
+            self.slicing
+                .slice(emit, self.memory, [stage], self.element.clone())
+        };
         match self.slicing {
             Slicing::Subview => slice(emit),
             Slicing::Index => emit.located(emit.value_loc(self.memory), slice),
@@ -88,7 +124,9 @@ impl BarrierArray {
     /// Makes each phase of the barrier of `stage` end after `count` arrivals.
     pub(crate) fn init(&self, emit: &mut Emitter, stage: Value, count: usize) {
         let barrier = self.at(emit, stage);
-        emit.numbered_op("ttng.init_barrier", (Number::Count, count as i64), |spec| spec.operands([barrier]));
+        emit.numbered_op("ttng.init_barrier", (Number::Count, count as i64), |spec| {
+            spec.operands([barrier])
+        });
     }
 
     pub(crate) fn invalidate(&self, emit: &mut Emitter, stage: Value) {
@@ -126,7 +164,9 @@ impl Barriers {
 
 /// Blocks until the parity of the barrier's phase is not `phase`.
 pub(crate) fn wait(emit: &mut Emitter, barrier: Value, phase: Value) {
-    emit.op("ttng.wait_barrier", |spec| spec.operand_in("alloc", barrier).operand_in("phase", phase));
+    emit.op("ttng.wait_barrier", |spec| {
+        spec.operand_in("alloc", barrier).operand_in("phase", phase)
+    });
 }
 
 /// Arrives `count` times at once.
@@ -135,21 +175,30 @@ pub(crate) fn arrive(emit: &mut Emitter, barrier: Value, count: usize) {
     let context = emit.context();
     // Triton spells out that the arrival reaches no other CTA, under whichever name its release has for that.
     let declared = context.registry().op(ARRIVE);
-    let mask = ["ctaMask", "multicastCTA"].into_iter().find(|name| declared.is_some_and(|op| op.attr(name).is_some()));
+    let mask = ["ctaMask", "multicastCTA"]
+        .into_iter()
+        .find(|name| declared.is_some_and(|op| op.attr(name).is_some()));
     let mask = mask.map(|name| (name, context.i32_attr(0)));
     emit.numbered_op(ARRIVE, (Number::Count, count as i64), |spec| {
-        mask.into_iter().fold(spec.operand_in("alloc", barrier), |spec, (name, none)| spec.attr(name, none))
+        mask.into_iter()
+            .fold(spec.operand_in("alloc", barrier), |spec, (name, none)| {
+                spec.attr(name, none)
+            })
     });
 }
 
 /// Arrives once the tensor-core work that was issued so far is done.
 pub(crate) fn commit(emit: &mut Emitter, barrier: Value) {
-    emit.op("ttng.tc_gen5_commit", |spec| spec.operand_in("barrier", barrier));
+    emit.op("ttng.tc_gen5_commit", |spec| {
+        spec.operand_in("barrier", barrier)
+    });
 }
 
 /// Arrives, and keeps the phase open until `bytes` have been copied. Returns the predicate for the copies.
 pub(crate) fn expect(emit: &mut Emitter, barrier: Value, bytes: i64) -> Value {
     let always = emit.truth();
-    emit.numbered_op("ttng.barrier_expect", (Number::Size, bytes), |spec| spec.operands([barrier, always]));
+    emit.numbered_op("ttng.barrier_expect", (Number::Size, bytes), |spec| {
+        spec.operands([barrier, always])
+    });
     always
 }

@@ -29,7 +29,12 @@ pub(crate) enum Number {
 
 impl<'r, 'm> Emitter<'r, 'm> {
     pub(crate) fn new(rewriter: &'r mut Rewriter<'m>) -> Self {
-        Self { rewriter, loc: Loc::UNKNOWN, inherited: Dictionary::default(), numbered: FxHashMap::default() }
+        Self {
+            rewriter,
+            loc: Loc::UNKNOWN,
+            inherited: Dictionary::default(),
+            numbered: FxHashMap::default(),
+        }
     }
 
     /// From now on builds at `point`, in no partition.
@@ -61,7 +66,9 @@ impl<'r, 'm> Emitter<'r, 'm> {
 
     /// Builds the op called `name`, with what `fill` puts in it.
     pub(crate) fn op(&mut self, name: &'static str, fill: impl FnOnce(OpSpec) -> OpSpec) -> Op {
-        self.rewriter.build(fill(OpSpec::new(name, self.loc).attrs(self.inherited.clone())))
+        self.rewriter.build(fill(
+            OpSpec::new(name, self.loc).attrs(self.inherited.clone()),
+        ))
     }
 
     /// [`Emitter::op`] for an op with one integer attribute.
@@ -72,45 +79,84 @@ impl<'r, 'm> Emitter<'r, 'm> {
         fill: impl FnOnce(OpSpec) -> OpSpec,
     ) -> Op {
         let context = self.rewriter.context();
-        let attrs = self.numbered.entry((self.inherited.clone(), role, number)).or_insert_with(|| {
-            let (name, ty) = match role {
-                Number::I32Value => ("value", context.i32()),
-                Number::I1Value => ("value", context.i1()),
-                Number::Predicate => ("predicate", context.i64()),
-                Number::Count => ("count", context.i32()),
-                Number::Size => ("size", context.i32()),
-            };
-            self.inherited.with(context, [NamedAttr::new(name, context.int_attr(number, ty))])
-        });
-        self.rewriter.build(fill(OpSpec::new(name, self.loc).attrs(attrs.clone())))
+        let attrs = self
+            .numbered
+            .entry((self.inherited.clone(), role, number))
+            .or_insert_with(|| {
+                let (name, ty) = match role {
+                    Number::I32Value => ("value", context.i32()),
+                    Number::I1Value => ("value", context.i1()),
+                    Number::Predicate => ("predicate", context.i64()),
+                    Number::Count => ("count", context.i32()),
+                    Number::Size => ("size", context.i32()),
+                };
+                self.inherited.with(
+                    context,
+                    [NamedAttr::new(name, context.int_attr(number, ty))],
+                )
+            });
+        self.rewriter
+            .build(fill(OpSpec::new(name, self.loc).attrs(attrs.clone())))
     }
 
     /// [`Emitter::op`] for an op with operands, one result and no attribute of its own.
-    pub(crate) fn value(&mut self, name: &'static str, operands: impl IntoIterator<Item = Value>, ty: Type) -> Value {
+    pub(crate) fn value(
+        &mut self,
+        name: &'static str,
+        operands: impl IntoIterator<Item = Value>,
+        ty: Type,
+    ) -> Value {
         let op = self.op(name, |spec| spec.operands(operands).result(ty));
         self.result(op, 0)
     }
 
     /// [`Emitter::value`] for an `i32`.
-    pub(crate) fn arith<const N: usize>(&mut self, name: &'static str, operands: [Value; N]) -> Value {
+    pub(crate) fn arith<const N: usize>(
+        &mut self,
+        name: &'static str,
+        operands: [Value; N],
+    ) -> Value {
         self.value(name, operands, self.context().i32())
     }
 
     pub(crate) fn i32(&mut self, number: i64) -> Value {
-        self.numbered_value("arith.constant", (Number::I32Value, number), &[], self.context().i32())
+        self.numbered_value(
+            "arith.constant",
+            (Number::I32Value, number),
+            &[],
+            self.context().i32(),
+        )
     }
 
     pub(crate) fn truth(&mut self) -> Value {
-        self.numbered_value("arith.constant", (Number::I1Value, 1), &[], self.context().i1())
+        self.numbered_value(
+            "arith.constant",
+            (Number::I1Value, 1),
+            &[],
+            self.context().i1(),
+        )
     }
 
     pub(crate) fn equal(&mut self, left: Value, right: Value) -> Value {
         const EQ: i64 = 0;
-        self.numbered_value("arith.cmpi", (Number::Predicate, EQ), &[left, right], self.context().i1())
+        self.numbered_value(
+            "arith.cmpi",
+            (Number::Predicate, EQ),
+            &[left, right],
+            self.context().i1(),
+        )
     }
 
-    fn numbered_value(&mut self, name: &'static str, number: (Number, i64), operands: &[Value], ty: Type) -> Value {
-        let op = self.numbered_op(name, number, |spec| spec.operands(operands.iter().copied()).result(ty));
+    fn numbered_value(
+        &mut self,
+        name: &'static str,
+        number: (Number, i64),
+        operands: &[Value],
+        ty: Type,
+    ) -> Value {
+        let op = self.numbered_op(name, number, |spec| {
+            spec.operands(operands.iter().copied()).result(ty)
+        });
         self.result(op, 0)
     }
 }

@@ -41,12 +41,21 @@ impl Gate {
             "scf.if" | "scf.index_switch" | "scf.execute_region" => GateKind::Branch,
             _ => return None,
         };
-        m.regions(op).all(|region| m.blocks(region).nth(1).is_none()).then_some(Self { op, kind })
+        m.regions(op)
+            .all(|region| m.blocks(region).nth(1).is_none())
+            .then_some(Self { op, kind })
     }
 
     /// The gate through which the operands of the op come in: for all but `scf.while`, this one.
     pub(crate) fn head(self) -> Self {
-        if self.kind == GateKind::WhileBody { Self { kind: GateKind::WhileHead, ..self } } else { self }
+        if self.kind == GateKind::WhileBody {
+            Self {
+                kind: GateKind::WhileHead,
+                ..self
+            }
+        } else {
+            self
+        }
     }
 
     /// The gate that `operand` feeds, and the number of the value there.
@@ -57,7 +66,10 @@ impl Gate {
             "scf.condition" => Self::of(m, m.parent(operand.op)?)?,
             _ => return None,
         };
-        Some((gate, operand.index.checked_sub(first_carried(m, operand.op))?))
+        Some((
+            gate,
+            operand.index.checked_sub(first_carried(m, operand.op))?,
+        ))
     }
 
     /// The gate that `value` comes out of, its number there, and by which port.
@@ -66,15 +78,26 @@ impl Gate {
             ValueDef::Result(op, index) => Some((Self::of(m, op)?, index as usize, Port::Result)),
             ValueDef::Argument(block, index) => {
                 let gate = Self::of(m, m.block_owner(block)?)?;
-                let gate = if gate.block(m) == Some(block) { gate } else { gate.head() };
-                Some((gate, (index as usize).checked_sub(gate.first_argument())?, Port::Argument))
+                let gate = if gate.block(m) == Some(block) {
+                    gate
+                } else {
+                    gate.head()
+                };
+                Some((
+                    gate,
+                    (index as usize).checked_sub(gate.first_argument())?,
+                    Port::Argument,
+                ))
             }
         }
     }
 
     /// The ops whose last operands feed it. Initial values come first, and branches in the order of their regions.
     pub(crate) fn feeders(self, m: &Module) -> SmallVec<[Op; 2]> {
-        let terminator = |region| m.entry_of(self.op, region).and_then(|block| m.last_op(block));
+        let terminator = |region| {
+            m.entry_of(self.op, region)
+                .and_then(|block| m.last_op(block))
+        };
         let all: SmallVec<[Option<Op>; 2]> = match self.kind {
             GateKind::For => smallvec![Some(self.op), terminator(0)],
             GateKind::Branch => (0..m.regions(self.op).len()).map(terminator).collect(),
@@ -86,7 +109,9 @@ impl Gate {
 
     /// What each of its [feeders](Gate::feeders) gives as value number `index`.
     pub(crate) fn inputs(self, m: &Module, index: usize) -> impl Iterator<Item = Value> {
-        self.feeders(m).into_iter().map(move |feeder| m.operands(feeder)[first_carried(m, feeder) + index])
+        self.feeders(m)
+            .into_iter()
+            .map(move |feeder| m.operands(feeder)[first_carried(m, feeder) + index])
     }
 
     /// The block whose arguments it makes.
@@ -105,14 +130,20 @@ impl Gate {
     /// Value number `index` at `port`, if the gate has that port.
     pub(crate) fn output(self, m: &Module, port: Port, index: usize) -> Option<Value> {
         match port {
-            Port::Argument => m.arguments(self.block(m)?).get(self.first_argument() + index).copied(),
+            Port::Argument => m
+                .arguments(self.block(m)?)
+                .get(self.first_argument() + index)
+                .copied(),
             Port::Result => m.results(self.op).get(index).filter(|_| self.has_results()),
         }
     }
 
     /// Value number `index` at every port.
     pub(crate) fn outputs(self, m: &Module, index: usize) -> impl Iterator<Item = Value> + use<> {
-        [Port::Argument, Port::Result].map(|port| self.output(m, port, index)).into_iter().flatten()
+        [Port::Argument, Port::Result]
+            .map(|port| self.output(m, port, index))
+            .into_iter()
+            .flatten()
     }
 
     fn first_argument(self) -> usize {
@@ -141,11 +172,15 @@ pub(crate) fn enclosing_for(m: &Module, op: Op) -> Option<Op> {
 
 /// Whether a loop that does not hold `outer` holds `op`, so that `op` may run many times for one run of `outer`.
 pub(crate) fn repeats_after(m: &Module, op: Op, outer: Op) -> bool {
-    let mut between = m.ancestors(op).take_while(|&around| Some(around) != m.parent(outer));
+    let mut between = m
+        .ancestors(op)
+        .take_while(|&around| Some(around) != m.parent(outer));
     between.any(|around| Gate::of(m, around).is_some_and(|gate| gate.kind != GateKind::Branch))
 }
 
 /// Whether `value` is made inside `op`.
 pub(crate) fn is_defined_in(m: &Module, value: Value, op: Op) -> bool {
-    m.defining_block(value).and_then(|block| m.block_owner(block)).is_some_and(|owner| m.encloses(op, owner))
+    m.defining_block(value)
+        .and_then(|block| m.block_owner(block))
+        .is_some_and(|owner| m.encloses(op, owner))
 }

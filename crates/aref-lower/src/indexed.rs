@@ -23,15 +23,26 @@ struct Sizes {
 }
 
 /// Returns how many arefs it lowered. With `upstream_exact`, the barriers have Triton's faulty sizes.
-pub(crate) fn lower(m: &mut Module, root: Op, upstream_exact: bool, manager: &mut PassManager<'_>) -> Result<usize> {
+pub(crate) fn lower(
+    m: &mut Module,
+    root: Op,
+    upstream_exact: bool,
+    manager: &mut PassManager<'_>,
+) -> Result<usize> {
     let graph = ArefGraph::build(m, root)?;
     check(m, &graph)?;
 
     let mut barriers: FxHashMap<Op, Barriers> = FxHashMap::default();
     let mut add_barriers = |rewriter: &mut Rewriter, op: Op| {
         let is_new = rewriter.name(op) == CREATE && !barriers.contains_key(&op);
-        let Some(aref) = is_new.then(|| graph.aref(op)).flatten() else { return Ok(false) };
-        let sizes = if upstream_exact { upstream_sizes(rewriter, aref) } else { sizes(rewriter, &graph, aref) };
+        let Some(aref) = is_new.then(|| graph.aref(op)).flatten() else {
+            return Ok(false);
+        };
+        let sizes = if upstream_exact {
+            upstream_sizes(rewriter, aref)
+        } else {
+            sizes(rewriter, &graph, aref)
+        };
         barriers.insert(op, set_up(&mut Emitter::new(rewriter), aref, &sizes));
         Ok(true)
     };
@@ -40,10 +51,19 @@ pub(crate) fn lower(m: &mut Module, root: Op, upstream_exact: bool, manager: &mu
     manager.run_pass(&CsePass, m, root)?;
 
     let mut lower_access = |rewriter: &mut Rewriter, op: Op| {
-        let Some(access) = graph.access(op) else { return Ok(false) };
+        let Some(access) = graph.access(op) else {
+            return Ok(false);
+        };
         // CSE may have merged the create that the graph knows into an equal one.
-        let create = rewriter.defining_op(rewriter.operands(op)[0]).unwrap_or(access.aref.create);
-        rewrite_access(&mut Emitter::new(rewriter), access, create, &barriers[&create]);
+        let create = rewriter
+            .defining_op(rewriter.operands(op)[0])
+            .unwrap_or(access.aref.create);
+        rewrite_access(
+            &mut Emitter::new(rewriter),
+            access,
+            create,
+            &barriers[&create],
+        );
         Ok(true)
     };
     Greedy::default().apply(m, root, &mut [&mut lower_access])?;
@@ -55,11 +75,19 @@ fn check(m: &Module, graph: &ArefGraph) -> Result {
     for &aref in graph.arefs() {
         let axes = batch_axes(m, aref);
         if !(0..=1).contains(&axes) {
-            let error = m.op_error(aref.create, format_args!("has {axes} batch axes, and a ring has only one"));
-            return Err(error.with_hint("merge them into the first axis of each buffer, and end the type in ', 1>'"));
+            let error = m.op_error(
+                aref.create,
+                format_args!("has {axes} batch axes, and a ring has only one"),
+            );
+            return Err(error.with_hint(
+                "merge them into the first axis of each buffer, and end the type in ', 1>'",
+            ));
         }
         barriers::check_ring(m, aref)?;
-        graph.accesses(aref).filter(|access| access.is_enter()).try_for_each(|enter| views::check_views(m, enter))?;
+        graph
+            .accesses(aref)
+            .filter(|access| access.is_enter())
+            .try_for_each(|enter| views::check_views(m, enter))?;
     }
     Ok(())
 }
@@ -72,16 +100,35 @@ fn sizes(m: &Module, graph: &ArefGraph, aref: Aref) -> Sizes {
     // The regions of one op run together, and the ops one after another.
     let exiting_groups = |side| {
         let exits = graph.accesses_of(aref, AccessKind::Exit(side));
-        let mut groups: Vec<_> = exits.map(|exit| &exit.agent).filter(|agent| agent.warp_group().is_some()).collect();
+        let mut groups: Vec<_> = exits
+            .map(|exit| &exit.agent)
+            .filter(|agent| agent.warp_group().is_some())
+            .collect();
         groups.sort_unstable();
         groups.dedup();
-        groups.chunk_by(|a, b| a.warp_group() == b.warp_group()).map(<[_]>::len).max().unwrap_or(1)
+        groups
+            .chunk_by(|a, b| a.warp_group() == b.warp_group())
+            .map(<[_]>::len)
+            .max()
+            .unwrap_or(1)
     };
-    Sizes { depth: barriers::depth(m, aref), gets: exiting_groups(Side::Get), puts: exiting_groups(Side::Put) }
+    Sizes {
+        depth: barriers::depth(m, aref),
+        gets: exiting_groups(Side::Get),
+        puts: exiting_groups(Side::Put),
+    }
 }
 
 fn upstream_sizes(m: &Module, aref: Aref) -> Sizes {
-    Sizes { depth: if batch_axes(m, aref) == 1 { barriers::depth(m, aref) } else { 1 }, gets: 0, puts: 1 }
+    Sizes {
+        depth: if batch_axes(m, aref) == 1 {
+            barriers::depth(m, aref)
+        } else {
+            1
+        },
+        gets: 0,
+        puts: 1,
+    }
 }
 
 /// Allocates both arrays after the create, and initialises them in one loop.
@@ -94,7 +141,11 @@ fn set_up(emit: &mut Emitter, aref: Aref, sizes: &Sizes) -> Barriers {
     let [empty, full] = ["aref_empty_mbarriers", "aref_full_mbarriers"].map(|name| {
         let array = BarrierArray::allocate(emit, &types);
         let m = emit.module_mut();
-        m.set_attr(m.defining_op(array.memory).expect("it was just built"), name, context.unit_attr());
+        m.set_attr(
+            m.defining_op(array.memory).expect("it was just built"),
+            name,
+            context.unit_attr(),
+        );
         array
     });
     let bounds = [0, sizes.depth, 1].map(|bound| emit.i32(bound));
@@ -121,7 +172,9 @@ fn rewrite_access(emit: &mut Emitter, access: &Access, create: Op, barriers: &Ba
             barriers.wait(emit, side, stage, phase);
             let buffers: SmallVec<[_; 4]> = emit.operands(create).into();
             for (view, buffer) in access.views(emit).zip(buffers) {
-                let Some(ty) = views::slot_type(emit, buffer) else { continue };
+                let Some(ty) = views::slot_type(emit, buffer) else {
+                    continue;
+                };
                 let rank = MemDesc::of(&ty).map_or(0, |slot| slot.shape.len());
                 let offsets = [stage].into_iter().chain(std::iter::repeat_n(zero, rank));
                 let slot = Slicing::Subview.slice(emit, buffer, offsets, ty);

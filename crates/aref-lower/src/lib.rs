@@ -35,6 +35,9 @@ pub use warp_group::LowerWarpGroup;
 
 /// Adds every pass of this crate to `registry`.
 pub fn register_passes(registry: &mut PassRegistry) {
-    registry.register(LowerAref::default).register(|| AssignStagePhase).register(|| PrintArefGraph);
+    registry
+        .register(LowerAref::default)
+        .register(|| AssignStagePhase)
+        .register(|| PrintArefGraph);
     registry.register(|| LowerWarpGroup);
 }

@@ -25,12 +25,19 @@ impl Partitions {
 
     /// Those that `op` is assigned to, if any.
     pub(crate) fn of(m: &Module, op: Op) -> Option<Self> {
-        m.attr(op, PARTITION).map(Self::read).filter(|ids| !ids.is_empty())
+        m.attr(op, PARTITION)
+            .map(Self::read)
+            .filter(|ids| !ids.is_empty())
     }
 
     pub(crate) fn read(attr: &Attr) -> Self {
         let mut set = Self::default();
-        set.extend(attr.as_ints().unwrap_or_default().iter().map(|&id| id as i32));
+        set.extend(
+            attr.as_ints()
+                .unwrap_or_default()
+                .iter()
+                .map(|&id| id as i32),
+        );
         set
     }
 
@@ -71,13 +78,19 @@ impl Partitions {
         let attr = self.to_attr(m.context());
         let blocks = m.regions(op).flat_map(|region| m.blocks(region));
         let terminators: SmallVec<[Op; 2]> = blocks.filter_map(|block| m.last_op(block)).collect();
-        terminators.into_iter().chain([op]).for_each(|op| m.set_attr(op, PARTITION, attr.clone()));
+        terminators
+            .into_iter()
+            .chain([op])
+            .for_each(|op| m.set_attr(op, PARTITION, attr.clone()));
     }
 }
 
 /// The partitions of each result of `op`, if it names them all.
 pub(crate) fn outputs(m: &Module, op: Op) -> Option<&[Attr]> {
-    let listed = m.attr(op, OUTPUTS).and_then(Attr::as_array).unwrap_or_default();
+    let listed = m
+        .attr(op, OUTPUTS)
+        .and_then(Attr::as_array)
+        .unwrap_or_default();
     (listed.len() == m.results(op).len()).then_some(listed)
 }
 
@@ -92,10 +105,25 @@ pub(crate) fn placement(m: &Module, op: Op) -> Dictionary {
         return Dictionary::default();
     }
     let is_scheduled = SCHEDULE.iter().all(|name| attrs.get(name).is_some());
-    let is_inherited = |name: &str| name == PARTITION || name == TAG || (is_scheduled && SCHEDULE.contains(&name));
+    let is_inherited =
+        |name: &str| name == PARTITION || name == TAG || (is_scheduled && SCHEDULE.contains(&name));
     let inherited = attrs.filtered(m.context(), |entry| is_inherited(entry.name()));
     let is_other_width = |entry: &&NamedAttr| entry.value().ty().is_some_and(|ty| !ty.is_int(32));
-    let as_i32 = |entry: &NamedAttr| Some(NamedAttr::new(entry.name(), m.context().i32_attr(entry.value().as_int()?)));
-    let mut narrowed = inherited.entries().iter().filter(is_other_width).filter_map(as_i32).peekable();
-    if narrowed.peek().is_some() { inherited.with(m.context(), narrowed) } else { inherited.clone() }
+    let as_i32 = |entry: &NamedAttr| {
+        Some(NamedAttr::new(
+            entry.name(),
+            m.context().i32_attr(entry.value().as_int()?),
+        ))
+    };
+    let mut narrowed = inherited
+        .entries()
+        .iter()
+        .filter(is_other_width)
+        .filter_map(as_i32)
+        .peekable();
+    if narrowed.peek().is_some() {
+        inherited.with(m.context(), narrowed)
+    } else {
+        inherited.clone()
+    }
 }

@@ -20,7 +20,11 @@ pub struct LowerAref {
 
 impl Default for LowerAref {
     fn default() -> Self {
-        Self { num_stages: 3, await_commits: false, upstream_exact: false }
+        Self {
+            num_stages: 3,
+            await_commits: false,
+            upstream_exact: false,
+        }
     }
 }
 
@@ -33,12 +37,18 @@ impl LowerAref {
     /// From Triton 3.6: whether every partition waits for its last tcgen05 commit before the barriers are invalidated.
     /// Triton's do not, so by default only those do that Triton cannot lower.
     pub fn await_commits(self, await_commits: bool) -> Self {
-        Self { await_commits, ..self }
+        Self {
+            await_commits,
+            ..self
+        }
     }
 
     /// For Triton 3.4: whether to reproduce its output, with which the kernel may hang or overrun its barriers.
     pub fn upstream_exact(self, upstream_exact: bool) -> Self {
-        Self { upstream_exact, ..self }
+        Self {
+            upstream_exact,
+            ..self
+        }
     }
 }
 
@@ -59,7 +69,11 @@ impl Pass for LowerAref {
 
     fn options(&self) -> Vec<PassOption> {
         vec![
-            PassOption::new("num-stages", self.num_stages, "From 3.6: the slots of an aref that TMA loads feed"),
+            PassOption::new(
+                "num-stages",
+                self.num_stages,
+                "From 3.6: the slots of an aref that TMA loads feed",
+            ),
             PassOption::new(
                 "await-commits",
                 self.await_commits,
@@ -76,7 +90,13 @@ impl Pass for LowerAref {
 
     fn set_option(&mut self, name: &str, value: &str) -> Result<(), &'static str> {
         match name {
-            "num-stages" => self.num_stages = value.parse().ok().filter(is_stage_count).ok_or(STAGE_RANGE)?,
+            "num-stages" => {
+                self.num_stages = value
+                    .parse()
+                    .ok()
+                    .filter(is_stage_count)
+                    .ok_or(STAGE_RANGE)?
+            }
             "await-commits" => self.await_commits = PassOption::parse_bool(value)?,
             _ => self.upstream_exact = PassOption::parse_bool(value)?,
         }
@@ -89,13 +109,19 @@ impl Pass for LowerAref {
 
     fn run(&self, module: &mut Module, root: Op, manager: &mut PassManager<'_>) -> Result {
         if !is_stage_count(&self.num_stages) {
-            return Err(module.error(root, format_args!("the number of stages must be {STAGE_RANGE}")));
+            return Err(module.error(
+                root,
+                format_args!("the number of stages must be {STAGE_RANGE}"),
+            ));
         }
         let lowered = match Form::of(module)? {
             Form::Indexed => indexed::lower(module, root, self.upstream_exact, manager)?,
             Form::Transitional => refuse_arefs(module, root, TRANSITIONAL).map(|()| 0)?,
             Form::Tokens(rules) => {
-                let options = tokens::Options { stages: self.num_stages.into(), awaits_commits: self.await_commits };
+                let options = tokens::Options {
+                    stages: self.num_stages.into(),
+                    awaits_commits: self.await_commits,
+                };
                 by_function(module, root, rules, manager, |m, function, policy| {
                     tokens::lower(m, function, options, policy)
                 })?
@@ -127,12 +153,14 @@ impl Pass for AssignStagePhase {
         match Form::of(module)? {
             Form::Indexed => refuse_arefs(module, root, INDEXED),
             Form::Transitional => refuse_arefs(module, root, TRANSITIONAL),
-            Form::Tokens(rules) => by_function(module, root, rules, manager, |m, function, policy| {
-                let graph = ArefGraph::build(m, function)?;
-                stage_phase::check(m, &graph)?;
-                stage_phase::assign(m, function, &graph, policy).map(|()| graph.arefs().len())
-            })
-            .map(drop),
+            Form::Tokens(rules) => {
+                by_function(module, root, rules, manager, |m, function, policy| {
+                    let graph = ArefGraph::build(m, function)?;
+                    stage_phase::check(m, &graph)?;
+                    stage_phase::assign(m, function, &graph, policy).map(|()| graph.arefs().len())
+                })
+                .map(drop)
+            }
         }
     }
 }
@@ -163,12 +191,16 @@ const TRANSITIONAL: Refusal = [
     "is in the transitional form of Triton 3.5, which is not supported",
     "use IR from Triton 3.4, or from 3.6 or later; if that is what this is, say which with --triton-version",
 ];
-const INDEXED: Refusal =
-    ["is in the form of Triton 3.4, whose enters already name their stage and phase", "run --nvws-lower-aref alone"];
+const INDEXED: Refusal = [
+    "is in the form of Triton 3.4, whose enters already name their stage and phase",
+    "run --nvws-lower-aref alone",
+];
 
 fn refuse_arefs(m: &Module, root: Op, [problem, hint]: Refusal) -> Result {
     let create = m.pre_order(root).find(|&op| m.name(op) == CREATE);
-    create.map_or(Ok(()), |create| Err(m.op_error(create, problem).with_hint(hint)))
+    create.map_or(Ok(()), |create| {
+        Err(m.op_error(create, problem).with_hint(hint))
+    })
 }
 
 /// Runs `work` under `rules` on one function at a time, while it is in the cache, and sums what that returns. Tells
@@ -180,12 +212,26 @@ fn by_function(
     manager: &mut PassManager<'_>,
     work: impl Fn(&mut Module, Op, &mut Policy) -> Result<usize>,
 ) -> Result<usize> {
-    let holds_only_functions = m.children(root).all(|op| m.has(op, Traits::ISOLATED | Traits::SYMBOL));
-    let functions: Vec<Op> = if holds_only_functions { m.children(root).collect() } else { vec![root] };
+    let holds_only_functions = m
+        .children(root)
+        .all(|op| m.has(op, Traits::ISOLATED | Traits::SYMBOL));
+    let functions: Vec<Op> = if holds_only_functions {
+        m.children(root).collect()
+    } else {
+        vec![root]
+    };
     let mut policy = Policy::new(rules);
-    let outcome = functions.into_iter().map(|function| work(m, function, &mut policy)).sum::<Result<usize>>()?;
+    let outcome = functions
+        .into_iter()
+        .map(|function| work(m, function, &mut policy))
+        .sum::<Result<usize>>()?;
     for dissent in policy.dissents() {
-        let note = || m.error_at(dissent.loc, format_args!("Triton {} would {}", dissent.release, dissent.about));
+        let note = || {
+            m.error_at(
+                dissent.loc,
+                format_args!("Triton {} would {}", dissent.release, dissent.about),
+            )
+        };
         manager.note_version_difference(dissent.release.version(), note);
     }
     Ok(outcome)

@@ -102,7 +102,12 @@ impl Form {
 
 /// The release that `m` was read for.
 pub(crate) fn release_of(m: &Module) -> Result<Release> {
-    let unknown = || m.error(m.root(), "this module was not read for any supported Triton release");
+    let unknown = || {
+        m.error(
+            m.root(),
+            "this module was not read for any supported Triton release",
+        )
+    };
     Release::of(m.context()).ok_or_else(unknown)
 }
 
@@ -120,7 +125,11 @@ pub(crate) struct Grouping {
 impl Grouping {
     pub(crate) fn of_release(release: Release) -> Self {
         let is_first = release == Release::V3_4;
-        Self { numbers_warps: is_first, recomputes_tensors: !is_first, remainder_traps: release >= Release::V3_8 }
+        Self {
+            numbers_warps: is_first,
+            recomputes_tensors: !is_first,
+            remainder_traps: release >= Release::V3_8,
+        }
     }
 }
 
@@ -142,7 +151,10 @@ pub(crate) struct Policy {
 
 impl Policy {
     pub(crate) fn new(rules: Rules) -> Self {
-        Self { rules, dissents: Vec::new() }
+        Self {
+            rules,
+            dissents: Vec::new(),
+        }
     }
 
     /// The `outcome` of one `rule` at `op`. Each release whose rule has another outcome is noted.
@@ -157,7 +169,9 @@ impl Policy {
         let chosen = outcome(ours);
         let mut previous = (ours, false);
         for &release in Release::ALL {
-            let Form::Tokens(rules) = Form::of_release(release) else { continue };
+            let Form::Tokens(rules) = Form::of_release(release) else {
+                continue;
+            };
             let theirs = rule(&rules);
             if theirs == ours || self.dissents.iter().any(|known| known.release == release) {
                 continue;
@@ -166,7 +180,11 @@ impl Policy {
                 previous = (theirs, outcome(theirs) != chosen);
             }
             if previous.1 {
-                self.dissents.push(Dissent { release, loc: m.loc(op), about });
+                self.dissents.push(Dissent {
+                    release,
+                    loc: m.loc(op),
+                    about,
+                });
             }
         }
         chosen

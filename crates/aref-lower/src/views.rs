@@ -41,7 +41,13 @@ pub(crate) fn has_slots(memory: &MemDesc) -> bool {
 
 /// The type of a mutable allocation like `memory`, with another shape.
 pub(crate) fn reshaped(m: &Module, memory: MemDesc, shape: &[i64]) -> Type {
-    MemDesc { shape, alloc_shape: shape, is_mutable: true, ..memory }.build(m.context())
+    MemDesc {
+        shape,
+        alloc_shape: shape,
+        is_mutable: true,
+        ..memory
+    }
+    .build(m.context())
 }
 
 /// The type of one slot of `buffer`, unless the whole buffer is its only slot.
@@ -54,15 +60,22 @@ pub(crate) fn slot_type(m: &Module, buffer: Value) -> Option<Type> {
 pub(crate) fn check_views(m: &Module, access: &Access) -> Result {
     let buffers = access.aref.buffers(m);
     let count = access.views(m).count();
-    let fits = |(view, &buffer): (Value, &Value)| match (MemDesc::of(m.ty(view)), MemDesc::of(m.ty(buffer))) {
+    let fits = |(view, &buffer): (Value, &Value)| match (
+        MemDesc::of(m.ty(view)),
+        MemDesc::of(m.ty(buffer)),
+    ) {
         (Some(view), Some(ring)) => {
             ring.shape.get(usize::from(has_slots(&ring))..) == Some(view.shape)
-                && (view.element, view.encoding, view.memory_space) == (ring.element, ring.encoding, ring.memory_space)
+                && (view.element, view.encoding, view.memory_space)
+                    == (ring.element, ring.encoding, ring.memory_space)
         }
         _ => false,
     };
     let problem = match access.views(m).zip(buffers).position(|pair| !fits(pair)) {
-        _ if count != buffers.len() => format!("has {count} views of an aref with {} buffers", buffers.len()),
+        _ if count != buffers.len() => format!(
+            "has {count} views of an aref with {} buffers",
+            buffers.len()
+        ),
         Some(index) => format!("view {index} does not match its buffer"),
         None => return Ok(()),
     };
@@ -82,10 +95,13 @@ enum Derivation {
 
 fn derivation(m: &Module, op: Op) -> Option<Derivation> {
     match m.name(op) {
-        "ttg.memdesc_trans" | "ttg.memdesc_reshape" | "ttg.memdesc_reinterpret" => Some(Derivation::Whole),
-        "ttg.memdesc_index" | "ttg.memdesc_subslice" | "ttg.memdesc_subview" | "ttng.tmem_subslice" => {
-            Some(Derivation::Slice)
+        "ttg.memdesc_trans" | "ttg.memdesc_reshape" | "ttg.memdesc_reinterpret" => {
+            Some(Derivation::Whole)
         }
+        "ttg.memdesc_index"
+        | "ttg.memdesc_subslice"
+        | "ttg.memdesc_subview"
+        | "ttng.tmem_subslice" => Some(Derivation::Slice),
         _ => None,
     }
 }
@@ -112,16 +128,32 @@ pub(crate) fn consumers(m: &Module, view: Value) -> impl Iterator<Item = Op> {
 ///
 /// A slot is mutable and forgets the ring around it. What derives from `view` must then do so too: rearranged views
 /// and carried values always, and slices where `retypes_slices` says so.
-pub(crate) fn replace(m: &mut Module, view: Value, slot: Value, retypes_slices: impl FnOnce(&Module) -> bool) {
+pub(crate) fn replace(
+    m: &mut Module,
+    view: Value,
+    slot: Value,
+    retypes_slices: impl FnOnce(&Module) -> bool,
+) {
     if m.ty(view) != m.ty(slot) {
         let mut derived = derived_values(m, view, false);
         if derived.meets_slice && retypes_slices(m) {
             derived = derived_values(m, view, true);
         }
         for value in derived.values {
-            let Some(memory) = MemDesc::of(m.ty(value)) else { continue };
-            let alloc_shape = &memory.alloc_shape[memory.alloc_shape.len().saturating_sub(memory.shape.len())..];
-            m.set_type(value, MemDesc { alloc_shape, is_mutable: true, ..memory }.build(m.context()));
+            let Some(memory) = MemDesc::of(m.ty(value)) else {
+                continue;
+            };
+            let alloc_shape =
+                &memory.alloc_shape[memory.alloc_shape.len().saturating_sub(memory.shape.len())..];
+            m.set_type(
+                value,
+                MemDesc {
+                    alloc_shape,
+                    is_mutable: true,
+                    ..memory
+                }
+                .build(m.context()),
+            );
         }
     }
     m.replace_uses(view, slot);
@@ -145,10 +177,15 @@ fn derived_values(m: &Module, view: Value, follows_slices: bool) -> Derived {
                 }
                 Some(_) => m.results(operand.op).collect(),
                 None if m.name(operand.op) == "arith.select" => m.results(operand.op).collect(),
-                None if m.name(operand.op) == "ttng.warp_group_dot_wait" => {
-                    m.results(operand.op).get(operand.index).into_iter().collect()
-                }
-                None => Gate::fed_by(m, operand).into_iter().flat_map(|(gate, at)| gate.outputs(m, at)).collect(),
+                None if m.name(operand.op) == "ttng.warp_group_dot_wait" => m
+                    .results(operand.op)
+                    .get(operand.index)
+                    .into_iter()
+                    .collect(),
+                None => Gate::fed_by(m, operand)
+                    .into_iter()
+                    .flat_map(|(gate, at)| gate.outputs(m, at))
+                    .collect(),
             };
             for value in next.into_iter().filter(|&value| seen.insert(value)) {
                 derived.values.push(value);

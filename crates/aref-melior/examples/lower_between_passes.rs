@@ -11,7 +11,9 @@ use aref_melior::melior::{Context, utility};
 use aref_melior::{ArefPass, from_mlir, to_mlir};
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
-    let path = std::env::args().nth(1).ok_or("usage: lower_between_passes KERNEL.mlir")?;
+    let path = std::env::args()
+        .nth(1)
+        .ok_or("usage: lower_between_passes KERNEL.mlir")?;
     let session = Arc::new(Session::new());
     let kernel = session.parse_file(path)?;
     let release = Release::of(kernel.context()).ok_or("not a module of Triton's")?;
@@ -24,7 +26,14 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
 
     let manager = PassManager::new(&context);
     manager.add_pass(transform::create_canonicalizer());
-    manager.add_pass(ArefPass::new(Arc::clone(&session), session.pipeline("nvws-lower-aref")?, release).into());
+    manager.add_pass(
+        ArefPass::new(
+            Arc::clone(&session),
+            session.pipeline("nvws-lower-aref")?,
+            release,
+        )
+        .into(),
+    );
     manager.add_pass(transform::create_loop_invariant_code_motion());
 
     let mut module = to_mlir(&context, &kernel)?;

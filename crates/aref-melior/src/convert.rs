@@ -26,13 +26,18 @@ pub enum Error {
 }
 
 /// A copy of `module` in `context`, verified by MLIR.
-pub fn to_mlir<'c>(context: &'c Context, module: &aref::Module) -> Result<melior::ir::Module<'c>, Error> {
+pub fn to_mlir<'c>(
+    context: &'c Context,
+    module: &aref::Module,
+) -> Result<melior::ir::Module<'c>, Error> {
     let mut options = PrintOptions::default();
     (options.generic, options.debug_info, options.local_scope) = (true, true, true);
     editions::check_known_to_mlir(module)?;
     let text = editions::for_mlir(&aref::text::print(module, &options));
     if text.contains('\0') {
-        return Err(Error::Mlir("an unregistered type or attribute has a NUL byte in it".into()));
+        return Err(Error::Mlir(
+            "an unregistered type or attribute has a NUL byte in it".into(),
+        ));
     }
 
     // The handler sees the diagnostics of the whole context, on whichever thread they arise.
@@ -40,17 +45,26 @@ pub fn to_mlir<'c>(context: &'c Context, module: &aref::Module) -> Result<melior
     let handler = context.attach_diagnostic_handler({
         let (errors, parser) = (Arc::clone(&errors), std::thread::current().id());
         move |diagnostic| {
-            let is_ours =
-                std::thread::current().id() == parser && matches!(diagnostic.severity(), DiagnosticSeverity::Error);
-            is_ours && errors.lock().map(|mut errors| errors.push(diagnostic.to_string())).is_ok()
+            let is_ours = std::thread::current().id() == parser
+                && matches!(diagnostic.severity(), DiagnosticSeverity::Error);
+            is_ours
+                && errors
+                    .lock()
+                    .map(|mut errors| errors.push(diagnostic.to_string()))
+                    .is_ok()
         }
     });
     let converted = melior::ir::Module::parse(context, &text);
     context.detach_diagnostic_handler(handler);
     converted.ok_or_else(|| {
-        let mut messages = errors.lock().map(|errors| errors.clone()).unwrap_or_default();
+        let mut messages = errors
+            .lock()
+            .map(|errors| errors.clone())
+            .unwrap_or_default();
         if !context.allow_unregistered_dialects() {
-            messages.push("Triton's dialects need `Context::set_allow_unregistered_dialects(true)`".into());
+            messages.push(
+                "Triton's dialects need `Context::set_allow_unregistered_dialects(true)`".into(),
+            );
         }
         Error::Mlir(messages.join("; "))
     })
@@ -72,9 +86,16 @@ pub(crate) fn import(
     module: OperationRef<'_, '_>,
     options: &ParseOptions,
 ) -> Result<aref::Module, Error> {
-    let flags =
-        OperationPrintingFlags::new().print_generic_operation_form().enable_debug_info(true, false).use_local_scope();
-    let text = module.to_string_with_flags(flags).map_err(|error| Error::Mlir(error.to_string()))?;
+    let flags = OperationPrintingFlags::new()
+        .print_generic_operation_form()
+        .enable_debug_info(true, false)
+        .use_local_scope();
+    let text = module
+        .to_string_with_flags(flags)
+        .map_err(|error| Error::Mlir(error.to_string()))?;
     let source = Source::new("<mlir>", editions::from_mlir(&text));
-    Ok(session.parse(&source, options).map_err(Diagnostic::from)?.module)
+    Ok(session
+        .parse(&source, options)
+        .map_err(Diagnostic::from)?
+        .module)
 }

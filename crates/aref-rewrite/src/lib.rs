@@ -36,7 +36,7 @@ mod worklist;
 pub use cse::{CseCounts, cse};
 pub use greedy::{Greedy, GreedyCounts, Pattern};
 pub use pass::{
-    CsePass, FoldPass, Instrumentation, Pass, PassManager, PassOption, PassRegistry, Pipeline, PipelineError,
-    Statistic, closest,
+    CsePass, FoldPass, Instrumentation, Pass, PassManager, PassOption, PassRegistry, Pipeline,
+    PipelineError, Statistic, closest,
 };
 pub use rewriter::Rewriter;

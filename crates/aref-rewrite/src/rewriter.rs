@@ -20,11 +20,19 @@ pub struct Rewriter<'m> {
 impl<'m> Rewriter<'m> {
     /// A rewriter that builds at `point` and serves no driver.
     pub fn new(module: &'m mut Module, point: InsertPoint) -> Self {
-        Self { point: settle(module, point), module, worklist: None }
+        Self {
+            point: settle(module, point),
+            module,
+            worklist: None,
+        }
     }
 
     pub(crate) fn recording(module: &'m mut Module, op: Op, worklist: &'m mut Worklist) -> Self {
-        Self { module, point: InsertPoint::Before(op), worklist: Some(worklist) }
+        Self {
+            module,
+            point: InsertPoint::Before(op),
+            worklist: Some(worklist),
+        }
     }
 
     /// Where the next op goes.
@@ -63,7 +71,9 @@ impl<'m> Rewriter<'m> {
         let copy = self.module.clone_op(op, mapping);
         self.module.insert(copy, self.point);
         if let Some(worklist) = &mut self.worklist {
-            self.module.pre_order(copy).for_each(|inner| worklist.push(self.module, inner));
+            self.module
+                .pre_order(copy)
+                .for_each(|inner| worklist.push(self.module, inner));
         }
         copy
     }
@@ -85,7 +95,9 @@ impl<'m> Rewriter<'m> {
     /// Makes every use of `old` a use of `new`.
     pub fn replace_uses(&mut self, old: Value, new: Value) {
         if let Some(worklist) = &mut self.worklist {
-            self.module.users(old).for_each(|user| worklist.push(self.module, user));
+            self.module
+                .users(old)
+                .for_each(|user| worklist.push(self.module, user));
         }
         self.module.replace_uses(old, new);
     }
@@ -99,7 +111,11 @@ impl<'m> Rewriter<'m> {
         for result in self.module.results(op) {
             self.replace_uses(result, values.next().expect("a value for each result"));
         }
-        assert!(values.next().is_none(), "more values than '{}' has results", self.module.name(op));
+        assert!(
+            values.next().is_none(),
+            "more values than '{}' has results",
+            self.module.name(op)
+        );
         self.erase(op);
     }
 
@@ -113,7 +129,9 @@ impl<'m> Rewriter<'m> {
     /// Erases `op` and all that is in it.
     pub fn erase(&mut self, op: Op) {
         self.step_past(op);
-        let Some(worklist) = &mut self.worklist else { return self.module.erase(op) };
+        let Some(worklist) = &mut self.worklist else {
+            return self.module.erase(op);
+        };
         // Users go before what they use, so that each source is seen to lose its last use.
         let doomed: SmallVec<[Op; 8]> = self.module.pre_order(op).collect();
         for &inner in doomed.iter().rev() {
@@ -151,5 +169,7 @@ fn settle(module: &Module, point: InsertPoint) -> InsertPoint {
         InsertPoint::Start(block) => (module.first_op(block), Some(block)),
         InsertPoint::Before(_) | InsertPoint::End(_) => return point,
     };
-    next.map(InsertPoint::Before).or(block.map(InsertPoint::End)).unwrap_or(point)
+    next.map(InsertPoint::Before)
+        .or(block.map(InsertPoint::End))
+        .unwrap_or(point)
 }

@@ -11,7 +11,11 @@ pub(crate) struct Worklist {
 
 impl Worklist {
     pub(crate) fn new(root: Op) -> Self {
-        Self { root, stack: Vec::new(), is_queued: SideTable::default() }
+        Self {
+            root,
+            stack: Vec::new(),
+            is_queued: SideTable::default(),
+        }
     }
 
     pub(crate) fn len(&self) -> usize {
@@ -22,7 +26,10 @@ impl Worklist {
     pub(crate) fn push(&mut self, module: &Module, op: Op) {
         if module.ancestors(op).any(|outer| outer == self.root) {
             let root = self.root;
-            for op in std::iter::once(op).chain(module.ancestors(op)).take_while(|&op| op != root) {
+            for op in std::iter::once(op)
+                .chain(module.ancestors(op))
+                .take_while(|&op| op != root)
+            {
                 self.push_alone(op);
             }
         }
@@ -41,9 +48,14 @@ impl Worklist {
     /// Adds the ops that define the operands of `op`, if they will have at most one user once `op` is gone.
     pub(crate) fn push_sources(&mut self, module: &Module, op: Op) {
         for &operand in module.operands(op) {
-            let Some(source) = module.defining_op(operand) else { continue };
+            let Some(source) = module.defining_op(operand) else {
+                continue;
+            };
             let mut others = module.users(operand).filter(|&user| user != op);
-            if others.next().is_none_or(|first| others.all(|user| user == first)) {
+            if others
+                .next()
+                .is_none_or(|first| others.all(|user| user == first))
+            {
                 self.push(module, source);
             }
         }

@@ -36,21 +36,34 @@ impl<'a> Parts<'a> {
             return None;
         }
         let text = source.text();
-        if !(FEWEST_BYTES..=limits::SOURCE_BYTES).contains(&text.len()) || rayon::current_num_threads() < 2 {
+        if !(FEWEST_BYTES..=limits::SOURCE_BYTES).contains(&text.len())
+            || rayon::current_num_threads() < 2
+        {
             return None;
         }
-        let opening = if text.starts_with("module ") { "module " } else { "\nmodule " };
+        let opening = if text.starts_with("module ") {
+            "module "
+        } else {
+            "\nmodule "
+        };
         let (head, rest) = text.split_at(end_of_line(text, 0, opening)?);
         let (mut body, tail) = rest.split_at(rest.rfind("\n}")? + 1);
         // Each run reads the head and the tail again, which must not become most of the work.
-        let length = (body.len() / (rayon::current_num_threads() * RUNS_PER_THREAD)).max(head.len() + tail.len());
+        let length = (body.len() / (rayon::current_num_threads() * RUNS_PER_THREAD))
+            .max(head.len() + tail.len());
         let mut runs = Vec::new();
         while !body.is_empty() {
             let run;
             (run, body) = split_after_function(body, length);
             runs.push(run);
         }
-        (runs.len() > 1).then_some(Self { source, options, head, tail, runs })
+        (runs.len() > 1).then_some(Self {
+            source,
+            options,
+            head,
+            tail,
+            runs,
+        })
     }
 
     /// The module with only its first function.
@@ -77,7 +90,11 @@ impl<'a> Parts<'a> {
         let (names, (sheets, reports)): (Vec<_>, (Vec<Sheet>, _)) =
             printed.collect::<Option<Vec<_>>>()?.into_iter().unzip();
         let mut seen = FxHashSet::default();
-        names.iter().flatten().all(|name| seen.insert(name)).then(|| (print_around(sample, sheets, options), reports))
+        names
+            .iter()
+            .flatten()
+            .all(|name| seen.insert(name))
+            .then(|| (print_around(sample, sheets, options), reports))
     }
 
     fn module_of(&self, run: &str) -> Arc<Source> {
@@ -105,6 +122,11 @@ fn end_of_line(text: &str, from: usize, mark: &str) -> Option<usize> {
 
 /// `None` unless all that `module` holds is named, and shares no value with the rest.
 fn function_names(module: &Module) -> Option<Vec<String>> {
-    let name = |op| module.symbol_name(op).filter(|_| module.stands_alone(op)).map(String::from);
+    let name = |op| {
+        module
+            .symbol_name(op)
+            .filter(|_| module.stands_alone(op))
+            .map(String::from)
+    };
     module.children(module.root()).map(name).collect()
 }

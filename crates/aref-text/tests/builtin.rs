@@ -47,7 +47,10 @@ fn attributes_print_in_their_canonical_spelling() {
         ("255 : ui8", "255 : ui8"),
         ("1 : i1", "true"),
         ("-0x80 : si8", "-128 : si8"),
-        ("[1, 2.0, 3 : i32, unit]", "[1, 2.000000e+00, 3 : i32, unit]"),
+        (
+            "[1, 2.0, 3 : i32, unit]",
+            "[1, 2.000000e+00, 3 : i32, unit]",
+        ),
         ("0.1 : f16", "9.997550e-02 : f16"),
         ("1.44269504 : f32", "1.44269502 : f32"),
         ("0.333333333333333333", "0.33333333333333331 : f64"),
@@ -60,12 +63,24 @@ fn attributes_print_in_their_canonical_spelling() {
         ("{z, \"a-b\" = i32}", "{\"a-b\" = i32, z}"),
         ("array<i1: true>", "array<i1: true>"),
         ("array<i32>", "array<i32>"),
-        ("dense<[[7, 7]]> : tensor<1x2xi8>", "dense<7> : tensor<1x2xi8>"),
-        ("dense<[[1, 2], [3, 4]]> : tensor<2x2xi8>", "dense<[[1, 2], [3, 4]]> : tensor<2x2xi8>"),
-        ("dense<\"0x0100FFFF\"> : tensor<2xi16>", "dense<[1, -1]> : tensor<2xi16>"),
+        (
+            "dense<[[7, 7]]> : tensor<1x2xi8>",
+            "dense<7> : tensor<1x2xi8>",
+        ),
+        (
+            "dense<[[1, 2], [3, 4]]> : tensor<2x2xi8>",
+            "dense<[[1, 2], [3, 4]]> : tensor<2x2xi8>",
+        ),
+        (
+            "dense<\"0x0100FFFF\"> : tensor<2xi16>",
+            "dense<[1, -1]> : tensor<2xi16>",
+        ),
         ("dense<> : tensor<0xf32>", "dense<> : tensor<0xf32>"),
     ] {
-        assert_eq!(parse_attr(&context(), written).unwrap().to_string(), printed);
+        assert_eq!(
+            parse_attr(&context(), written).unwrap().to_string(),
+            printed
+        );
     }
 }
 
@@ -73,8 +88,14 @@ fn attributes_print_in_their_canonical_spelling() {
 fn a_long_dense_constant_is_hexadecimal() {
     let written = format!("dense<[{}258]> : tensor<101xi16>", "1, ".repeat(100));
     let printed = parse_attr(&context(), &written).unwrap().to_string();
-    assert_eq!(printed, format!("dense<\"0x{}0201\"> : tensor<101xi16>", "0100".repeat(100)));
-    assert_eq!(parse_attr(&context(), &printed).unwrap().to_string(), printed);
+    assert_eq!(
+        printed,
+        format!("dense<\"0x{}0201\"> : tensor<101xi16>", "0100".repeat(100))
+    );
+    assert_eq!(
+        parse_attr(&context(), &printed).unwrap().to_string(),
+        printed
+    );
 }
 
 #[test]
@@ -131,43 +152,111 @@ module {
 #loc7 = loc(callsite(#loc at #loc6))
 "#;
     assert_eq!(reprint(text, |options| options.debug_info = true), expected);
-    let in_place = reprint(text, |options| (options.debug_info, options.local_scope) = (true, true));
-    assert!(in_place.contains(r#"loc(callsite("k.py":7:8 at fused["p":1:2 to :9, "q":3:4 to 5:6]))"#), "{in_place}");
+    let in_place = reprint(text, |options| {
+        (options.debug_info, options.local_scope) = (true, true)
+    });
+    assert!(
+        in_place.contains(r#"loc(callsite("k.py":7:8 at fused["p":1:2 to :9, "q":3:4 to 5:6]))"#),
+        "{in_place}"
+    );
 }
 
 #[test]
 fn an_empty_text_is_an_empty_module() {
     assert_eq!(reprint("// nothing", |_| {}), "module {\n}\n");
-    assert_eq!(reprint("", |options| options.generic = true), "\"builtin.module\"() ({\n^bb0:\n}) : () -> ()\n");
+    assert_eq!(
+        reprint("", |options| options.generic = true),
+        "\"builtin.module\"() ({\n^bb0:\n}) : () -> ()\n"
+    );
 }
 
 #[test]
 fn aliases_may_follow_their_uses() {
-    let printed = reprint(r#""t.a"() {a = #a, s = "!t = i1"} : () -> !t #a = [!t] !t = tuple<!u> !u = i8"#, |_| {});
-    assert!(printed.contains(r#"{a = [tuple<i8>], s = "!t = i1"} : () -> tuple<i8>"#), "{printed}");
+    let printed = reprint(
+        r#""t.a"() {a = #a, s = "!t = i1"} : () -> !t #a = [!t] !t = tuple<!u> !u = i8"#,
+        |_| {},
+    );
+    assert!(
+        printed.contains(r#"{a = [tuple<i8>], s = "!t = i1"} : () -> tuple<i8>"#),
+        "{printed}"
+    );
 }
 
 #[test]
 fn faults_are_located() {
     for (text, message) in [
-        ("\"t.a\"(%x) : (i32) -> ()", "in:1:7: error: use of undeclared SSA value name '%x'"),
-        ("%x = \"t.a\"() : () -> ()", "in:1:1: error: operation defines 0 results but was provided 1 to bind"),
-        ("%x = \"t.a\"(%x) : (i1) -> i8", "in:1:1: error: use of value '%x' expects different type than prior uses"),
-        ("%x, %x = \"t.a\"() : () -> (i1, i1)", "in:1:5: error: redefinition of SSA value '%x'"),
-        ("\"t.a\"()[^gone] : () -> ()", "in:1:9: error: reference to an undefined block"),
-        ("\"t.a\"() {a, a} : () -> ()", "in:1:13: error: duplicate key 'a' in dictionary attribute"),
-        ("\"t.a\"() {a = 256 : i8} : () -> ()", "in:1:14: error: integer constant out of range"),
-        ("\"t.a\"() {a = 1 : f32} : () -> ()", "in:1:14: error: unexpected decimal integer literal"),
-        ("\"t.a\"() {a = dense<[1]> : tensor<2xi8>}", "in:1:20: error: these elements do not have the shape"),
-        ("\"t.a\"()\n\nmodule", "in:1:8: error: expected ':', found 'module'"),
-        ("module {", "in:1:9: error: expected '}', found the end of the input\nin:1:8: note: to match this '{'"),
-        ("modul {}", "in:1:1: error: custom op 'modul' is unknown\nnote: did you mean 'module'?"),
-        ("t.a", "in:1:1: error: custom op 't.a' cannot be read: the dialect 't' is not covered"),
-        ("#a = [#a]", "in:1:7: error: the alias '#a' is defined in terms of itself"),
-        ("!t = i1\n!t = i1", "in:2:1: error: redefinition of alias '!t'"),
-        ("\"t.a", "in:1:1: error: this string does not end on its line"),
-        ("module @a {} module @a {}", "in:1:14: error: redefinition of symbol named 'a'"),
-        ("%x = \"t.a\"() : () -> i1 module { \"t.b\"(%x) : (i1) -> () }", "in:1:34: error: 't.b' op using value"),
+        (
+            "\"t.a\"(%x) : (i32) -> ()",
+            "in:1:7: error: use of undeclared SSA value name '%x'",
+        ),
+        (
+            "%x = \"t.a\"() : () -> ()",
+            "in:1:1: error: operation defines 0 results but was provided 1 to bind",
+        ),
+        (
+            "%x = \"t.a\"(%x) : (i1) -> i8",
+            "in:1:1: error: use of value '%x' expects different type than prior uses",
+        ),
+        (
+            "%x, %x = \"t.a\"() : () -> (i1, i1)",
+            "in:1:5: error: redefinition of SSA value '%x'",
+        ),
+        (
+            "\"t.a\"()[^gone] : () -> ()",
+            "in:1:9: error: reference to an undefined block",
+        ),
+        (
+            "\"t.a\"() {a, a} : () -> ()",
+            "in:1:13: error: duplicate key 'a' in dictionary attribute",
+        ),
+        (
+            "\"t.a\"() {a = 256 : i8} : () -> ()",
+            "in:1:14: error: integer constant out of range",
+        ),
+        (
+            "\"t.a\"() {a = 1 : f32} : () -> ()",
+            "in:1:14: error: unexpected decimal integer literal",
+        ),
+        (
+            "\"t.a\"() {a = dense<[1]> : tensor<2xi8>}",
+            "in:1:20: error: these elements do not have the shape",
+        ),
+        (
+            "\"t.a\"()\n\nmodule",
+            "in:1:8: error: expected ':', found 'module'",
+        ),
+        (
+            "module {",
+            "in:1:9: error: expected '}', found the end of the input\nin:1:8: note: to match this '{'",
+        ),
+        (
+            "modul {}",
+            "in:1:1: error: custom op 'modul' is unknown\nnote: did you mean 'module'?",
+        ),
+        (
+            "t.a",
+            "in:1:1: error: custom op 't.a' cannot be read: the dialect 't' is not covered",
+        ),
+        (
+            "#a = [#a]",
+            "in:1:7: error: the alias '#a' is defined in terms of itself",
+        ),
+        (
+            "!t = i1\n!t = i1",
+            "in:2:1: error: redefinition of alias '!t'",
+        ),
+        (
+            "\"t.a",
+            "in:1:1: error: this string does not end on its line",
+        ),
+        (
+            "module @a {} module @a {}",
+            "in:1:14: error: redefinition of symbol named 'a'",
+        ),
+        (
+            "%x = \"t.a\"() : () -> i1 module { \"t.b\"(%x) : (i1) -> () }",
+            "in:1:34: error: 't.b' op using value",
+        ),
     ] {
         let found = reprint(text, |_| {});
         assert!(found.starts_with(message), "{text}\n{found}");

@@ -6,7 +6,8 @@ use aref_text::{PrintOptions, parse, print};
 
 fn reprint(text: &str) -> Result<String, String> {
     let context = Context::default().allowing_unregistered(true);
-    let module = parse(&context, &Source::new("in", text), ..).map_err(|error| error.message().to_owned())?;
+    let module = parse(&context, &Source::new("in", text), ..)
+        .map_err(|error| error.message().to_owned())?;
     let mut options = PrintOptions::default();
     (options.debug_info, options.local_scope) = (true, true);
     Ok(print(&module, &options))
@@ -32,29 +33,60 @@ fn assert_limit(text: impl Fn(usize) -> String, most: usize, message: &str) {
 #[test]
 fn regions_nest_to_their_limit() {
     let deepest = op_with(&nest("{a = ", "1", "}", ITEM_DEPTH - 1));
-    assert_limit(|depth| nest("module {", &deepest, "}", depth), REGION_DEPTH, "regions nest deeper");
-    assert_limit(|depth| nest("\"t.a\"() ({", &deepest, "}) : () -> ()", depth), REGION_DEPTH, "regions nest deeper");
+    assert_limit(
+        |depth| nest("module {", &deepest, "}", depth),
+        REGION_DEPTH,
+        "regions nest deeper",
+    );
+    assert_limit(
+        |depth| nest("\"t.a\"() ({", &deepest, "}) : () -> ()", depth),
+        REGION_DEPTH,
+        "regions nest deeper",
+    );
 }
 
 #[test]
 fn items_nest_to_their_limit() {
     let most = ITEM_DEPTH - 2;
-    assert_limit(|depth| op_with(&nest("[", "i1", "]", depth)), most, "nest deeper");
-    assert_limit(|depth| op_with(&nest("tuple<", "i1", ">", depth)), most, "nest deeper");
+    assert_limit(
+        |depth| op_with(&nest("[", "i1", "]", depth)),
+        most,
+        "nest deeper",
+    );
+    assert_limit(
+        |depth| op_with(&nest("tuple<", "i1", ">", depth)),
+        most,
+        "nest deeper",
+    );
     assert_limit(
         |depth| format!("module {{}} loc({})", nest("\"n\"(", "unknown", ")", depth)),
         most + 1,
         "nest deeper",
     );
-    assert!(reprint(&op_with(&format!("dense<{}", "[".repeat(20_000)))).unwrap_err().contains("nest deeper"));
+    assert!(
+        reprint(&op_with(&format!("dense<{}", "[".repeat(20_000))))
+            .unwrap_err()
+            .contains("nest deeper")
+    );
 }
 
 #[test]
 fn aliases_count_towards_the_depth_whichever_way_they_are_ordered() {
     let chain = |depth: usize| (0..depth).map(|level| format!("#a{} = [#a{level}]\n", level + 1));
-    let forwards = |depth| format!("#a0 = 1\n{}{}", String::from_iter(chain(depth)), op_with(&format!("#a{depth}")));
-    let backwards =
-        |depth| format!("{}{}#a0 = 1", op_with(&format!("#a{depth}")), String::from_iter(chain(depth).rev()));
+    let forwards = |depth| {
+        format!(
+            "#a0 = 1\n{}{}",
+            String::from_iter(chain(depth)),
+            op_with(&format!("#a{depth}"))
+        )
+    };
+    let backwards = |depth| {
+        format!(
+            "{}{}#a0 = 1",
+            op_with(&format!("#a{depth}")),
+            String::from_iter(chain(depth).rev())
+        )
+    };
     assert_limit(forwards, ITEM_DEPTH - 1, "nest deeper");
     assert_limit(backwards, ITEM_DEPTH - 1, "nest deeper");
 }
@@ -62,10 +94,23 @@ fn aliases_count_towards_the_depth_whichever_way_they_are_ordered() {
 #[test]
 fn doubling_aliases_do_not_explode() {
     let doubling = |levels: usize, uses: usize| {
-        let chain = (0..levels).map(|level| format!("!t{} = tuple<!t{level}, !t{level}>\n", level + 1));
-        format!("!t0 = i1\n{}{}", String::from_iter(chain), op_with(&format!("!t{levels}")).repeat(uses))
+        let chain =
+            (0..levels).map(|level| format!("!t{} = tuple<!t{level}, !t{level}>\n", level + 1));
+        format!(
+            "!t0 = i1\n{}{}",
+            String::from_iter(chain),
+            op_with(&format!("!t{levels}")).repeat(uses)
+        )
     };
     assert_eq!(reprint(&doubling(8, 2)).unwrap().matches("i1").count(), 512);
-    assert!(reprint(&doubling(60, 1)).unwrap_err().contains("expands by more than the limit"));
-    assert!(reprint(&doubling(16, 1000)).unwrap_err().contains("expand the input by more than the limit"));
+    assert!(
+        reprint(&doubling(60, 1))
+            .unwrap_err()
+            .contains("expands by more than the limit")
+    );
+    assert!(
+        reprint(&doubling(16, 1000))
+            .unwrap_err()
+            .contains("expand the input by more than the limit")
+    );
 }

@@ -24,18 +24,31 @@ fn module_text(index: usize) -> String {
 /// `None` on a system with no `/proc`.
 fn resident_kib() -> Option<u64> {
     let status = std::fs::read_to_string("/proc/self/status").ok()?;
-    status.lines().find_map(|line| line.strip_prefix("VmRSS:")?.split_whitespace().next()?.parse().ok())
+    status.lines().find_map(|line| {
+        line.strip_prefix("VmRSS:")?
+            .split_whitespace()
+            .next()?
+            .parse()
+            .ok()
+    })
 }
 
 fn main() -> aref::Result {
     let session = Session::new().with_cache_limit(CACHE_BYTES);
     let job = Job::new(session.pipeline("cse")?);
     let mut samples = Vec::new();
-    println!("{:>8} {:>9} {:>10} {:>13}", "modules", "interned", "cache KiB", "resident KiB");
+    println!(
+        "{:>8} {:>9} {:>10} {:>13}",
+        "modules", "interned", "cache KiB", "resident KiB"
+    );
     for count in 1..=MODULES {
         session.compile(&Source::new("kernel.mlir", module_text(count)), &job)?;
         if count % (MODULES / SAMPLES) == 0 {
-            let (interned, cache, resident) = (session.interner().len(), session.cache().usage().bytes, resident_kib());
+            let (interned, cache, resident) = (
+                session.interner().len(),
+                session.cache().usage().bytes,
+                resident_kib(),
+            );
             println!(
                 "{count:>8} {interned:>9} {:>10} {:>13}",
                 cache >> 10,
@@ -46,6 +59,9 @@ fn main() -> aref::Result {
     }
     let (first, last) = (samples[0], samples[SAMPLES - 1]);
     assert_eq!(first.0, last.0, "the interner grew");
-    assert!(last.1 <= first.1.map(|kib| kib + ALLOWED_GROWTH_KIB), "resident memory grew");
+    assert!(
+        last.1 <= first.1.map(|kib| kib + ALLOWED_GROWTH_KIB),
+        "resident memory grew"
+    );
     Ok(())
 }

@@ -8,7 +8,10 @@ use aref::{Diagnostic, Session};
 
 fn lower(session: &Session, path: &str) -> aref::Result<String> {
     let mut module = session.parse_file(path)?;
-    for warning in session.run(&session.pipeline("nvws-lower-aref, check-barriers")?, &mut module)? {
+    for warning in session.run(
+        &session.pipeline("nvws-lower-aref, check-barriers")?,
+        &mut module,
+    )? {
         eprint!("{}", session.render(&warning));
     }
     Ok(session.print(&module))
@@ -32,7 +35,10 @@ fn main() -> ExitCode {
 
 #[test]
 fn the_matmul_has_barriers_in_place_of_arefs() {
-    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/../../docs/examples/hopper_matmul.mlir");
+    let path = concat!(
+        env!("CARGO_MANIFEST_DIR"),
+        "/../../docs/examples/hopper_matmul.mlir"
+    );
     let text = lower(&Session::new(), path).unwrap();
     assert!(text.contains("ttng.wait_barrier") && !text.contains("nvws.aref"));
 }

@@ -25,18 +25,28 @@ static CALC: Dialect = Dialect::new("calc").materialize(build_number).ops(&[&[
         .format("$lhs `,` $rhs attr-dict")
         .fold(fold_add),
     // These two declare no effects, so they are taken to have all, and stay where they are.
-    OpDecl::new("calc.read").results(&[one("result", &I64)]).format("attr-dict"),
-    OpDecl::new("calc.show").operands(&[one("input", &I64)]).format("$input attr-dict"),
+    OpDecl::new("calc.read")
+        .results(&[one("result", &I64)])
+        .format("attr-dict"),
+    OpDecl::new("calc.show")
+        .operands(&[one("input", &I64)])
+        .format("$input attr-dict"),
 ]]);
 
 fn build_number(_: &Context, value: &Attr, ty: &Type, loc: Loc) -> Option<OpSpec> {
-    Some(OpSpec::new("calc.number", loc).attr("value", value.clone()).result(ty.clone()))
+    Some(
+        OpSpec::new("calc.number", loc)
+            .attr("value", value.clone())
+            .result(ty.clone()),
+    )
 }
 
 fn fold_add(module: &mut Module, op: Op, constants: &[Option<Attr>]) -> Fold {
     let context = module.context();
     match [0, 1].map(|index| constants[index].as_ref().and_then(Attr::as_int)) {
-        [Some(lhs), Some(rhs)] => context.int_attr(lhs.wrapping_add(rhs), context.i64()).into(),
+        [Some(lhs), Some(rhs)] => context
+            .int_attr(lhs.wrapping_add(rhs), context.i64())
+            .into(),
         [_, Some(0)] => module.operands(op)[0].into(),
         _ => Fold::Unchanged,
     }
@@ -53,9 +63,15 @@ const PROGRAM: &str = "
 ";
 
 fn simplify(text: &str) -> Result<String> {
-    let context = Context::new(&Interner::default(), Arc::new(Registry::new(&[&CALC], Version::default())));
+    let context = Context::new(
+        &Interner::default(),
+        Arc::new(Registry::new(&[&CALC], Version::default())),
+    );
     let mut module = aref::text::parse(&context, &Source::new("program.calc", text), ..)?;
-    PassManager::default().run(&Pipeline::default().with(FoldPass::default()).with(CsePass), &mut module)?;
+    PassManager::default().run(
+        &Pipeline::default().with(FoldPass::default()).with(CsePass),
+        &mut module,
+    )?;
     Ok(aref::text::print(&module, &Default::default()))
 }
 
@@ -81,5 +97,10 @@ module {
 fn a_session_reads_it_beside_triton() {
     let text = "%0 = arith.constant 1 : i64\ncalc.show %0";
     assert!(aref::Session::new().parse_text("mixed.mlir", text).is_err());
-    assert!(aref::Session::new().with_dialect(&CALC).parse_text("mixed.mlir", text).is_ok());
+    assert!(
+        aref::Session::new()
+            .with_dialect(&CALC)
+            .parse_text("mixed.mlir", text)
+            .is_ok()
+    );
 }

@@ -19,14 +19,29 @@ impl Pattern for MultiplyToShift {
 
     fn rewrite(&mut self, rewriter: &mut Rewriter<'_>, op: Op) -> Result<bool> {
         // Folding has already moved a constant to the right.
-        let &[value, factor] = rewriter.operands(op) else { return Ok(false) };
+        let &[value, factor] = rewriter.operands(op) else {
+            return Ok(false);
+        };
         let (ty, loc) = (rewriter.ty(value).clone(), rewriter.loc(op));
-        let factor = rewriter.constant(factor).and_then(|constant| constant.as_int());
-        let Some(factor) = factor.filter(|&factor| factor > 1 && factor.count_ones() == 1) else { return Ok(false) };
+        let factor = rewriter
+            .constant(factor)
+            .and_then(|constant| constant.as_int());
+        let Some(factor) = factor.filter(|&factor| factor > 1 && factor.count_ones() == 1) else {
+            return Ok(false);
+        };
 
         let bits = rewriter.context().int_attr(factor.ilog2(), ty.clone());
-        let bits = rewriter.build_value(OpSpec::new("arith.constant", loc).attr("value", bits).result(ty.clone()));
-        rewriter.replace_with_new(op, OpSpec::new("arith.shli", loc).operands([value, bits]).result(ty));
+        let bits = rewriter.build_value(
+            OpSpec::new("arith.constant", loc)
+                .attr("value", bits)
+                .result(ty.clone()),
+        );
+        rewriter.replace_with_new(
+            op,
+            OpSpec::new("arith.shli", loc)
+                .operands([value, bits])
+                .result(ty),
+        );
         self.rewrites += 1;
         Ok(true)
     }
@@ -72,6 +87,9 @@ fn only_a_power_of_two_becomes_a_shift() -> aref::Result {
     let mut module = session.parse_text("f.mlir", text)?;
     session.run(&session.pipeline("strength-reduce")?, &mut module)?;
     let printed = session.print(&module);
-    assert!(printed.contains("arith.shli %arg0, %c3_i32") && printed.contains("arith.muli %0, %c6_i32"), "{printed}");
+    assert!(
+        printed.contains("arith.shli %arg0, %c3_i32") && printed.contains("arith.muli %0, %c6_i32"),
+        "{printed}"
+    );
     Ok(())
 }

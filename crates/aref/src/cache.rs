@@ -81,7 +81,14 @@ impl Hash for Content {
 
 impl ResultCache {
     pub(crate) fn new(limit: usize) -> Self {
-        Self { limit, state: Mutex::new(State { results: Lru::new(limit), hits: 0, misses: 0 }) }
+        Self {
+            limit,
+            state: Mutex::new(State {
+                results: Lru::new(limit),
+                hits: 0,
+                misses: 0,
+            }),
+        }
     }
 
     /// Forgets every result.
@@ -104,7 +111,10 @@ impl ResultCache {
     /// `None` if the cache is off.
     pub(crate) fn key(&self, source: &Arc<Source>, job: &Job) -> Option<Key> {
         (self.limit > 0).then(|| Key {
-            content: Content { source: Arc::clone(source), hash: FxBuildHasher.hash_one(source.text()) },
+            content: Content {
+                source: Arc::clone(source),
+                hash: FxBuildHasher.hash_one(source.text()),
+            },
             parse: job.parse.clone(),
             pipeline: job.pipeline.to_string(),
             verify_each: job.verify_each,
@@ -114,18 +124,40 @@ impl ResultCache {
 
     pub(crate) fn get(&self, key: &Key) -> Option<Arc<Output>> {
         let mut state = lock(&self.state);
-        let suits = |entry: &&Entry| entry.only_for.as_deref().is_none_or(|name| name == key.content.source.name());
-        let output = state.results.get(key).filter(suits).map(|entry| Arc::clone(&entry.output));
-        *if output.is_some() { &mut state.hits } else { &mut state.misses } += 1;
+        let suits = |entry: &&Entry| {
+            entry
+                .only_for
+                .as_deref()
+                .is_none_or(|name| name == key.content.source.name())
+        };
+        let output = state
+            .results
+            .get(key)
+            .filter(suits)
+            .map(|entry| Arc::clone(&entry.output));
+        *if output.is_some() {
+            &mut state.hits
+        } else {
+            &mut state.misses
+        } += 1;
         output
     }
 
     pub(crate) fn insert(&self, key: Key, output: Arc<Output>) {
         let source = &key.content.source;
-        let only_for = (key.print.debug_info || !output.warnings.is_empty()).then(|| source.name().into());
-        let warnings: usize = output.warnings.iter().map(|warning| warning.to_string().len()).sum();
+        let only_for =
+            (key.print.debug_info || !output.warnings.is_empty()).then(|| source.name().into());
+        let warnings: usize = output
+            .warnings
+            .iter()
+            .map(|warning| warning.to_string().len())
+            .sum();
         let texts = source.text().len() + key.pipeline.len() + output.text.capacity() + warnings;
-        lock(&self.state).results.insert(key, Entry { output, only_for }, texts + ENTRY_OVERHEAD_BYTES);
+        lock(&self.state).results.insert(
+            key,
+            Entry { output, only_for },
+            texts + ENTRY_OVERHEAD_BYTES,
+        );
     }
 }
 
@@ -143,14 +175,24 @@ mod tests {
     #[test]
     fn inputs_with_one_hash_keep_their_own_results() {
         let (session, cache, job) = (Session::new(), ResultCache::new(1 << 20), Job::default());
-        let [first, second] = ["module @first {}", "module @other {}"].map(|text| Source::new("k.mlir", text));
+        let [first, second] =
+            ["module @first {}", "module @other {}"].map(|text| Source::new("k.mlir", text));
         let colliding = |source: &Arc<Source>| Key {
-            content: Content { source: Arc::clone(source), hash: 0 },
+            content: Content {
+                source: Arc::clone(source),
+                hash: 0,
+            },
             ..cache.key(source, &job).unwrap()
         };
         cache.insert(colliding(&first), session.compile(&first, &job).unwrap());
         assert!(cache.get(&colliding(&second)).is_none());
         cache.insert(colliding(&second), session.compile(&second, &job).unwrap());
-        assert!(cache.get(&colliding(&first)).unwrap().text.contains("@first"));
+        assert!(
+            cache
+                .get(&colliding(&first))
+                .unwrap()
+                .text
+                .contains("@first")
+        );
     }
 }

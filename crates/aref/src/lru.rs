@@ -22,7 +22,13 @@ struct Entry<V> {
 
 impl<K: Hash + Eq, V> Lru<K, V> {
     pub fn new(limit: usize) -> Self {
-        Self { entries: FxHashMap::default(), by_last_use: BTreeMap::new(), clock: 0, bytes: 0, limit }
+        Self {
+            entries: FxHashMap::default(),
+            by_last_use: BTreeMap::new(),
+            clock: 0,
+            bytes: 0,
+            limit,
+        }
     }
 
     pub fn len(&self) -> usize {
@@ -57,7 +63,14 @@ impl<K: Hash + Eq, V> Lru<K, V> {
         self.clock += 1;
         self.bytes += bytes;
         self.by_last_use.insert(self.clock, Arc::clone(&key));
-        self.entries.insert(key, Entry { value, bytes, last_use: self.clock });
+        self.entries.insert(
+            key,
+            Entry {
+                value,
+                bytes,
+                last_use: self.clock,
+            },
+        );
     }
 
     fn remove(&mut self, key: &K) {
@@ -81,7 +94,10 @@ mod tests {
         lru.insert("c", 3, 4);
         lru.insert("too large", 4, 11);
         lru.insert("c", 5, 6);
-        assert_eq!(["a", "b", "c", "too large"].map(|key| lru.get(&key).copied()), [Some(1), None, Some(5), None]);
+        assert_eq!(
+            ["a", "b", "c", "too large"].map(|key| lru.get(&key).copied()),
+            [Some(1), None, Some(5), None]
+        );
         assert_eq!((lru.len(), lru.bytes()), (2, 10));
     }
 }

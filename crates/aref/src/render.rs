@@ -22,14 +22,27 @@ impl Rendered<'_> {
     /// Adds ANSI colours.
     #[must_use]
     pub fn coloured(self) -> Self {
-        Self { is_coloured: true, ..self }
+        Self {
+            is_coloured: true,
+            ..self
+        }
     }
 
     fn bold(&self, colour: Option<AnsiColor>) -> Style {
-        if self.is_coloured { Style::new().bold().fg_color(colour.map(Into::into)) } else { Style::new() }
+        if self.is_coloured {
+            Style::new().bold().fg_color(colour.map(Into::into))
+        } else {
+            Style::new()
+        }
     }
 
-    fn headline(&self, f: &mut Formatter, place: Option<impl Display>, severity: Severity, text: &str) -> fmt::Result {
+    fn headline(
+        &self,
+        f: &mut Formatter,
+        place: Option<impl Display>,
+        severity: Severity,
+        text: &str,
+    ) -> fmt::Result {
         let bold = self.bold(None);
         let tint = self.bold(Some(match severity {
             Severity::Error => AnsiColor::Red,
@@ -40,7 +53,11 @@ impl Rendered<'_> {
             write!(f, "{bold}{}:{bold:#} ", printable(&place.to_string()))?;
         }
         let lines: Vec<String> = text.lines().map(printable).collect();
-        writeln!(f, "{tint}{severity}:{tint:#} {bold}{}{bold:#}", lines.join("\n"))
+        writeln!(
+            f,
+            "{tint}{severity}:{tint:#} {bold}{}{bold:#}",
+            lines.join("\n")
+        )
     }
 
     /// Shows `line` with a caret under the byte `column`, from 1.
@@ -48,14 +65,29 @@ impl Rendered<'_> {
         if line.trim().is_empty() {
             return Ok(());
         }
-        let boundary = |at: usize| (0..=at.min(line.len())).rfind(|&at| line.is_char_boundary(at)).unwrap_or(0);
+        let boundary = |at: usize| {
+            (0..=at.min(line.len()))
+                .rfind(|&at| line.is_char_boundary(at))
+                .unwrap_or(0)
+        };
         let caret = boundary(column.saturating_sub(1));
-        let (start, end) = (boundary(caret.saturating_sub(CONTEXT_BYTES)), boundary(caret + CONTEXT_BYTES));
+        let (start, end) = (
+            boundary(caret.saturating_sub(CONTEXT_BYTES)),
+            boundary(caret + CONTEXT_BYTES),
+        );
         let ellipsis = |is_cut: bool| if is_cut { "..." } else { "" };
         let before = format!("{}{}", ellipsis(start > 0), printable(&line[start..caret]));
-        let indent: String = before.chars().map(|character| if character == '\t' { '\t' } else { ' ' }).collect();
+        let indent: String = before
+            .chars()
+            .map(|character| if character == '\t' { '\t' } else { ' ' })
+            .collect();
         let green = self.bold(Some(AnsiColor::Green));
-        writeln!(f, "{before}{}{}\n{indent}{green}^{green:#}", printable(&line[caret..end]), ellipsis(end < line.len()))
+        writeln!(
+            f,
+            "{before}{}{}\n{indent}{green}^{green:#}",
+            printable(&line[caret..end]),
+            ellipsis(end < line.len())
+        )
     }
 }
 
@@ -65,7 +97,9 @@ impl Display for Rendered<'_> {
         let (position, origin) = (self.diagnostic.position(), self.diagnostic.origin());
         if position.is_some() || origin.is_none() {
             self.headline(f, position, severity, message)?;
-            position.map_or(Ok(()), |position| self.snippet(f, position.line_text(), position.column()))?;
+            position.map_or(Ok(()), |position| {
+                self.snippet(f, position.line_text(), position.column())
+            })?;
             (severity, message) = (Severity::Note, "compiled from here");
         }
         if let Some(origin) = origin {
@@ -73,11 +107,20 @@ impl Display for Rendered<'_> {
             let line = self.files.line(&*origin.file, origin.line as usize);
             self.snippet(f, &line.unwrap_or_default(), origin.column as usize)?;
         }
-        self.diagnostic.notes().iter().try_for_each(|diagnostic| Self { diagnostic, ..*self }.fmt(f))
+        self.diagnostic.notes().iter().try_for_each(|diagnostic| {
+            Self {
+                diagnostic,
+                ..*self
+            }
+            .fmt(f)
+        })
     }
 }
 
 /// Keeps control characters in a file from reaching the terminal.
 fn printable(text: &str) -> String {
-    text.replace(|character: char| character.is_control() && character != '\t', "\u{fffd}")
+    text.replace(
+        |character: char| character.is_control() && character != '\t',
+        "\u{fffd}",
+    )
 }

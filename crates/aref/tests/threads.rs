@@ -5,7 +5,10 @@ use aref::{Job, Session, Source};
 
 /// `count` copies of the tutorial's two-consumer kernel, and then `more`.
 fn functions(count: usize, more: &str) -> String {
-    let kernel = include_str!("../../../docs/examples/two_consumers.mlir").trim_end().strip_suffix('}').unwrap();
+    let kernel = include_str!("../../../docs/examples/two_consumers.mlir")
+        .trim_end()
+        .strip_suffix('}')
+        .unwrap();
     let (head, function) = kernel.split_once("  tt.func public @").unwrap();
     let copies = (0..count).map(|index| format!("  tt.func public @copy{index}_{function}"));
     format!("{head}{}{more}}}", String::from_iter(copies))
@@ -19,7 +22,12 @@ fn agreed(text: &str, pipeline: &str, configure: fn(&mut Job)) -> String {
         let mut job = Job::new(session.pipeline(pipeline).unwrap());
         configure(&mut job);
         match session.compile(&Source::new("many.mlir", text), &job) {
-            Ok(output) => output.warnings.iter().map(ToString::to_string).chain([output.text.clone()]).collect(),
+            Ok(output) => output
+                .warnings
+                .iter()
+                .map(ToString::to_string)
+                .chain([output.text.clone()])
+                .collect(),
             Err(error) => error.to_string(),
         }
     });
@@ -37,15 +45,26 @@ fn every_form_of_output_is_the_same() {
     let is_shared_out = module.read_in_parallel(module.root(), <[_]>::len).is_some();
     assert!(is_shared_out || std::thread::available_parallelism().unwrap().get() == 1);
 
-    for configure in [|_: &mut Job| {}, |job: &mut Job| (job.print.generic, job.print.debug_info) = (true, true)] {
-        assert_eq!(agreed(&text, LOWER, configure).matches("ttg.warp_return").count(), 2 * COPIES);
+    for configure in [
+        |_: &mut Job| {},
+        |job: &mut Job| (job.print.generic, job.print.debug_info) = (true, true),
+    ] {
+        assert_eq!(
+            agreed(&text, LOWER, configure)
+                .matches("ttg.warp_return")
+                .count(),
+            2 * COPIES
+        );
     }
 }
 
 #[test]
 fn a_call_may_cross_from_one_run_of_functions_to_another() {
     let callee = "tt.func @callee() { tt.return }\n";
-    let text = functions(COPIES, "tt.func @caller() { tt.call @callee() : () -> () tt.return }");
+    let text = functions(
+        COPIES,
+        "tt.func @caller() { tt.call @callee() : () -> () tt.return }",
+    );
     assert!(agreed(&text, LOWER, |_| {}).contains("'@callee' does not reference a valid symbol"));
     let text = text.replacen("  tt.func public", &format!("{callee}tt.func public"), 1);
     assert!(agreed(&text, LOWER, |_| {}).contains("tt.call @callee"));
@@ -56,32 +75,53 @@ fn the_first_error_is_reported() {
     let text = functions(COPIES, "").replace("async_op<tma_load>", "async_op<cp_async>");
     let first_copy_ends = text[..text.find("@copy1_").unwrap()].lines().count();
     let error = agreed(&text, LOWER, |_| {});
-    assert!(error.split(':').nth(1).unwrap().parse::<usize>().unwrap() < first_copy_ends, "{error}");
+    assert!(
+        error.split(':').nth(1).unwrap().parse::<usize>().unwrap() < first_copy_ends,
+        "{error}"
+    );
 }
 
 #[test]
 fn the_text_of_a_printed_module_is_cut_into_parts() {
-    let (session, source) = (Session::new(), Source::new("many.mlir", functions(COPIES, "")));
+    let (session, source) = (
+        Session::new(),
+        Source::new("many.mlir", functions(COPIES, "")),
+    );
     let Some(parts) = Parts::of(&source, PrintOptions::default()) else {
         return assert_eq!(std::thread::available_parallelism().unwrap().get(), 1);
     };
-    let [sample, whole] =
-        [&parts.sample(), &source].map(|text| session.parse(text, &Default::default()).unwrap().module);
+    let [sample, whole] = [&parts.sample(), &source]
+        .map(|text| session.parse(text, &Default::default()).unwrap().module);
     let count = |part: &mut aref::Module| Some(part.children(part.root()).count());
     let (text, counts) = parts.print_changed(&sample, count).unwrap();
-    assert!(counts.len() > 1 && counts.iter().sum::<usize>() == COPIES, "{counts:?}");
+    assert!(
+        counts.len() > 1 && counts.iter().sum::<usize>() == COPIES,
+        "{counts:?}"
+    );
     assert!(text == session.print(&whole));
 }
 
 #[test]
 fn what_only_the_whole_module_shows_is_seen() {
     for (more, expected) in [
-        ("  tt.func private @copy0_sum_and_max()\n", "redefinition of symbol"),
-        ("  tt.func @old(%d: !tt.tensordesc<tensor<8xf16>>) {\n    tt.return\n  }\n", "error"),
-        ("  %loose = arith.constant 7 : i32\n", "  %c7_i32 = arith.constant 7"),
+        (
+            "  tt.func private @copy0_sum_and_max()\n",
+            "redefinition of symbol",
+        ),
+        (
+            "  tt.func @old(%d: !tt.tensordesc<tensor<8xf16>>) {\n    tt.return\n  }\n",
+            "error",
+        ),
+        (
+            "  %loose = arith.constant 7 : i32\n",
+            "  %c7_i32 = arith.constant 7",
+        ),
         ("}\nmodule {\n", "  }\n  module {\n  }\n}"),
     ] {
-        assert!(agreed(&functions(COPIES, more), "", |_| {}).contains(expected), "{more}");
+        assert!(
+            agreed(&functions(COPIES, more), "", |_| {}).contains(expected),
+            "{more}"
+        );
     }
 }
 
@@ -89,16 +129,32 @@ fn what_only_the_whole_module_shows_is_seen() {
 fn the_last_function_can_decide_the_release() {
     let function = |(index, ty)| format!("  tt.func @f{index}(%d: {ty}) {{\n    tt.return\n  }}\n");
     let types = std::iter::repeat_n("i32", 8000).chain(["!tt.tensordesc<tensor<8xf16>>"]);
-    let source =
-        Source::new("many.mlir", format!("module {{\n{}}}", String::from_iter(types.enumerate().map(function))));
-    assert_eq!(Session::new().compile(&source, &Job::default()).unwrap().release, aref::Release::V3_7);
+    let source = Source::new(
+        "many.mlir",
+        format!(
+            "module {{\n{}}}",
+            String::from_iter(types.enumerate().map(function))
+        ),
+    );
+    assert_eq!(
+        Session::new()
+            .compile(&source, &Job::default())
+            .unwrap()
+            .release,
+        aref::Release::V3_7
+    );
 }
 
 #[test]
 fn the_parts_share_one_limit_on_expansion() {
     let doubling = (1..16).map(|level| format!("!t{level} = tuple<!t{0}, !t{0}>\n", level - 1));
     let padding = " ".repeat(2000);
-    let users = (0..160).map(|index| format!("  tt.func @f{index}(%x: !t15) {{{padding}\n    tt.return\n  }}\n"));
-    let text = format!("!t0 = i32\n{}module {{\n{}}}", String::from_iter(doubling), String::from_iter(users));
+    let users = (0..160)
+        .map(|index| format!("  tt.func @f{index}(%x: !t15) {{{padding}\n    tt.return\n  }}\n"));
+    let text = format!(
+        "!t0 = i32\n{}module {{\n{}}}",
+        String::from_iter(doubling),
+        String::from_iter(users)
+    );
     assert!(agreed(&text, "", |_| {}).contains("aliases expand the input by more than the limit"));
 }

@@ -17,11 +17,21 @@ pub type Failure = String;
 pub fn run(test: &Path, tools: &Path) -> Result<(), Failure> {
     let bytes = fs::read(test).map_err(|error| format!("{}: {error}", test.display()))?;
     let scratch = tempfile::tempdir().map_err(|error| error.to_string())?;
-    let paths = script::Paths { test, temporary: &scratch.path().join("t") };
-    let shell = shell::Shell { tools, folder: scratch.path() };
+    let paths = script::Paths {
+        test,
+        temporary: &scratch.path().join("t"),
+    };
+    let shell = shell::Shell {
+        tools,
+        folder: scratch.path(),
+    };
     for line in script::run_lines(&String::from_utf8_lossy(&bytes))? {
         script::parse(&line, &paths)
-            .and_then(|pipelines| pipelines.iter().try_for_each(|pipeline| shell.run(pipeline)))
+            .and_then(|pipelines| {
+                pipelines
+                    .iter()
+                    .try_for_each(|pipeline| shell.run(pipeline))
+            })
             .map_err(|failure| format!("RUN: {line}\n{failure}"))?;
     }
     Ok(())

@@ -6,7 +6,13 @@ use std::path::Path;
 use crate::Failure;
 
 /// lit keywords that change whether or how a test runs.
-const UNSUPPORTED_KEYWORDS: [&str; 5] = ["XFAIL:", "REQUIRES:", "UNSUPPORTED:", "DEFINE:", "ALLOW_RETRIES:"];
+const UNSUPPORTED_KEYWORDS: [&str; 5] = [
+    "XFAIL:",
+    "REQUIRES:",
+    "UNSUPPORTED:",
+    "DEFINE:",
+    "ALLOW_RETRIES:",
+];
 const OPERATORS: [&str; 6] = ["2>&1", "2>", "&&", "|", ">", "<"];
 
 /// What `%s`, `%S` and `%t` stand for.
@@ -36,7 +42,10 @@ pub(crate) fn run_lines(test: &str) -> Result<Vec<String>, Failure> {
                 Some(start) => unfinished += start,
                 None => lines.push(mem::take(&mut unfinished) + command.trim()),
             }
-        } else if let Some(keyword) = UNSUPPORTED_KEYWORDS.iter().find(|keyword| line.contains(**keyword)) {
+        } else if let Some(keyword) = UNSUPPORTED_KEYWORDS
+            .iter()
+            .find(|keyword| line.contains(**keyword))
+        {
             return Err(format!("the lit keyword {keyword} is not supported"));
         }
     }
@@ -54,7 +63,9 @@ pub(crate) fn parse(line: &str, paths: &Paths) -> Result<Vec<Pipeline>, Failure>
     let (mut pipelines, mut pipeline, mut command) = (Vec::new(), Vec::new(), Command::default());
     let mut rest = line.trim_start();
     while !rest.is_empty() {
-        let operator = OPERATORS.into_iter().find(|operator| rest.starts_with(operator));
+        let operator = OPERATORS
+            .into_iter()
+            .find(|operator| rest.starts_with(operator));
         rest = rest[operator.map_or(0, str::len)..].trim_start();
         match operator {
             Some("|") => pipeline.push(mem::take(&mut command)),
@@ -94,7 +105,9 @@ fn take_word(rest: &mut &str, paths: &Paths) -> Result<String, Failure> {
                 end = at;
                 break;
             }
-            (';' | '*' | '`' | '$' | '\\', None) => return Err(format!("`{character}` is supported only in quotes")),
+            (';' | '*' | '`' | '$' | '\\', None) => {
+                return Err(format!("`{character}` is supported only in quotes"));
+            }
             _ => word.push(character),
         }
     }

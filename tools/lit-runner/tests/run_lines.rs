@@ -4,7 +4,10 @@
 use std::fs;
 
 fn run(test: &str) -> Result<(), String> {
-    let folder = tempfile::Builder::new().prefix("with space").tempdir().unwrap();
+    let folder = tempfile::Builder::new()
+        .prefix("with space")
+        .tempdir()
+        .unwrap();
     let file = folder.path().join("test.mlir");
     fs::write(&file, test).unwrap();
     lit_runner::run(&file, folder.path())
@@ -32,8 +35,14 @@ fn failures_and_refusals_say_why() {
         ("RUN: not true", "succeeded under `not`"),
         ("RUN: not sh -c 'exit 101'", "crashed"),
         ("RUN: not no-such-program", "no-such-program: "),
-        ("RUN: echo b | FileCheck %s\nCHECK: a", "test.mlir:2: no match"),
-        ("RUN: echo b | not FileCheck %s\nCHECK-NXET: a", "unknown directive"),
+        (
+            "RUN: echo b | FileCheck %s\nCHECK: a",
+            "test.mlir:2: no match",
+        ),
+        (
+            "RUN: echo b | not FileCheck %s\nCHECK-NXET: a",
+            "unknown directive",
+        ),
         ("RUN: true | FileCheck %s\nCHECK-NOT: a", "input is empty"),
         ("RUN: true || true", "a command is empty"),
         ("RUN: true; false", "only in quotes"),

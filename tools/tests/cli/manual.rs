@@ -37,8 +37,14 @@ fn examples(page: &str) -> Vec<Example<'_>> {
         match (line.strip_prefix("```"), language, line.strip_prefix("$ ")) {
             (Some(opened), ..) => language = opened,
             (None, "sh" | "bash", _) if line.starts_with('#') => {}
-            (None, "sh" | "bash", _) => examples.push(Example { command: line, printed: Vec::new() }),
-            (None, "console", Some(command)) => examples.push(Example { command, printed: Vec::new() }),
+            (None, "sh" | "bash", _) => examples.push(Example {
+                command: line,
+                printed: Vec::new(),
+            }),
+            (None, "console", Some(command)) => examples.push(Example {
+                command,
+                printed: Vec::new(),
+            }),
             (None, "console", None) => examples.last_mut().unwrap().printed.push(line),
             _ => {}
         }
@@ -49,8 +55,14 @@ fn examples(page: &str) -> Vec<Example<'_>> {
 /// A home folder with the manual's example files, and one kernel in Triton's cache.
 fn home() -> Sandbox {
     let sandbox = Sandbox::new();
-    for file in Input::find(&[repository().join("docs/examples")], &["mlir", "ttir", "ttgir", "py", "log"]) {
-        sandbox.write(&format!("docs/examples/{}", file.relative.display()), fs::read(file.path).unwrap());
+    for file in Input::find(
+        &[repository().join("docs/examples")],
+        &["mlir", "ttir", "ttgir", "py", "log"],
+    ) {
+        sandbox.write(
+            &format!("docs/examples/{}", file.relative.display()),
+            fs::read(file.path).unwrap(),
+        );
     }
     sandbox.write(".triton/cache/KEY/k.ttgir", sandbox.read("k.mlir"));
     sandbox
@@ -61,23 +73,53 @@ fn run_page(page: &str) {
     let binaries = Path::new(env!("CARGO_BIN_EXE_aref-opt")).parent().unwrap();
     let path = format!("{}:{}", binaries.display(), env::var("PATH").unwrap());
     let examples = examples(&text);
-    assert!(!examples.is_empty(), "{page} has no `sh` or `console` block");
+    assert!(
+        !examples.is_empty(),
+        "{page} has no `sh` or `console` block"
+    );
     for Example { command, printed } in examples {
-        if let Some((start, script)) = RUN_BY_SCRIPTS.iter().find(|(start, _)| command.starts_with(start)) {
-            assert!(fs::read_to_string(repository().join(script)).unwrap().contains(start), "{script} lacks `{start}`");
+        if let Some((start, script)) = RUN_BY_SCRIPTS
+            .iter()
+            .find(|(start, _)| command.starts_with(start))
+        {
+            assert!(
+                fs::read_to_string(repository().join(script))
+                    .unwrap()
+                    .contains(start),
+                "{script} lacks `{start}`"
+            );
             continue;
         }
-        let built = command.strip_prefix("cargo run --release --bin ").map(|rest| rest.replacen(" -- ", " ", 1));
+        let built = command
+            .strip_prefix("cargo run --release --bin ")
+            .map(|rest| rest.replacen(" -- ", " ", 1));
         let line = built.as_deref().unwrap_or(command);
-        assert!(line.starts_with("aref-"), "{page}: nothing exercises `{command}`");
-        let run = Run::of(home.command("sh", "-c").arg(line).env("PATH", &path).env("HOME", home.path("")));
+        assert!(
+            line.starts_with("aref-"),
+            "{page}: nothing exercises `{command}`"
+        );
+        let run = Run::of(
+            home.command("sh", "-c")
+                .arg(line)
+                .env("PATH", &path)
+                .env("HOME", home.path("")),
+        );
         if printed.is_empty() {
-            let status = command.split_once("# exit ").map_or(0, |(_, rest)| rest[..1].parse().unwrap());
+            let status = command
+                .split_once("# exit ")
+                .map_or(0, |(_, rest)| rest[..1].parse().unwrap());
             assert_eq!(run.status, status, "{page}: {command}\n{}", run.stderr);
         }
         let output = run.stdout + &run.stderr;
-        for piece in printed.iter().flat_map(|line| line.split("...")).map(str::trim) {
-            assert!(output.contains(piece), "{page}: `{command}` does not print `{piece}`:\n{output}");
+        for piece in printed
+            .iter()
+            .flat_map(|line| line.split("..."))
+            .map(str::trim)
+        {
+            assert!(
+                output.contains(piece),
+                "{page}: `{command}` does not print `{piece}`:\n{output}"
+            );
         }
     }
 }
@@ -101,8 +143,15 @@ fn the_tutorial_is_true() {
 fn the_page_on_the_command_line_names_every_flag() {
     let page = fs::read_to_string(repository().join("docs/command-line.md")).unwrap();
     let sandbox = Sandbox::new();
-    let (help, passes) = (sandbox.opt("--help").success(), sandbox.opt("--list-passes").success());
-    let flags = help.split(|c: char| !c.is_ascii_lowercase() && c != '-').filter(|word| word.starts_with("--"));
-    let missing: Vec<_> = flags.filter(|flag| !page.contains(flag) && !passes.contains(flag)).collect();
+    let (help, passes) = (
+        sandbox.opt("--help").success(),
+        sandbox.opt("--list-passes").success(),
+    );
+    let flags = help
+        .split(|c: char| !c.is_ascii_lowercase() && c != '-')
+        .filter(|word| word.starts_with("--"));
+    let missing: Vec<_> = flags
+        .filter(|flag| !page.contains(flag) && !passes.contains(flag))
+        .collect();
     assert_eq!(missing, [""; 0]);
 }

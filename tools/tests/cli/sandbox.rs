@@ -49,7 +49,10 @@ impl Sandbox {
     /// `program` with `arguments`, which spaces separate.
     pub fn command(&self, program: &str, arguments: &str) -> Command {
         let mut command = Command::new(program);
-        command.args(arguments.split_whitespace()).current_dir(&self.0).stdin(Stdio::null());
+        command
+            .args(arguments.split_whitespace())
+            .current_dir(&self.0)
+            .stdin(Stdio::null());
         command.env_remove("NO_COLOR").env_remove("CLICOLOR_FORCE");
         command
     }
@@ -87,6 +90,9 @@ impl Run {
 
     #[track_caller]
     pub fn assert_fails(&self, status: i32, message: &str) {
-        assert!(self.status == status && self.stdout.is_empty() && self.stderr.contains(message), "{self:#?}");
+        assert!(
+            self.status == status && self.stdout.is_empty() && self.stderr.contains(message),
+            "{self:#?}"
+        );
     }
 }

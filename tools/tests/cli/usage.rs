@@ -19,7 +19,11 @@ fn every_spelling_of_a_run_gives_the_same_output() {
         "--cse",
     ] {
         let stdin = File::open(sandbox.path("k.mlir")).unwrap();
-        assert_eq!(Run::of(sandbox.opt_command(arguments).stdin(stdin)).success(), expected, "{arguments}");
+        assert_eq!(
+            Run::of(sandbox.opt_command(arguments).stdin(stdin)).success(),
+            expected,
+            "{arguments}"
+        );
     }
 }
 
@@ -28,10 +32,22 @@ fn wrong_usage_is_status_2_and_says_what_was_meant() {
     let sandbox = Sandbox::new();
     for (arguments, message) in [
         ("k.mlir -csee", "'--cse'"),
-        ("k.mlir --pass-pipeline=builtin.module(sce)", "did you mean 'cse'?"),
-        ("k.mlir --pass-pipeline=builtin.module(cse", "malformed pass pipeline"),
-        ("k.mlir --fold=max-iteration=1", "did you mean 'max-iterations'?"),
-        ("k.mlir --fold=max-iterations=many", "must be a positive integer"),
+        (
+            "k.mlir --pass-pipeline=builtin.module(sce)",
+            "did you mean 'cse'?",
+        ),
+        (
+            "k.mlir --pass-pipeline=builtin.module(cse",
+            "malformed pass pipeline",
+        ),
+        (
+            "k.mlir --fold=max-iteration=1",
+            "did you mean 'max-iterations'?",
+        ),
+        (
+            "k.mlir --fold=max-iterations=many",
+            "must be a positive integer",
+        ),
         ("k.mlir --mlir-print-ir-after=sce", "did you mean 'cse'?"),
         ("k.mlir --triton-version=3.3", "3.4 to 3.9"),
         ("k.mlir k.mlir", "need --output-dir"),
@@ -48,10 +64,27 @@ fn wrong_usage_is_status_2_and_says_what_was_meant() {
 #[test]
 fn help_version_passes_and_completions_need_no_input() {
     let sandbox = Sandbox::new();
-    assert_eq!(sandbox.opt("-version").success(), format!("aref-opt {}\n", env!("CARGO_PKG_VERSION")));
-    assert!(sandbox.opt("--list-passes").success().contains("max-iterations=10"));
-    for arguments in ["-h", "--help", "--completions=bash", "--completions zsh", "--completions=fish"] {
-        assert!(sandbox.opt(arguments).success().contains("cse"), "{arguments}");
+    assert_eq!(
+        sandbox.opt("-version").success(),
+        format!("aref-opt {}\n", env!("CARGO_PKG_VERSION"))
+    );
+    assert!(
+        sandbox
+            .opt("--list-passes")
+            .success()
+            .contains("max-iterations=10")
+    );
+    for arguments in [
+        "-h",
+        "--help",
+        "--completions=bash",
+        "--completions zsh",
+        "--completions=fish",
+    ] {
+        assert!(
+            sandbox.opt(arguments).success().contains("cse"),
+            "{arguments}"
+        );
     }
 }
 
@@ -61,8 +94,12 @@ fn errors_have_colour_only_where_it_is_wanted() {
     sandbox.write("bad.mlir", "module {\n\tbroken // \x1b[2J\n}");
     let plain = sandbox.opt("bad.mlir");
     plain.assert_fails(1, "bad.mlir:2:2: error: ");
-    assert!(plain.stderr.contains("\n\tbroken // \u{fffd}[2J\n\t^\n"), "{plain:?}");
-    Run::of(sandbox.opt_command("bad.mlir").env("CLICOLOR_FORCE", "1")).assert_fails(1, "\x1b[31merror:");
+    assert!(
+        plain.stderr.contains("\n\tbroken // \u{fffd}[2J\n\t^\n"),
+        "{plain:?}"
+    );
+    Run::of(sandbox.opt_command("bad.mlir").env("CLICOLOR_FORCE", "1"))
+        .assert_fails(1, "\x1b[31merror:");
 }
 
 #[test]
@@ -70,7 +107,12 @@ fn a_closed_pipe_ends_quietly() {
     let sandbox = Sandbox::new();
     sandbox.write("large.mlir", KERNEL.repeat(1000));
     for arguments in ["large.mlir", "large.mlir --watch"] {
-        let mut child = sandbox.opt_command(arguments).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+        let mut child = sandbox
+            .opt_command(arguments)
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped())
+            .spawn()
+            .unwrap();
         drop(child.stdout.take());
         let output = child.wait_with_output().unwrap();
         assert_eq!((output.status.code(), output.stderr), (Some(0), Vec::new()));

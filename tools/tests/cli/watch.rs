@@ -19,10 +19,17 @@ struct Watcher {
 impl Watcher {
     fn start(mut command: Command) -> Self {
         let (printed, writer) = std::io::pipe().unwrap();
-        let child = command.stdout(Stdio::from(writer.try_clone().unwrap())).stderr(writer).spawn().unwrap();
+        let child = command
+            .stdout(Stdio::from(writer.try_clone().unwrap()))
+            .stderr(writer)
+            .spawn()
+            .unwrap();
         let (sender, lines) = channel();
         thread::spawn(move || {
-            BufReader::new(printed).lines().map_while(Result::ok).try_for_each(|line| sender.send(line))
+            BufReader::new(printed)
+                .lines()
+                .map_while(Result::ok)
+                .try_for_each(|line| sender.send(line))
         });
         Self { child, lines }
     }
@@ -86,14 +93,18 @@ fn only_what_changed_in_a_folder_is_rerun() {
     save_by_rename(&sandbox, "k.mlir", KERNEL);
     save_by_rename(&sandbox, "new.mlir", KERNEL);
     let printed = watcher.round();
-    assert!(printed.contains("new.mlir") && printed.contains("ran 1 of 3"), "{printed}");
+    assert!(
+        printed.contains("new.mlir") && printed.contains("ran 1 of 3"),
+        "{printed}"
+    );
     assert_eq!(sandbox.read("out/new.mlir"), sandbox.read("out/k.mlir"));
 }
 
 #[test]
 fn the_checker_survives_a_broken_edit_too() {
     let sandbox = Sandbox::new();
-    let watcher = Watcher::start(sandbox.command(env!("CARGO_BIN_EXE_aref-check"), "k.mlir --watch"));
+    let watcher =
+        Watcher::start(sandbox.command(env!("CARGO_BIN_EXE_aref-check"), "k.mlir --watch"));
     assert!(watcher.round().contains("@double"));
     save_by_rename(&sandbox, "k.mlir", "broken");
     assert!(watcher.round().contains("k.mlir:1:1: error"));

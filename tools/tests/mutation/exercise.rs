@@ -2,7 +2,13 @@
 
 use aref::{ParseOptions, PrintOptions, Release, Session, Source};
 
-const PIPELINES: [&str; 5] = ["cse", "fold", "nvws-lower-aref", "nvws-assign-stage-phase", "nvws-lower-warp-group"];
+const PIPELINES: [&str; 5] = [
+    "cse",
+    "fold",
+    "nvws-lower-aref",
+    "nvws-assign-stage-phase",
+    "nvws-lower-warp-group",
+];
 
 /// Reads `text`, and says whether that worked.
 ///
@@ -14,7 +20,10 @@ pub fn exercise(session: &Session, text: &str, release: Option<Release>) -> bool
     let parsed = match session.parse(&Source::new("input", text), &options) {
         Ok(parsed) => parsed,
         Err(error) => {
-            assert!(error.to_string().starts_with("input:"), "the error has no place: {error}");
+            assert!(
+                error.to_string().starts_with("input:"),
+                "the error has no place: {error}"
+            );
             return false;
         }
     };
@@ -24,14 +33,19 @@ pub fn exercise(session: &Session, text: &str, release: Option<Release>) -> bool
     (exact.generic, exact.debug_info) = (true, true);
     let printed = session.print_with(&parsed.module, &exact);
     options.release = Some(parsed.release);
-    let again = session.parse(&Source::new("printed", &*printed), &options).unwrap_or_else(|error| panic!("{error}"));
+    let again = session
+        .parse(&Source::new("printed", &*printed), &options)
+        .unwrap_or_else(|error| panic!("{error}"));
     assert_eq!(session.print_with(&again.module, &exact), printed);
 
     for pipeline in PIPELINES {
         let mut module = parsed.module.clone();
         match session.run(&session.pipeline(pipeline).unwrap(), &mut module) {
             Ok(_) => drop(session.print(&module)),
-            Err(error) => assert!(!error.to_string().contains("in the output of pass"), "{error}"),
+            Err(error) => assert!(
+                !error.to_string().contains("in the output of pass"),
+                "{error}"
+            ),
         }
     }
     true

@@ -11,17 +11,33 @@ use std::path::{Path, PathBuf};
 use aref::{ParseOptions, Session, Source};
 use fastrand::Rng;
 
-const AWKWARD_TOKENS: [&str; 12] =
-    ["0", "-1", "2147483648", "9223372036854775807", "i1", "f32", "index", "?", "{}", "[]", "\"é\"", "array<i32>"];
+const AWKWARD_TOKENS: [&str; 12] = [
+    "0",
+    "-1",
+    "2147483648",
+    "9223372036854775807",
+    "i1",
+    "f32",
+    "index",
+    "?",
+    "{}",
+    "[]",
+    "\"é\"",
+    "array<i32>",
+];
 
 fn files_under(folder: &Path, files: &mut Vec<PathBuf>) {
-    for path in fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()) {
+    for path in fs::read_dir(folder)
+        .unwrap()
+        .map(|entry| entry.unwrap().path())
+    {
         if path.is_dir() {
             files_under(&path, files);
-        } else if path
-            .extension()
-            .is_some_and(|extension| ["mlir", "ttir", "ttgir"].iter().any(|ours| extension == *ours))
-        {
+        } else if path.extension().is_some_and(|extension| {
+            ["mlir", "ttir", "ttgir"]
+                .iter()
+                .any(|ours| extension == *ours)
+        }) {
             files.push(path);
         }
     }
@@ -33,21 +49,45 @@ fn tokens(line: &str) -> Vec<&str> {
     let mut tokens = Vec::new();
     let mut rest = line;
     while let Some(first) = rest.chars().next() {
-        let goes_on = |c: char| if first.is_ascii_digit() { c.is_ascii_digit() } else { is_word(first) && is_word(c) };
+        let goes_on = |c: char| {
+            if first.is_ascii_digit() {
+                c.is_ascii_digit()
+            } else {
+                is_word(first) && is_word(c)
+            }
+        };
         let token;
-        (token, rest) = rest.split_at(rest.find(|c| !goes_on(c)).unwrap_or(rest.len()).max(first.len_utf8()));
+        (token, rest) = rest.split_at(
+            rest.find(|c| !goes_on(c))
+                .unwrap_or(rest.len())
+                .max(first.len_utf8()),
+        );
         tokens.push(token);
     }
     tokens
 }
 
 fn mutate(text: &str, rng: &mut Rng) -> String {
-    let mut lines: Vec<Vec<&str>> = text.lines().filter(|line| !line.is_empty()).map(tokens).collect();
+    let mut lines: Vec<Vec<&str>> = text
+        .lines()
+        .filter(|line| !line.is_empty())
+        .map(tokens)
+        .collect();
     let (line, other) = (rng.usize(..lines.len()), rng.usize(..lines.len()));
     let at = rng.usize(..lines[line].len());
     // A token that starts alike is often of the same kind, and so gets past the parser.
-    let like = |token: &str| token.chars().next().map(|first| if first.is_ascii_digit() { '0' } else { first });
-    let kin: Vec<&str> = lines.iter().flatten().copied().filter(|token| like(token) == like(lines[line][at])).collect();
+    let like = |token: &str| {
+        token
+            .chars()
+            .next()
+            .map(|first| if first.is_ascii_digit() { '0' } else { first })
+    };
+    let kin: Vec<&str> = lines
+        .iter()
+        .flatten()
+        .copied()
+        .filter(|token| like(token) == like(lines[line][at]))
+        .collect();
     match rng.u8(..10) {
         0 => drop(lines.remove(line)),
         1 => lines.insert(other, lines[line].clone()),
@@ -66,11 +106,15 @@ fn mutate(text: &str, rng: &mut Rng) -> String {
 #[test]
 fn damaged_input_is_refused_or_handled() {
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("..");
-    let folders =
-        std::env::var_os("AREF_MUTATE").map_or(vec![root.join("lit"), root.join("docs")], |own| vec![own.into()]);
+    let folders = std::env::var_os("AREF_MUTATE")
+        .map_or(vec![root.join("lit"), root.join("docs")], |own| {
+            vec![own.into()]
+        });
     let rounds = std::env::var("AREF_MUTATIONS").map_or(6, |rounds| rounds.parse().unwrap());
     let mut files = Vec::new();
-    folders.iter().for_each(|folder| files_under(folder, &mut files));
+    folders
+        .iter()
+        .for_each(|folder| files_under(folder, &mut files));
     files.sort();
 
     let (session, mut rng) = (Session::new(), Rng::with_seed(rounds));
@@ -79,12 +123,16 @@ fn damaged_input_is_refused_or_handled() {
     let (mut accepted, mut refused, mut failures) = (0, 0, Vec::new());
     for file in &files {
         for part in fs::read_to_string(file).unwrap().split("// -----") {
-            let Ok(parsed) = session.parse(&Source::new("seed", part), &options) else { continue };
+            let Ok(parsed) = session.parse(&Source::new("seed", part), &options) else {
+                continue;
+            };
             let mut print = aref::PrintOptions::default();
             for _ in 0..rounds {
                 (print.generic, print.implicit_terminators) = (rng.bool(), true);
                 let mutant = mutate(&session.print_with(&parsed.module, &print), &mut rng);
-                match catch_unwind(AssertUnwindSafe(|| exercise::exercise(&session, &mutant, Some(parsed.release)))) {
+                match catch_unwind(AssertUnwindSafe(|| {
+                    exercise::exercise(&session, &mutant, Some(parsed.release))
+                })) {
                     Ok(true) => accepted += 1,
                     Ok(false) => refused += 1,
                     Err(_) => {
@@ -97,6 +145,12 @@ fn damaged_input_is_refused_or_handled() {
             }
         }
     }
-    assert!(failures.is_empty(), "these mutants cause a panic: {failures:#?}");
-    assert!(accepted * 20 > refused && refused * 20 > accepted, "{accepted} accepted and {refused} refused");
+    assert!(
+        failures.is_empty(),
+        "these mutants cause a panic: {failures:#?}"
+    );
+    assert!(
+        accepted * 20 > refused && refused * 20 > accepted,
+        "{accepted} accepted and {refused} refused"
+    );
 }

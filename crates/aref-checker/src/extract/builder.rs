@@ -31,7 +31,11 @@ impl Builder {
     }
 
     pub(super) fn define(&mut self, expr: Expr) -> Reg {
-        if expr == Expr::Fresh || expr.operands().any(|operand| !self.is_invariant[operand.index()]) {
+        if expr == Expr::Fresh
+            || expr
+                .operands()
+                .any(|operand| !self.is_invariant[operand.index()])
+        {
             let reg = self.variable();
             self.push(Inst::Set(reg, expr));
             return reg;
@@ -65,18 +69,29 @@ impl Builder {
             SlicingId::new(self.program.slicings.len() - 1)
         });
         let offset = offset.unwrap_or_else(|| self.constant(0));
-        self.define(Expr::Slice { slicing, view, offset })
+        self.define(Expr::Slice {
+            slicing,
+            view,
+            offset,
+        })
     }
 
     /// The integer behind an identity. Reads in loops share one input if they have one name.
     pub(super) fn choose(&mut self, identity: Reg, input: Input) -> Reg {
         let varies = !self.is_invariant[identity.index()];
         let key = (input.name.clone(), (!varies).then_some(identity));
-        let known =
-            self.inputs.get(&key).copied().filter(|known| self.program.inputs[known.index()].bits == input.bits);
+        let known = self
+            .inputs
+            .get(&key)
+            .copied()
+            .filter(|known| self.program.inputs[known.index()].bits == input.bits);
         let input = known.unwrap_or_else(|| {
             let name = self.unique_name(Namespace::Inputs, input.name);
-            self.program.inputs.push(Input { name, varies, ..input });
+            self.program.inputs.push(Input {
+                name,
+                varies,
+                ..input
+            });
             InputId::new(self.program.inputs.len() - 1)
         });
         self.inputs.insert(key, input);
@@ -87,15 +102,27 @@ impl Builder {
     pub(super) fn unique_name(&mut self, namespace: Namespace, name: String) -> String {
         let uses = self.names.entry((namespace, name.clone())).or_default();
         *uses += 1;
-        if *uses == 1 { name } else { format!("{name}#{uses}") }
+        if *uses == 1 {
+            name
+        } else {
+            format!("{name}#{uses}")
+        }
     }
 
     /// Sets all targets at once, so that one may be the source of another.
     pub(super) fn assign(&mut self, pairs: &[(Reg, Reg)]) {
-        let is_target: rustc_hash::FxHashSet<Reg> = pairs.iter().map(|&(target, _)| target).collect();
+        let is_target: rustc_hash::FxHashSet<Reg> =
+            pairs.iter().map(|&(target, _)| target).collect();
         let moves = pairs.iter().filter(|(target, source)| target != source);
         let saved = moves.map(|&(target, source)| {
-            (target, if is_target.contains(&source) { self.define(Expr::Copy(source)) } else { source })
+            (
+                target,
+                if is_target.contains(&source) {
+                    self.define(Expr::Copy(source))
+                } else {
+                    source
+                },
+            )
         });
         for (target, source) in saved.collect::<Vec<_>>() {
             self.push(Inst::Set(target, Expr::Copy(source)));
@@ -117,7 +144,11 @@ impl Builder {
     }
 
     pub(super) fn aim(&mut self, jump: usize, to: usize) {
-        if let Inst::Jump(target) | Inst::Branch { otherwise: target, .. } = &mut self.program.code[jump] {
+        if let Inst::Jump(target)
+        | Inst::Branch {
+            otherwise: target, ..
+        } = &mut self.program.code[jump]
+        {
             *target = to;
         }
     }

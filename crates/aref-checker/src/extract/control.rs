@@ -12,10 +12,17 @@ pub(super) type Registers = Vec<Option<Reg>>;
 
 impl Emitter<'_> {
     pub(super) fn registers(&mut self, values: &[Value]) -> Registers {
-        values.iter().map(|&value| self.slice.values[value].then(|| self.register(value))).collect()
+        values
+            .iter()
+            .map(|&value| self.slice.values[value].then(|| self.register(value)))
+            .collect()
     }
 
-    pub(super) fn bind(&mut self, values: impl IntoIterator<Item = Value>, registers: &[Option<Reg>]) {
+    pub(super) fn bind(
+        &mut self,
+        values: impl IntoIterator<Item = Value>,
+        registers: &[Option<Reg>],
+    ) {
         for (value, &reg) in values.into_iter().zip(registers) {
             self.values[value] = reg;
         }
@@ -31,38 +38,54 @@ impl Emitter<'_> {
     }
 
     fn assign(&mut self, targets: &[Option<Reg>], sources: &[Option<Reg>]) {
-        let pairs: Vec<(Reg, Reg)> =
-            targets.iter().zip(sources).filter_map(|(&target, &source)| target.zip(source)).collect();
+        let pairs: Vec<(Reg, Reg)> = targets
+            .iter()
+            .zip(sources)
+            .filter_map(|(&target, &source)| target.zip(source))
+            .collect();
         self.builder.assign(&pairs);
     }
 
     fn branch(&mut self, op: Op) -> usize {
         let (condition, site) = (self.register(self.m.operands(op)[0]), self.site(op));
-        self.builder.push(Inst::Branch { condition, otherwise: usize::MAX, site })
+        self.builder.push(Inst::Branch {
+            condition,
+            otherwise: usize::MAX,
+            site,
+        })
     }
 
     /// Emits a region whose arguments are bound, and returns what leaves it.
     pub(super) fn region(&mut self, region: Option<Region>) -> Emitted<Registers> {
         let m = self.m;
-        let Some(entry) = region.and_then(|region| m.entry(region)) else { return Ok(Registers::new()) };
+        let Some(entry) = region.and_then(|region| m.entry(region)) else {
+            return Ok(Registers::new());
+        };
         if m.next_block(entry).is_some() {
             return self.blocks(entry);
         }
         self.block(entry)?;
-        Ok(m.last_op(entry).map_or_else(Registers::new, |terminator| self.registers(m.operands(terminator))))
+        Ok(m.last_op(entry).map_or_else(Registers::new, |terminator| {
+            self.registers(m.operands(terminator))
+        }))
     }
 
     fn blocks(&mut self, entry: Block) -> Emitted<Registers> {
         let m = self.m;
         let order = reverse_post_order(m, entry);
-        let arguments: FxHashMap<Block, Registers> =
-            order[1..].iter().map(|&block| (block, self.variables(m.arguments(block).iter().copied()))).collect();
-        let (mut starts, mut jumps, mut results) = (FxHashMap::default(), Vec::new(), Registers::new());
+        let arguments: FxHashMap<Block, Registers> = order[1..]
+            .iter()
+            .map(|&block| (block, self.variables(m.arguments(block).iter().copied())))
+            .collect();
+        let (mut starts, mut jumps, mut results) =
+            (FxHashMap::default(), Vec::new(), Registers::new());
         self.loop_depth += 1;
         for block in order {
             starts.insert(block, self.builder.here());
             self.block(block)?;
-            let Some(terminator) = m.last_op(block) else { continue };
+            let Some(terminator) = m.last_op(block) else {
+                continue;
+            };
             let mut branch = match m.name(terminator) {
                 "cf.cond_br" => Some(self.branch(terminator)),
                 "cf.br" => None,
@@ -86,7 +109,10 @@ impl Emitter<'_> {
         }
         self.loop_depth -= 1;
         for (jump, target) in jumps {
-            self.builder.aim(jump, target.map_or(self.builder.here(), |block| starts[&block]));
+            self.builder.aim(
+                jump,
+                target.map_or(self.builder.here(), |block| starts[&block]),
+            );
         }
         Ok(results)
     }
@@ -106,33 +132,55 @@ impl Emitter<'_> {
     }
 
     fn open_loop(&mut self, op: Op, carried: &[Option<Reg>], bounds: Option<Bounds>) -> LoopId {
-        let (site, head, carried) = (self.site(op), self.builder.here(), carried.iter().flatten().copied().collect());
-        self.builder.program.loops.push(Loop { site, head, exit: usize::MAX, carried, bounds });
+        let (site, head, carried) = (
+            self.site(op),
+            self.builder.here(),
+            carried.iter().flatten().copied().collect(),
+        );
+        self.builder.program.loops.push(Loop {
+            site,
+            head,
+            exit: usize::MAX,
+            carried,
+            bounds,
+        });
         self.loop_depth += 1;
         LoopId::new(self.builder.program.loops.len() - 1)
     }
 
     fn close_loop(&mut self, id: LoopId) {
-        self.builder.push(Inst::Jump(self.builder.program.loops[id.index()].head));
+        self.builder
+            .push(Inst::Jump(self.builder.program.loops[id.index()].head));
         self.builder.program.loops[id.index()].exit = self.builder.here();
         self.loop_depth -= 1;
     }
 
     pub(super) fn counted_loop(&mut self, op: Op) -> Emitted {
         let m = self.m;
-        let (Some(body), Some(bits)) = (m.entry_of(op, 0), types::scalar_bits(m.ty(m.operands(op)[0]))) else {
+        let (Some(body), Some(bits)) = (
+            m.entry_of(op, 0),
+            types::scalar_bits(m.ty(m.operands(op)[0])),
+        ) else {
             return Err(self.refuse(op, "counts in a type that is not modelled"));
         };
-        let [mut lower, mut upper, step] = [0, 1, 2].map(|index| self.register(m.operands(op)[index]));
+        let [mut lower, mut upper, step] =
+            [0, 1, 2].map(|index| self.register(m.operands(op)[index]));
         if m.flag(op, "unsignedCmp") && bits < 64 {
-            [lower, upper] = [lower, upper]
-                .map(|bound| self.builder.with_constant(BinaryOp::And, 64, bound, i64::MAX >> (63 - bits)));
+            [lower, upper] = [lower, upper].map(|bound| {
+                self.builder
+                    .with_constant(BinaryOp::And, 64, bound, i64::MAX >> (63 - bits))
+            });
         }
         let zero = self.builder.constant(0);
         let steps_forward = self.builder.binary(BinaryOp::Less, 64, zero, step);
         let is_empty = self.builder.binary(BinaryOp::LessOrEqual, 64, upper, lower);
-        if m.constant(m.operands(op)[2]).and_then(|step| step.as_int()).is_none_or(|step| step <= 0) {
-            let is_defined = self.builder.binary(BinaryOp::Or, 1, steps_forward, is_empty);
+        if m.constant(m.operands(op)[2])
+            .and_then(|step| step.as_int())
+            .is_none_or(|step| step <= 0)
+        {
+            let is_defined = self
+                .builder
+                .binary(BinaryOp::Or, 1, steps_forward, is_empty);
             self.builder.push(Inst::Assume(is_defined));
         }
 
@@ -147,18 +195,33 @@ impl Emitter<'_> {
         let id = self.open_loop(op, &carried, Some(Bounds { lower, upper, step }));
         let condition = self.builder.binary(BinaryOp::Less, 64, counter, upper);
         self.builder.push(Inst::Trip { of: id, condition });
-        let narrowed = m.flag(op, "unsignedCmp").then(|| self.builder.with_constant(BinaryOp::Add, bits, counter, 0));
+        let narrowed = m
+            .flag(op, "unsignedCmp")
+            .then(|| self.builder.with_constant(BinaryOp::Add, bits, counter, 0));
         self.values[m.arguments(body)[0]] = narrowed.or(Some(counter));
         let yielded = self.region(m.regions(op).get(0))?;
         self.assign(&carried[1..], &yielded);
-        self.builder.push(Inst::Set(counter, Expr::Binary { op: BinaryOp::Add, bits: 64, lhs: counter, rhs: step }));
+        self.builder.push(Inst::Set(
+            counter,
+            Expr::Binary {
+                op: BinaryOp::Add,
+                bits: 64,
+                lhs: counter,
+                rhs: step,
+            },
+        ));
         self.close_loop(id);
         Ok(())
     }
 
     pub(super) fn while_loop(&mut self, op: Op) -> Emitted {
         let m = self.m;
-        let arguments = |region| m.entry_of(op, region).map_or(&[][..], |block| m.arguments(block)).iter().copied();
+        let arguments = |region| {
+            m.entry_of(op, region)
+                .map_or(&[][..], |block| m.arguments(block))
+                .iter()
+                .copied()
+        };
         let (carried, initial) = (self.variables(arguments(0)), self.registers(m.operands(op)));
         self.assign(&carried, &initial);
         let id = self.open_loop(op, &carried, None);
@@ -181,7 +244,13 @@ impl Emitter<'_> {
             return Err(self.refuse(op, "is recursive, which is not modelled"));
         }
         let passed = self.registers(m.operands(op));
-        self.bind(m.entry_of(callee, 0).map_or(&[][..], |entry| m.arguments(entry)).iter().copied(), &passed);
+        self.bind(
+            m.entry_of(callee, 0)
+                .map_or(&[][..], |entry| m.arguments(entry))
+                .iter()
+                .copied(),
+            &passed,
+        );
         self.calls.push(callee);
         let returned = self.region(m.regions(callee).get(0))?;
         self.calls.pop();

@@ -8,8 +8,16 @@ use crate::program::{Engine, Event, Use};
 
 const THREADS_PER_WARP: i64 = 32;
 /// Words that give away inline assembly or a foreign op that synchronises or touches on-chip memory.
-const TELLING_WORDS: [&str; 8] =
-    ["barrier", "bar.sync", "bar.arrive", "bar.red", "shared", "cluster", "tcgen05", "cp.async"];
+const TELLING_WORDS: [&str; 8] = [
+    "barrier",
+    "bar.sync",
+    "bar.arrive",
+    "bar.red",
+    "shared",
+    "cluster",
+    "tcgen05",
+    "cp.async",
+];
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Effect {
@@ -37,9 +45,10 @@ pub(super) enum Written {
 
 pub(super) fn written(m: &Module, op: Op) -> Written {
     match (m.name(op), m.operand_in(op, "src")) {
-        ("ttg.local_alloc" | "ttg.local_store" | "ttng.tmem_alloc" | "ttng.tmem_store", Some(value)) => {
-            Written::Value(value)
-        }
+        (
+            "ttg.local_alloc" | "ttg.local_store" | "ttng.tmem_alloc" | "ttng.tmem_store",
+            Some(value),
+        ) => Written::Value(value),
         ("ttg.async_copy_global_to_local", Some(pointers)) => Written::Loaded(pointers),
         _ => Written::Anything,
     }
@@ -48,7 +57,9 @@ pub(super) fn written(m: &Module, op: Op) -> Written {
 impl Effect {
     pub(super) fn written_view(&self) -> Option<Value> {
         match self.event {
-            Event::Access { usage: Use::Read, .. } => None,
+            Event::Access {
+                usage: Use::Read, ..
+            } => None,
             Event::Access { view, .. } | Event::Copy { view, .. } => Some(view),
             _ => None,
         }
@@ -56,14 +67,28 @@ impl Effect {
 }
 
 /// `is_mid_pipeline` says that Triton has yet to make its synchronous MMAs wait.
-pub(super) fn effects(m: &Module, op: Op, is_mid_pipeline: bool) -> Result<SmallVec<[Effect; 4]>, Refusal> {
-    let mut reader = Reader { m, op, effects: SmallVec::new() };
+pub(super) fn effects(
+    m: &Module,
+    op: Op,
+    is_mid_pipeline: bool,
+) -> Result<SmallVec<[Effect; 4]>, Refusal> {
+    let mut reader = Reader {
+        m,
+        op,
+        effects: SmallVec::new(),
+    };
     match m.name(op).split_once('.') {
-        _ if m.decl(op).is_none() && m.name(op) != "llvm.intr.assume" => reader.foreign_op(m.name(op))?,
+        _ if m.decl(op).is_none() && m.name(op) != "llvm.intr.assume" => {
+            reader.foreign_op(m.name(op))?
+        }
         Some(("ttg", name)) => reader.shared_memory_op(name)?,
         Some(("ttng", name)) => reader.nvidia_op(name, is_mid_pipeline)?,
         Some(("nvws", name)) if !name.starts_with("warp_group") => {
-            return Err(if name.starts_with("aref.") { "has to be lowered before it can be checked" } else { UNKNOWN });
+            return Err(if name.starts_with("aref.") {
+                "has to be lowered before it can be checked"
+            } else {
+                UNKNOWN
+            });
         }
         Some(("tt", "elementwise_inline_asm")) => reader.inline_assembly()?,
         Some(("tt" | "scf" | "cf" | "ub" | "arith" | "nvws" | "gpu", _)) => {}
@@ -90,33 +115,62 @@ impl Reader<'_> {
     /// Adds an event under the op's own predicate.
     fn add(&mut self, event: Event<Value, Value, Value>) -> &mut Effect {
         let predicates = [self.m.operand_in(self.op, "pred"), None];
-        self.effects.push(Effect { event, predicates, is_scattered: false });
+        self.effects.push(Effect {
+            event,
+            predicates,
+            is_scattered: false,
+        });
         self.effects.last_mut().expect("just pushed")
     }
 
-    fn access(&mut self, role: &'static str, engine: Engine, usage: Use) -> Result<&mut Effect, Refusal> {
-        Ok(self.add(Event::Access { view: self.operand(role)?, engine, usage }))
+    fn access(
+        &mut self,
+        role: &'static str,
+        engine: Engine,
+        usage: Use,
+    ) -> Result<&mut Effect, Refusal> {
+        Ok(self.add(Event::Access {
+            view: self.operand(role)?,
+            engine,
+            usage,
+        }))
     }
 
     fn retire(&mut self, engine: Engine, attribute: &str) -> Result<(), Refusal> {
-        self.add(Event::Retire { engine, keep: self.number(attribute)?.max(0) as u32 });
+        self.add(Event::Retire {
+            engine,
+            keep: self.number(attribute)?.max(0) as u32,
+        });
         Ok(())
     }
 
     fn copy(&mut self, barrier: &'static str) -> Result<(), Refusal> {
         let view = self.operand("result")?;
         let bytes = saturate(types::shape(self.m.ty(view)).ok_or(UNKNOWN)?.bits() / 8);
-        self.add(Event::Copy { barrier: self.operand(barrier)?, view, bytes });
+        self.add(Event::Copy {
+            barrier: self.operand(barrier)?,
+            view,
+            bytes,
+        });
         Ok(())
     }
 
     fn commit(&mut self, barrier: Value) -> &mut Effect {
-        self.add(Event::Signal { barrier, engine: Engine::TensorCore, count: 1, reserves: false })
+        self.add(Event::Signal {
+            barrier,
+            engine: Engine::TensorCore,
+            count: 1,
+            reserves: false,
+        })
     }
 
     fn allocate(&mut self) {
         if self.m.operand_in(self.op, "src").is_some() {
-            self.add(Event::Access { view: self.m.result(self.op, 0), engine: Engine::Thread, usage: Use::Write });
+            self.add(Event::Access {
+                view: self.m.result(self.op, 0),
+                engine: Engine::Thread,
+                usage: Use::Write,
+            });
         }
     }
 
@@ -124,7 +178,11 @@ impl Reader<'_> {
         use {Engine::*, Use::*};
         match name {
             "local_alloc" => self.allocate(),
-            "local_dealloc" => _ = self.add(Event::Free { view: self.operand("src")? }),
+            "local_dealloc" => {
+                _ = self.add(Event::Free {
+                    view: self.operand("src")?,
+                })
+            }
             "local_load" => _ = self.access("src", Thread, Read)?,
             "local_store" => _ = self.access("dst", Thread, Write)?,
             "local_gather" => self.access("src", Thread, Read)?.is_scattered = true,
@@ -148,22 +206,46 @@ impl Reader<'_> {
         }
         match name {
             "init_barrier" => {
-                _ = self.add(Event::Init { barrier: self.operand("alloc")?, count: self.number("count")? })
+                _ = self.add(Event::Init {
+                    barrier: self.operand("alloc")?,
+                    count: self.number("count")?,
+                })
             }
-            "inval_barrier" => _ = self.add(Event::Invalidate { barrier: self.operand("alloc")? }),
+            "inval_barrier" => {
+                _ = self.add(Event::Invalidate {
+                    barrier: self.operand("alloc")?,
+                })
+            }
             "wait_barrier" => {
-                _ = self.add(Event::Wait { barrier: self.operand("alloc")?, parity: self.operand("phase")? })
+                _ = self.add(Event::Wait {
+                    barrier: self.operand("alloc")?,
+                    parity: self.operand("phase")?,
+                })
             }
             "arrive_barrier" => {
-                self.add(Event::Arrive { barrier: self.operand("alloc")?, count: self.number("count")?, bytes: 0 });
+                self.add(Event::Arrive {
+                    barrier: self.operand("alloc")?,
+                    count: self.number("count")?,
+                    bytes: 0,
+                });
             }
             "barrier_expect" => {
-                self.add(Event::Arrive { barrier: self.operand("alloc")?, count: 1, bytes: self.number("size")? });
+                self.add(Event::Arrive {
+                    barrier: self.operand("alloc")?,
+                    count: 1,
+                    bytes: self.number("size")?,
+                });
             }
             "async_copy_mbarrier_arrive" => {
                 let reserves = !m.flag(op, "noIncrement");
-                let count = saturate(warps(m, op).saturating_mul(THREADS_PER_WARP)).clamp(1, 1 << 20);
-                self.add(Event::Signal { barrier: self.operand("barrier")?, engine: CpAsync, count, reserves });
+                let count =
+                    saturate(warps(m, op).saturating_mul(THREADS_PER_WARP)).clamp(1, 1 << 20);
+                self.add(Event::Signal {
+                    barrier: self.operand("barrier")?,
+                    engine: CpAsync,
+                    count,
+                    reserves,
+                });
             }
             "async_tma_copy_global_to_local" | "async_tma_gather" => self.copy("barrier")?,
             "clc_try_cancel" => self.copy("mbarrier")?,
@@ -176,19 +258,26 @@ impl Reader<'_> {
                 self.read_operands(&["a", "b"], Wgmma);
                 self.add(Event::Commit { engine: Wgmma });
                 if !m.flag(op, "isAsync") {
-                    self.add(Event::Retire { engine: Wgmma, keep: 0 });
+                    self.add(Event::Retire {
+                        engine: Wgmma,
+                        keep: 0,
+                    });
                 }
             }
             "warp_group_dot_wait" => self.retire(Wgmma, "pendings")?,
             "tc_gen5_mma" | "tc_gen5_mma_scaled" => self.tensor_core_mma(is_mid_pipeline)?,
             "tc_gen5_commit" => _ = self.commit(self.operand("barrier")?),
             "tmem_copy" => {
-                let allocation = m.defining_op(self.operand("dst")?).filter(|&op| m.name(op) == "ttng.tmem_alloc");
-                let is_new =
-                    allocation.is_some_and(|alloc| m.block(alloc) == m.block(op) && is_first_use(m, alloc, op));
+                let allocation = m
+                    .defining_op(self.operand("dst")?)
+                    .filter(|&op| m.name(op) == "ttng.tmem_alloc");
+                let is_new = allocation.is_some_and(|alloc| {
+                    m.block(alloc) == m.block(op) && is_first_use(m, alloc, op)
+                });
                 self.access("src", TensorCore, Read)?;
                 self.access("dst", TensorCore, if is_new { WriteInOrder } else { Fill })?;
-                m.operand_in(op, "barrier").map(|barrier| self.commit(barrier));
+                m.operand_in(op, "barrier")
+                    .map(|barrier| self.commit(barrier));
             }
             "tmem_alloc" => self.allocate(),
             "tmem_load" | "clc_load_result" => _ = self.access("src", Thread, Read)?,
@@ -201,10 +290,20 @@ impl Reader<'_> {
 
     fn read_operands(&mut self, roles: &[&'static str], engine: Engine) {
         let (m, op) = (self.m, self.op);
-        let mut views: SmallVec<[Value; 4]> = roles.iter().filter_map(|&role| m.operand_in(op, role)).collect();
+        let mut views: SmallVec<[Value; 4]> = roles
+            .iter()
+            .filter_map(|&role| m.operand_in(op, role))
+            .collect();
         views.dedup();
-        for view in views.into_iter().filter(|&value| types::is_view(m.ty(value))) {
-            self.add(Event::Access { view, engine, usage: Use::Read });
+        for view in views
+            .into_iter()
+            .filter(|&value| types::is_view(m.ty(value)))
+        {
+            self.add(Event::Access {
+                view,
+                engine,
+                usage: Use::Read,
+            });
         }
     }
 
@@ -217,7 +316,8 @@ impl Reader<'_> {
             self.commit(barrier).predicates[1] = Some(predicate);
         }
         // Gluon gives an MMA a token that nothing threads through, and has no pass that would make it wait.
-        let is_from_gluon = !is_mid_pipeline && !m.results(op).is_empty() && m.operand_in(op, "acc_dep").is_none();
+        let is_from_gluon =
+            !is_mid_pipeline && !m.results(op).is_empty() && m.operand_in(op, "acc_dep").is_none();
         if barriers.is_empty() && !m.flag(op, "is_async") && !is_from_gluon {
             self.add(Event::Commit { engine });
             self.add(Event::Retire { engine, keep: 0 });
@@ -226,16 +326,34 @@ impl Reader<'_> {
     }
 
     fn inline_assembly(&self) -> Result<(), Refusal> {
-        self.foreign_op(self.m.attr(self.op, "asm_string").and_then(|text| text.as_str()).unwrap_or(""))
+        self.foreign_op(
+            self.m
+                .attr(self.op, "asm_string")
+                .and_then(|text| text.as_str())
+                .unwrap_or(""),
+        )
     }
 
     fn foreign_op(&self, text: &str) -> Result<(), Refusal> {
-        if TELLING_WORDS.iter().any(|word| text.contains(word)) { Err(UNKNOWN) } else { self.other_op() }
+        if TELLING_WORDS.iter().any(|word| text.contains(word)) {
+            Err(UNKNOWN)
+        } else {
+            self.other_op()
+        }
     }
 
     fn other_op(&self) -> Result<(), Refusal> {
-        let mut values = self.m.operands(self.op).iter().copied().chain(self.m.results(self.op));
-        if values.any(|value| types::may_point_on_chip(self.m.ty(value))) { Err(UNKNOWN) } else { Ok(()) }
+        let mut values = self
+            .m
+            .operands(self.op)
+            .iter()
+            .copied()
+            .chain(self.m.results(self.op));
+        if values.any(|value| types::may_point_on_chip(self.m.ty(value))) {
+            Err(UNKNOWN)
+        } else {
+            Ok(())
+        }
     }
 }
 
@@ -244,7 +362,9 @@ fn saturate(number: i64) -> i32 {
 }
 
 fn is_first_use(m: &Module, allocation: Op, op: Op) -> bool {
-    let mut users = m.users(m.result(allocation, 0)).filter_map(|user| m.ancestor_in(m.block(op)?, user));
+    let mut users = m
+        .users(m.result(allocation, 0))
+        .filter_map(|user| m.ancestor_in(m.block(op)?, user));
     users.all(|user| user == op || m.is_before(op, user))
 }
 
@@ -257,7 +377,16 @@ fn warps(m: &Module, op: Op) -> i64 {
             "nvws.warp_group" => m.attr(owner, "numWarps")?,
             _ => return m.attr(owner, "ttg.num-warps")?.as_int(),
         };
-        counts.as_ints()?.get(m.regions(owner).position(|region| Some(region) == m.parent_region(inner))?).copied()
+        counts
+            .as_ints()?
+            .get(
+                m.regions(owner)
+                    .position(|region| Some(region) == m.parent_region(inner))?,
+            )
+            .copied()
     };
-    std::iter::once(op).chain(m.ancestors(op)).find_map(of_region).unwrap_or(4)
+    std::iter::once(op)
+        .chain(m.ancestors(op))
+        .find_map(of_region)
+        .unwrap_or(4)
 }

@@ -22,22 +22,34 @@ pub(super) fn passed_to(m: &Module, branch: Op, successor: usize) -> &[Value] {
 
 /// The terminators that leave a region.
 pub(super) fn exits(m: &Module, region: Region) -> impl Iterator<Item = Op> {
-    m.blocks(region).filter_map(|block| m.last_op(block)).filter(|&op| m.successors(op).is_empty())
+    m.blocks(region)
+        .filter_map(|block| m.last_op(block))
+        .filter(|&op| m.successors(op).is_empty())
 }
 
 /// The values that a `ttg.warp_specialize.partitions` passes in. Older releases keep them on the op around it.
 pub(super) fn captures(m: &Module, partitions: Op) -> &[Value] {
-    m.operands(m.parent(partitions).filter(|_| m.operands(partitions).is_empty()).unwrap_or(partitions))
+    m.operands(
+        m.parent(partitions)
+            .filter(|_| m.operands(partitions).is_empty())
+            .unwrap_or(partitions),
+    )
 }
 
 impl<'m> Flow<'m> {
     pub(super) fn new(m: &'m Module) -> Self {
-        let mut flow =
-            Self { m, callees: Default::default(), callers: Default::default(), entries: Default::default() };
+        let mut flow = Self {
+            m,
+            callees: Default::default(),
+            callers: Default::default(),
+            entries: Default::default(),
+        };
         let (mut functions, mut calls) = (FxHashMap::default(), Vec::new());
         for op in m.pre_order(m.root()) {
             match m.name(op) {
-                "tt.func" if m.entry_of(op, 0).is_some() => _ = functions.insert((m.parent(op), m.symbol_name(op)), op),
+                "tt.func" if m.entry_of(op, 0).is_some() => {
+                    _ = functions.insert((m.parent(op), m.symbol_name(op)), op)
+                }
                 "tt.call" => calls.push(op),
                 _ => {}
             }
@@ -47,7 +59,10 @@ impl<'m> Flow<'m> {
         }
         for call in calls {
             let name = m.attr(call, "callee").and_then(|callee| callee.as_symbol());
-            if let Some(&callee) = m.ancestors(call).find_map(|scope| functions.get(&(Some(scope), name))) {
+            if let Some(&callee) = m
+                .ancestors(call)
+                .find_map(|scope| functions.get(&(Some(scope), name)))
+            {
                 flow.callees.insert(call, callee);
                 flow.callers.entry(callee).or_default().push(call);
             }
@@ -75,12 +90,19 @@ impl<'m> Flow<'m> {
                 .flat_map(|region| exits(m, region))
                 .filter_map(move |exit| operand(exit, index))
         };
-        let carried_by_for = |op: Op, index: usize| leaving(op, 0, index).chain(operand(op, 3 + index)).collect();
+        let carried_by_for = |op: Op, index: usize| {
+            leaving(op, 0, index)
+                .chain(operand(op, 3 + index))
+                .collect()
+        };
         Some(match m.def(value) {
             ValueDef::Result(op, index) => match (m.name(op), index as usize) {
-                ("scf.for", index) => {
-                    m.entry_of(op, 0).and_then(|body| m.arguments(body).get(1 + index)).into_iter().copied().collect()
-                }
+                ("scf.for", index) => m
+                    .entry_of(op, 0)
+                    .and_then(|body| m.arguments(body).get(1 + index))
+                    .into_iter()
+                    .copied()
+                    .collect(),
                 ("scf.if", index) => leaving(op, 0, index).chain(leaving(op, 1, index)).collect(),
                 ("scf.while", index) => leaving(op, 0, 1 + index).collect(),
                 ("scf.execute_region" | "ttg.warp_specialize" | "nvws.warp_group", index) => {
@@ -95,17 +117,25 @@ impl<'m> Flow<'m> {
                 if let Some(entries) = self.entries.get(&block) {
                     return entries
                         .iter()
-                        .map(|&(branch, successor)| passed_to(m, branch, successor).get(index).copied())
+                        .map(|&(branch, successor)| {
+                            passed_to(m, branch, successor).get(index).copied()
+                        })
                         .collect();
                 }
                 match m.name(owner) {
                     "scf.for" if index > 0 => carried_by_for(owner, index - 1),
-                    "scf.while" if m.entry_of(owner, 0) == Some(block) => {
-                        leaving(owner, 1, index).chain(operand(owner, index)).collect()
-                    }
+                    "scf.while" if m.entry_of(owner, 0) == Some(block) => leaving(owner, 1, index)
+                        .chain(operand(owner, index))
+                        .collect(),
                     "scf.while" => leaving(owner, 0, 1 + index).collect(),
-                    "ttg.warp_specialize.partitions" => captures(m, owner).get(index).into_iter().copied().collect(),
-                    "tt.func" => self.callers(owner).iter().filter_map(|&call| operand(call, index)).collect(),
+                    "ttg.warp_specialize.partitions" => {
+                        captures(m, owner).get(index).into_iter().copied().collect()
+                    }
+                    "tt.func" => self
+                        .callers(owner)
+                        .iter()
+                        .filter_map(|&call| operand(call, index))
+                        .collect(),
                     _ => SmallVec::new(),
                 }
             }

@@ -15,17 +15,27 @@ const MOST_PARTITIONS: usize = 256;
 
 /// Whether an op's `ttg.partition` names a partition. `None` if it has no such attribute.
 pub(super) fn is_assigned_to(m: &Module, op: Op, partition: usize) -> Option<bool> {
-    m.attr(op, PARTITION).map(|attr| members(attr).any(|member| member == partition as i64))
+    m.attr(op, PARTITION)
+        .map(|attr| members(attr).any(|member| member == partition as i64))
 }
 
 fn members(attr: &aref_ir::Attr) -> impl Iterator<Item = i64> {
-    attr.as_ints().unwrap_or(&[]).iter().copied().chain(attr.as_int())
+    attr.as_ints()
+        .unwrap_or(&[])
+        .iter()
+        .copied()
+        .chain(attr.as_int())
 }
 
 /// The partition whose copy of a result is used after the partitions have ended.
 fn owner(m: &Module, op: Op, result: usize) -> usize {
-    let of_result = m.attr(op, PARTITION_OUTPUTS).and_then(|outputs| outputs.as_array()?.get(result));
-    of_result.or(m.attr(op, PARTITION)).and_then(|attr| members(attr).min()).unwrap_or(0) as usize
+    let of_result = m
+        .attr(op, PARTITION_OUTPUTS)
+        .and_then(|outputs| outputs.as_array()?.get(result));
+    of_result
+        .or(m.attr(op, PARTITION))
+        .and_then(|attr| members(attr).min())
+        .unwrap_or(0) as usize
 }
 
 /// A loop whose ops are annotated with partitions, with the ops around it that carry its tag.
@@ -37,13 +47,23 @@ pub(super) struct AnnotatedLoop {
 
 pub(super) fn annotated_loops(m: &Module, block: Block) -> Vec<AnnotatedLoop> {
     let tag = |op: Op| m.attr(op, "ttg.warp_specialize.tag");
-    let loops = m.ops(block).filter(|&op| !m.regions(op).is_empty()).filter_map(|op| {
-        let partitions = m.attr(op, "ttg.partition.stages")?.as_array()?.len();
-        let is_member = |&other: &Op| {
-            other == op || (tag(op).is_some() && tag(other) == tag(op) && m.attr(other, PARTITION).is_some())
-        };
-        Some(AnnotatedLoop { op, members: m.ops(block).filter(is_member).collect(), partitions })
-    });
+    let loops = m
+        .ops(block)
+        .filter(|&op| !m.regions(op).is_empty())
+        .filter_map(|op| {
+            let partitions = m.attr(op, "ttg.partition.stages")?.as_array()?.len();
+            let is_member = |&other: &Op| {
+                other == op
+                    || (tag(op).is_some()
+                        && tag(other) == tag(op)
+                        && m.attr(other, PARTITION).is_some())
+            };
+            Some(AnnotatedLoop {
+                op,
+                members: m.ops(block).filter(is_member).collect(),
+                partitions,
+            })
+        });
     loops.collect()
 }
 
@@ -57,29 +77,45 @@ impl Emitter<'_> {
         mut body: impl FnMut(&mut Self, usize) -> Emitted,
     ) -> Emitted {
         if self.builder.program.partitions.len() + count > MOST_PARTITIONS {
-            return Err(self.refuse(op, format_args!("brings the kernel to more than {MOST_PARTITIONS} partitions")));
+            return Err(self.refuse(
+                op,
+                format_args!("brings the kernel to more than {MOST_PARTITIONS} partitions"),
+            ));
         }
         if first_number == 1 && self.builder.program.partitions.len() == 1 {
-            self.builder.program.partitions[0].name =
-                self.builder.unique_name(Namespace::Partitions, "partition0".into());
+            self.builder.program.partitions[0].name = self
+                .builder
+                .unique_name(Namespace::Partitions, "partition0".into());
         }
-        let (over, was_forked) = (self.builder.jump(), std::mem::replace(&mut self.is_forked, true));
+        let (over, was_forked) = (
+            self.builder.jump(),
+            std::mem::replace(&mut self.is_forked, true),
+        );
         let mut children = Vec::new();
         for index in 1..count {
-            let name =
-                self.builder.unique_name(Namespace::Partitions, format!("partition{}", index - 1 + first_number));
+            let name = self.builder.unique_name(
+                Namespace::Partitions,
+                format!("partition{}", index - 1 + first_number),
+            );
             let entry = self.builder.here();
             children.push(PartitionId::new(self.builder.program.partitions.len()));
-            self.builder.program.partitions.push(Partition { name, entry });
+            self.builder
+                .program
+                .partitions
+                .push(Partition { name, entry });
             body(self, index)?;
             self.drain(op);
             self.act(op, Event::Exit, None);
         }
         self.builder.aim(over, self.builder.here());
-        children.iter().for_each(|&child| self.act(op, Event::Spawn(child), None));
+        children
+            .iter()
+            .for_each(|&child| self.act(op, Event::Spawn(child), None));
         body(self, 0)?;
         self.drain(op);
-        children.iter().for_each(|&child| self.act(op, Event::Join(child), None));
+        children
+            .iter()
+            .for_each(|&child| self.act(op, Event::Join(child), None));
         self.is_forked = was_forked;
         Ok(())
     }
@@ -97,10 +133,15 @@ impl Emitter<'_> {
         let captured = self.registers(captures(m, holder));
         self.fork(op, 1 + m.regions(holder).len(), 0, |emitter, index| {
             let Some(worker) = index.checked_sub(1) else {
-                return emitter.region(m.regions(op).get(0)).map(|yielded| emitter.bind(m.results(op), &yielded));
+                return emitter
+                    .region(m.regions(op).get(0))
+                    .map(|yielded| emitter.bind(m.results(op), &yielded));
             };
             emitter.bind(
-                m.entry_of(holder, worker).map_or(&[][..], |block| m.arguments(block)).iter().copied(),
+                m.entry_of(holder, worker)
+                    .map_or(&[][..], |block| m.arguments(block))
+                    .iter()
+                    .copied(),
                 &captured,
             );
             emitter.region(m.regions(holder).get(worker)).map(drop)
@@ -111,7 +152,9 @@ impl Emitter<'_> {
         let m = self.m;
         // The first partition is emitted last, so its results are the ones that stay.
         self.fork(op, m.regions(op).len(), 1, |emitter, index| {
-            emitter.region(m.regions(op).get(index)).map(|yielded| emitter.bind(m.results(op), &yielded))
+            emitter
+                .region(m.regions(op).get(index))
+                .map(|yielded| emitter.bind(m.results(op), &yielded))
         })
     }
 
@@ -123,7 +166,10 @@ impl Emitter<'_> {
             emitter.annotated_partition = Some(partition);
             for &op in &looping.members {
                 emitter.op(op)?;
-                let owned = m.results(op).enumerate().filter(|&(index, _)| owner(m, op, index) == partition);
+                let owned = m
+                    .results(op)
+                    .enumerate()
+                    .filter(|&(index, _)| owner(m, op, index) == partition);
                 results.extend(owned.map(|(_, result)| (result, emitter.values[result])));
             }
             emitter.annotated_partition = None;

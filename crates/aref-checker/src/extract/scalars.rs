@@ -26,14 +26,19 @@ impl Family {
 }
 
 pub(super) fn is_on_chip_load(m: &Module, op: Op) -> bool {
-    matches!(m.name(op), "ttg.local_load" | "ttg.local_gather" | "ttng.tmem_load" | "ttng.clc_load_result")
+    matches!(
+        m.name(op),
+        "ttg.local_load" | "ttg.local_gather" | "ttng.tmem_load" | "ttng.clc_load_result"
+    )
 }
 
 /// Whether an op may give a new result each time that it runs.
 fn is_fresh(m: &Module, op: Op) -> bool {
     match m.name(op) {
         "tt.load" => m.flag(op, "isVolatile"),
-        "tt.elementwise_inline_asm" | "tt.extern_elementwise" | "ttg.inline_asm" => !m.flag(op, "pure"),
+        "tt.elementwise_inline_asm" | "tt.extern_elementwise" | "ttg.inline_asm" => {
+            !m.flag(op, "pure")
+        }
         "ttng.clc_try_cancel_sync" | "ttg.local_atomic_scatter_rmw" | "tt.call" => true,
         name => name.starts_with("tt.atomic_") || m.decl(op).is_none(),
     }
@@ -44,10 +49,18 @@ pub(super) fn steering_operands(m: &Module, op: Op) -> SmallVec<[Value; 3]> {
     match m.name(op) {
         _ if is_fresh(m, op) => SmallVec::new(),
         "ttg.local_alloc" | "ttng.tmem_alloc" => SmallVec::new(),
-        "tt.load" if m.operand_in(op, "other").is_none() || types::scalar_bits(m.ty(m.result(op, 0))).is_none() => {
+        "tt.load"
+            if m.operand_in(op, "other").is_none()
+                || types::scalar_bits(m.ty(m.result(op, 0))).is_none() =>
+        {
             m.operands(op)[..1].into()
         }
-        _ => m.operands(op).iter().copied().filter(|&operand| !types::is_token(m.ty(operand))).collect(),
+        _ => m
+            .operands(op)
+            .iter()
+            .copied()
+            .filter(|&operand| !types::is_token(m.ty(operand)))
+            .collect(),
     }
 }
 
@@ -81,23 +94,40 @@ fn binary_op(name: &str) -> Option<BinaryOp> {
 /// The comparison for a predicate of `arith.cmpi`, and whether its operands change places.
 fn comparison(predicate: i64) -> Option<(BinaryOp, bool)> {
     use BinaryOp::*;
-    let orders =
-        [Less, LessOrEqual, Less, LessOrEqual, LessUnsigned, LessOrEqualUnsigned, LessUnsigned, LessOrEqualUnsigned];
-    let op = [Equal, NotEqual].into_iter().chain(orders).nth(usize::try_from(predicate).ok()?)?;
+    let orders = [
+        Less,
+        LessOrEqual,
+        Less,
+        LessOrEqual,
+        LessUnsigned,
+        LessOrEqualUnsigned,
+        LessUnsigned,
+        LessOrEqualUnsigned,
+    ];
+    let op = [Equal, NotEqual]
+        .into_iter()
+        .chain(orders)
+        .nth(usize::try_from(predicate).ok()?)?;
     Some((op, matches!(predicate, 4 | 5 | 8 | 9)))
 }
 
 /// Whether a tensor that is the same everywhere comes out of the op as that same value.
 fn keeps_uniform_value(m: &Module, op: Op) -> bool {
     match m.name(op) {
-        "tt.splat" | "tt.unsplat" | "tt.broadcast" | "tt.expand_dims" | "tt.reshape" | "tt.trans"
-        | "ttg.convert_layout" => true,
+        "tt.splat" | "tt.unsplat" | "tt.broadcast" | "tt.expand_dims" | "tt.reshape"
+        | "tt.trans" | "ttg.convert_layout" => true,
         "tt.int_to_ptr" | "tt.ptr_to_int" => true,
         "tt.bitcast" => types::is_pointer(m.ty(m.result(op, 0))),
         "tt.reduce" if m.operands(op).len() == 1 => {
-            let combiner = m.children(op).next().and_then(|first| binary_op(m.name(first)));
-            let picks = combiner.is_some_and(|op| op.orders_operands() || matches!(op, BinaryOp::And | BinaryOp::Or));
-            types::scalar_bits(m.ty(m.operands(op)[0])).is_some() || (picks && m.children(op).count() == 2)
+            let combiner = m
+                .children(op)
+                .next()
+                .and_then(|first| binary_op(m.name(first)));
+            let picks = combiner.is_some_and(|op| {
+                op.orders_operands() || matches!(op, BinaryOp::And | BinaryOp::Or)
+            });
+            types::scalar_bits(m.ty(m.operands(op)[0])).is_some()
+                || (picks && m.children(op).count() == 2)
         }
         _ => false,
     }
@@ -110,8 +140,10 @@ impl Emitter<'_> {
         if let Some(view) = self.derive_view(op, result)? {
             return Ok(view);
         }
-        let operands: SmallVec<[Reg; 3]> =
-            steering_operands(m, op).into_iter().map(|operand| self.register(operand)).collect();
+        let operands: SmallVec<[Reg; 3]> = steering_operands(m, op)
+            .into_iter()
+            .map(|operand| self.register(operand))
+            .collect();
         if let Some(exact) = self.arithmetic(op, result, &operands) {
             return Ok(exact);
         }
@@ -120,39 +152,92 @@ impl Emitter<'_> {
         let (identity, kind, name) = match m.name(op) {
             "ub.poison" => return Ok(self.builder.define(Expr::Poison)),
             "ttg.warp_id" | "gpu.thread_id" => {
-                return Err(self.refuse(op, "steers the protocol, but a partition is taken as one thread"));
+                return Err(self.refuse(
+                    op,
+                    "steers the protocol, but a partition is taken as one thread",
+                ));
             }
             "tt.get_program_id" => {
                 let identity = self.builder.define(Family::ProgramId.token(axis().into()));
-                (identity, InputKind::ProgramId { axis: axis() }, format!("program_id.{}", letter()))
+                (
+                    identity,
+                    InputKind::ProgramId { axis: axis() },
+                    format!("program_id.{}", letter()),
+                )
             }
             "tt.get_num_programs" => {
-                let identity = self.builder.define(Family::ProgramCount.token(axis().into()));
-                (identity, InputKind::ProgramCount { axis: axis() }, format!("num_programs.{}", letter()))
+                let identity = self
+                    .builder
+                    .define(Family::ProgramCount.token(axis().into()));
+                (
+                    identity,
+                    InputKind::ProgramCount { axis: axis() },
+                    format!("num_programs.{}", letter()),
+                )
             }
-            "tt.atomic_rmw" => (self.builder.define(Expr::Fresh), InputKind::Ticket, self.memory_name(op)),
-            _ if is_fresh(m, op) => (self.builder.define(Expr::Fresh), InputKind::Data, names::result_name(m, op)),
-            "tt.load" => (self.loaded(operands[0]), InputKind::Data, self.memory_name(op)),
-            _ if is_on_chip_load(m, op) && index == 0 && operands.len() == 1 => {
-                (self.load_back(operands[0]), InputKind::Data, names::result_name(m, op))
-            }
-            _ if keeps_uniform_value(m, op) && types::scalar_bits(m.ty(m.operands(op)[0])).is_some() => {
+            "tt.atomic_rmw" => (
+                self.builder.define(Expr::Fresh),
+                InputKind::Ticket,
+                self.memory_name(op),
+            ),
+            _ if is_fresh(m, op) => (
+                self.builder.define(Expr::Fresh),
+                InputKind::Data,
+                names::result_name(m, op),
+            ),
+            "tt.load" => (
+                self.loaded(operands[0]),
+                InputKind::Data,
+                self.memory_name(op),
+            ),
+            _ if is_on_chip_load(m, op) && index == 0 && operands.len() == 1 => (
+                self.load_back(operands[0]),
+                InputKind::Data,
+                names::result_name(m, op),
+            ),
+            _ if keeps_uniform_value(m, op)
+                && types::scalar_bits(m.ty(m.operands(op)[0])).is_some() =>
+            {
                 return Ok(operands[0]);
             }
-            _ if keeps_uniform_value(m, op) => (operands[0], InputKind::Data, names::result_name(m, op)),
-            "ttng.clc_is_canceled" => {
-                (self.unknown_function(op, index, &operands), InputKind::Stolen, "clc_is_canceled".into())
+            _ if keeps_uniform_value(m, op) => {
+                (operands[0], InputKind::Data, names::result_name(m, op))
             }
-            _ => (self.unknown_function(op, index, &operands), InputKind::Data, names::result_name(m, op)),
+            "ttng.clc_is_canceled" => (
+                self.unknown_function(op, index, &operands),
+                InputKind::Stolen,
+                "clc_is_canceled".into(),
+            ),
+            _ => (
+                self.unknown_function(op, index, &operands),
+                InputKind::Data,
+                names::result_name(m, op),
+            ),
         };
-        let Some(bits) = types::scalar_bits(m.ty(result)) else { return Ok(identity) };
-        let divisibility = m.attr(op, "tt.divisibility").and_then(uniform_integer).unwrap_or(1);
-        let chosen =
-            self.builder.choose(identity, Input { name, alias: None, kind, bits, divisibility, varies: false });
+        let Some(bits) = types::scalar_bits(m.ty(result)) else {
+            return Ok(identity);
+        };
+        let divisibility = m
+            .attr(op, "tt.divisibility")
+            .and_then(uniform_integer)
+            .unwrap_or(1);
+        let chosen = self.builder.choose(
+            identity,
+            Input {
+                name,
+                alias: None,
+                kind,
+                bits,
+                divisibility,
+                varies: false,
+            },
+        );
         Ok(match (m.name(op), &operands[..]) {
-            ("tt.load", &[_, condition, otherwise]) => {
-                self.builder.define(Expr::Select { condition, then: chosen, otherwise })
-            }
+            ("tt.load", &[_, condition, otherwise]) => self.builder.define(Expr::Select {
+                condition,
+                then: chosen,
+                otherwise,
+            }),
             _ => chosen,
         })
     }
@@ -162,7 +247,11 @@ impl Emitter<'_> {
         let (m, b) = (self.m, &mut self.builder);
         match (m.name(op), operands) {
             ("arith.select", &[condition, then, otherwise]) => {
-                return Some(b.define(Expr::Select { condition, then, otherwise }));
+                return Some(b.define(Expr::Select {
+                    condition,
+                    then,
+                    otherwise,
+                }));
             }
             ("tt.addptr", &[pointer, offset]) => return Some(b.binary(Add, 64, pointer, offset)),
             _ => {}
@@ -170,8 +259,12 @@ impl Emitter<'_> {
         let bits = types::element_bits(m.ty(result))?;
         let operand_bits = || types::element_bits(m.ty(*m.operands(op).first()?));
         Some(match (m.name(op), operands) {
-            ("arith.constant", _) => b.constant(wrap(m.constant(result).and_then(uniform_integer)?, bits)),
-            ("tt.make_range", _) if types::scalar_bits(m.ty(result)).is_some() => b.constant(m.int_attr(op, "start")?),
+            ("arith.constant", _) => {
+                b.constant(wrap(m.constant(result).and_then(uniform_integer)?, bits))
+            }
+            ("tt.make_range", _) if types::scalar_bits(m.ty(result)).is_some() => {
+                b.constant(m.int_attr(op, "start")?)
+            }
             ("arith.cmpi", &[lhs, rhs]) => {
                 let (comparison, is_turned) = comparison(m.int_attr(op, "predicate")?)?;
                 let (lhs, rhs) = if is_turned { (rhs, lhs) } else { (lhs, rhs) };
@@ -181,8 +274,8 @@ impl Emitter<'_> {
                 b.with_constant(And, bits, value, i64::MAX >> (63 - operand_bits()?))
             }
             (
-                "arith.extsi" | "arith.trunci" | "arith.index_cast" | "arith.index_castui" | "arith.bitcast"
-                | "tt.bitcast",
+                "arith.extsi" | "arith.trunci" | "arith.index_cast" | "arith.index_castui"
+                | "arith.bitcast" | "tt.bitcast",
                 &[value],
             ) => {
                 if operand_bits()? <= bits {
@@ -196,7 +289,8 @@ impl Emitter<'_> {
                 b.binary(Max, bits, value, negated)
             }
             ("tt.mulhiui", &[lhs, rhs]) if bits <= 32 => {
-                let [lhs, rhs] = [lhs, rhs].map(|factor| b.with_constant(And, 64, factor, (1 << bits) - 1));
+                let [lhs, rhs] =
+                    [lhs, rhs].map(|factor| b.with_constant(And, 64, factor, (1 << bits) - 1));
                 let product = b.binary(Mul, 64, lhs, rhs);
                 let high = b.with_constant(ShiftRightUnsigned, 64, product, bits.into());
                 b.with_constant(Add, bits, high, 0)
@@ -214,7 +308,8 @@ impl Emitter<'_> {
 
     fn load_back(&mut self, view: Reg) -> Reg {
         let result = self.builder.variable();
-        self.builder.push(crate::program::Inst::Load { result, view });
+        self.builder
+            .push(crate::program::Inst::Load { result, view });
         result
     }
 
@@ -222,23 +317,40 @@ impl Emitter<'_> {
         let m = self.m;
         // Only what an op declares changes what it computes.
         let meaning = |op: Op| {
-            let attrs = m
-                .attrs(op)
-                .entries()
-                .iter()
-                .filter(|entry| m.decl(op).is_some_and(|decl| decl.attr(entry.name()).is_some()));
-            (m.name(op), attrs.map(|entry| entry.value().clone()).collect())
+            let attrs = m.attrs(op).entries().iter().filter(|entry| {
+                m.decl(op)
+                    .is_some_and(|decl| decl.attr(entry.name()).is_some())
+            });
+            (
+                m.name(op),
+                attrs.map(|entry| entry.value().clone()).collect(),
+            )
         };
-        let key = (m.pre_order(op).map(meaning).collect(), m.ty(m.result(op, result)).element().clone(), result);
+        let key = (
+            m.pre_order(op).map(meaning).collect(),
+            m.ty(m.result(op, result)).element().clone(),
+            result,
+        );
         let count = self.functions.len();
-        let function = self.builder.define(Family::Function.token(*self.functions.entry(key).or_insert(count)));
-        operands.iter().fold(function, |all, &operand| self.builder.define(Expr::Mix(all, operand)))
+        let function = self
+            .builder
+            .define(Family::Function.token(*self.functions.entry(key).or_insert(count)));
+        operands.iter().fold(function, |all, &operand| {
+            self.builder.define(Expr::Mix(all, operand))
+        })
     }
 
     /// `counts[]` for a value that is read through the argument `counts`.
     fn memory_name(&self, op: Op) -> String {
-        let root = self.flow.roots(self.m.operands(op)[0]).into_iter().find_map(|root| self.argument_names.get(&root));
-        root.map_or_else(|| names::result_name(self.m, op), |name| format!("{name}[]"))
+        let root = self
+            .flow
+            .roots(self.m.operands(op)[0])
+            .into_iter()
+            .find_map(|root| self.argument_names.get(&root));
+        root.map_or_else(
+            || names::result_name(self.m, op),
+            |name| format!("{name}[]"),
+        )
     }
 }
 

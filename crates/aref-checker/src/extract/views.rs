@@ -16,7 +16,9 @@ impl Emitter<'_> {
         if !types::is_view(m.ty(result)) || matches!(m.name(op), "arith.select" | "ub.poison") {
             return Ok(None);
         }
-        let is_sane = |shape: &Shape| shape.sizes.iter().all(|&size| size > 0) && shape.bits() < LARGEST_ALLOCATION;
+        let is_sane = |shape: &Shape| {
+            shape.sizes.iter().all(|&size| size > 0) && shape.bits() < LARGEST_ALLOCATION
+        };
         let shape = types::shape(m.ty(result)).filter(is_sane);
         let view = shape.and_then(|shape| match m.name(op) {
             "ttg.local_alloc" | "ttng.tmem_alloc" => {
@@ -24,18 +26,32 @@ impl Emitter<'_> {
             }
             _ => self.cut(op, shape),
         });
-        view.map(Some).ok_or_else(|| self.refuse(op, "makes a view of memory that is not modelled"))
+        view.map(Some)
+            .ok_or_else(|| self.refuse(op, "makes a view of memory that is not modelled"))
     }
 
     fn allocate(&mut self, op: Op, shape: Shape, in_tensor_memory: bool) -> Reg {
-        let name = self.builder.unique_name(Namespace::Allocations, names::allocation_name(self.m, op));
+        let name = self
+            .builder
+            .unique_name(Namespace::Allocations, names::allocation_name(self.m, op));
         let allocations = &mut self.builder.program.allocations;
-        allocations.push(Allocation { name, shape, in_tensor_memory });
+        allocations.push(Allocation {
+            name,
+            shape,
+            in_tensor_memory,
+        });
         let whole = Expr::Whole(AllocationId::new(allocations.len() - 1));
         let view = self.builder.define(whole);
         if self.loop_depth > 0 {
             // The pipeliner has yet to give an allocation with a stage as many buffers as it needs.
-            self.act(op, Event::Allocate { view, is_new: self.m.attr(op, "loop.stage").is_some() }, None);
+            self.act(
+                op,
+                Event::Allocate {
+                    view,
+                    is_new: self.m.attr(op, "loop.stage").is_some(),
+                },
+                None,
+            );
         }
         view
     }
@@ -45,25 +61,44 @@ impl Emitter<'_> {
         let (&source, indices) = m.operands(op).split_first()?;
         let (from, view) = (types::shape(m.ty(source))?, self.register(source));
         let offsets: Vec<Option<Reg>> = match m.name(op) {
-            "ttg.memdesc_index" | "ttg.memdesc_subview" => {
-                indices.iter().map(|&index| Some(self.register(index))).collect()
-            }
-            "ttg.memdesc_subslice" => {
-                m.attr(op, "offsets")?.as_ints()?.iter().map(|&offset| Some(self.builder.constant(offset))).collect()
-            }
+            "ttg.memdesc_index" | "ttg.memdesc_subview" => indices
+                .iter()
+                .map(|&index| Some(self.register(index)))
+                .collect(),
+            "ttg.memdesc_subslice" => m
+                .attr(op, "offsets")?
+                .as_ints()?
+                .iter()
+                .map(|&offset| Some(self.builder.constant(offset)))
+                .collect(),
             "ttng.tmem_subslice" => {
-                let offset = self.builder.constant(m.int_attr(op, "N").or_else(|| m.int_attr(op, "offset"))?);
+                let offset = self
+                    .builder
+                    .constant(m.int_attr(op, "N").or_else(|| m.int_attr(op, "offset"))?);
                 let last = from.sizes.len().checked_sub(1)?;
-                let narrowed = from.sizes.iter().zip(&shape.sizes).position(|(from, to)| from != to).unwrap_or(last);
-                (0..=last).map(|dimension| (dimension == narrowed).then_some(offset)).collect()
+                let narrowed = from
+                    .sizes
+                    .iter()
+                    .zip(&shape.sizes)
+                    .position(|(from, to)| from != to)
+                    .unwrap_or(last);
+                (0..=last)
+                    .map(|dimension| (dimension == narrowed).then_some(offset))
+                    .collect()
             }
             name => {
                 shape.irregular |= from.irregular;
                 let slicing = match name {
-                    "ttg.memdesc_trans" => {
-                        Slicing::Transpose(m.attr(op, "order")?.as_ints()?.iter().map(|&axis| axis as usize).collect())
+                    "ttg.memdesc_trans" => Slicing::Transpose(
+                        m.attr(op, "order")?
+                            .as_ints()?
+                            .iter()
+                            .map(|&axis| axis as usize)
+                            .collect(),
+                    ),
+                    "ttg.memdesc_reshape" if shape.bits() == from.bits() => {
+                        Slicing::Reshape(shape.sizes)
                     }
-                    "ttg.memdesc_reshape" if shape.bits() == from.bits() => Slicing::Reshape(shape.sizes),
                     "ttg.memdesc_reinterpret" => Slicing::Reinterpret(shape),
                     _ => return None,
                 };
@@ -71,16 +106,28 @@ impl Emitter<'_> {
             }
         };
         let dropped = from.sizes.len().checked_sub(shape.sizes.len())?;
-        let narrowed = from.sizes.iter().enumerate().fold(view, |view, (axis, &of)| {
-            let kept = axis.checked_sub(dropped);
-            let (size, offset) = (kept.map_or(1, |kept| shape.sizes[kept]), offsets.get(axis).copied().flatten());
-            let slicing = Slicing::Narrow { dimension: kept.unwrap_or(0), size, of, drops: kept.is_none() };
-            if offset.is_none() && size == of && kept.is_some() {
-                view
-            } else {
-                self.builder.slice(view, slicing, offset)
-            }
-        });
+        let narrowed = from
+            .sizes
+            .iter()
+            .enumerate()
+            .fold(view, |view, (axis, &of)| {
+                let kept = axis.checked_sub(dropped);
+                let (size, offset) = (
+                    kept.map_or(1, |kept| shape.sizes[kept]),
+                    offsets.get(axis).copied().flatten(),
+                );
+                let slicing = Slicing::Narrow {
+                    dimension: kept.unwrap_or(0),
+                    size,
+                    of,
+                    drops: kept.is_none(),
+                };
+                if offset.is_none() && size == of && kept.is_some() {
+                    view
+                } else {
+                    self.builder.slice(view, slicing, offset)
+                }
+            });
         Some(narrowed)
     }
 }

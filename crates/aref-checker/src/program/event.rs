@@ -32,14 +32,18 @@ pub(crate) enum Use {
 
 impl Use {
     pub(crate) fn conflicts_with(self, other: Self) -> bool {
-        !matches!((self, other), (Self::Read, Self::Read) | (Self::Atomic, Self::Atomic))
+        !matches!(
+            (self, other),
+            (Self::Read, Self::Read) | (Self::Atomic, Self::Atomic)
+        )
     }
 
     /// Whether the tensor core finishes `self` before it starts `next`, when one partition issued both.
     pub(crate) fn is_pipelined_before(self, next: Self, same_view: bool) -> bool {
         match (self, next) {
             (Self::Accumulate, Self::Accumulate) => same_view,
-            (Self::Fill | Self::WriteInOrder, Self::Read | Self::Accumulate) | (_, Self::WriteInOrder) => true,
+            (Self::Fill | Self::WriteInOrder, Self::Read | Self::Accumulate)
+            | (_, Self::WriteInOrder) => true,
             _ => false,
         }
     }
@@ -48,8 +52,15 @@ impl Use {
 /// An op that is wrong in every schedule.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Misuse {
-    Index { allocation: AllocationId, index: i64, choices: i64 },
-    Parity { barrier: BarrierId, parity: i64 },
+    Index {
+        allocation: AllocationId,
+        index: i64,
+        choices: i64,
+    },
+    Parity {
+        barrier: BarrierId,
+        parity: i64,
+    },
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -130,23 +141,34 @@ impl<Barrier: Copy, View: Copy, Parity: Copy> Event<Barrier, View, Parity> {
 
     pub(crate) fn view(&self) -> Option<View> {
         match *self {
-            Self::Copy { view, .. } | Self::Access { view, .. } | Self::Allocate { view, .. } | Self::Free { view } => {
-                Some(view)
-            }
+            Self::Copy { view, .. }
+            | Self::Access { view, .. }
+            | Self::Allocate { view, .. }
+            | Self::Free { view } => Some(view),
             _ => None,
         }
     }
 
     pub(crate) fn parity(&self) -> Option<Parity> {
-        if let Self::Wait { parity, .. } = *self { Some(parity) } else { None }
+        if let Self::Wait { parity, .. } = *self {
+            Some(parity)
+        } else {
+            None
+        }
     }
 
     /// The same event on a tensor core that finishes each op of a partition before it starts the next.
     pub(crate) fn in_tensor_core_order(self) -> Self {
         match self {
-            Self::Access { view, engine, usage: Use::Accumulate | Use::Fill } => {
-                Self::Access { view, engine, usage: Use::WriteInOrder }
-            }
+            Self::Access {
+                view,
+                engine,
+                usage: Use::Accumulate | Use::Fill,
+            } => Self::Access {
+                view,
+                engine,
+                usage: Use::WriteInOrder,
+            },
             other => other,
         }
     }
@@ -155,7 +177,13 @@ impl<Barrier: Copy, View: Copy, Parity: Copy> Event<Barrier, View, Parity> {
     pub(crate) fn releases(&self) -> bool {
         matches!(
             self,
-            Self::Arrive { .. } | Self::Signal { engine: Engine::TensorCore, .. } | Self::Spawn(_) | Self::Exit
+            Self::Arrive { .. }
+                | Self::Signal {
+                    engine: Engine::TensorCore,
+                    ..
+                }
+                | Self::Spawn(_)
+                | Self::Exit
         )
     }
 
@@ -167,7 +195,9 @@ impl<Barrier: Copy, View: Copy, Parity: Copy> Event<Barrier, View, Parity> {
 
 impl<Operand: Copy> Event<Operand, Operand, Operand> {
     pub(crate) fn operands(self) -> impl Iterator<Item = Operand> {
-        [self.barrier(), self.view(), self.parity()].into_iter().flatten()
+        [self.barrier(), self.view(), self.parity()]
+            .into_iter()
+            .flatten()
     }
 
     /// The same event with other operands. Each argument is used only if the event has such an operand.
@@ -176,12 +206,34 @@ impl<Operand: Copy> Event<Operand, Operand, Operand> {
             Self::Init { count, .. } => Event::Init { barrier, count },
             Self::Invalidate { .. } => Event::Invalidate { barrier },
             Self::Wait { .. } => Event::Wait { barrier, parity },
-            Self::Arrive { count, bytes, .. } => Event::Arrive { barrier, count, bytes },
-            Self::Copy { bytes, .. } => Event::Copy { barrier, view, bytes },
-            Self::Access { engine, usage, .. } => Event::Access { view, engine, usage },
+            Self::Arrive { count, bytes, .. } => Event::Arrive {
+                barrier,
+                count,
+                bytes,
+            },
+            Self::Copy { bytes, .. } => Event::Copy {
+                barrier,
+                view,
+                bytes,
+            },
+            Self::Access { engine, usage, .. } => Event::Access {
+                view,
+                engine,
+                usage,
+            },
             Self::Commit { engine } => Event::Commit { engine },
             Self::Retire { engine, keep } => Event::Retire { engine, keep },
-            Self::Signal { engine, count, reserves, .. } => Event::Signal { barrier, engine, count, reserves },
+            Self::Signal {
+                engine,
+                count,
+                reserves,
+                ..
+            } => Event::Signal {
+                barrier,
+                engine,
+                count,
+                reserves,
+            },
             Self::Drain => Event::Drain,
             Self::Allocate { is_new, .. } => Event::Allocate { view, is_new },
             Self::Free { .. } => Event::Free { view },

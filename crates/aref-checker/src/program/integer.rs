@@ -80,15 +80,21 @@ impl BinaryOp {
 
     /// Whether its result turns on which operand is the larger.
     pub(crate) fn orders_operands(self) -> bool {
-        self.is_comparison() || matches!(self, Self::Min | Self::MinUnsigned | Self::Max | Self::MaxUnsigned)
+        self.is_comparison()
+            || matches!(
+                self,
+                Self::Min | Self::MinUnsigned | Self::Max | Self::MaxUnsigned
+            )
     }
 
     /// What the left operand is divided by, if this is a division of some kind by the positive constant `rhs`.
     pub(crate) fn divisor(self, rhs: i64) -> Option<i64> {
         match self {
-            Self::Div | Self::DivUnsigned | Self::CeilDiv | Self::CeilDivUnsigned | Self::FloorDiv => {
-                (rhs > 0).then_some(rhs)
-            }
+            Self::Div
+            | Self::DivUnsigned
+            | Self::CeilDiv
+            | Self::CeilDivUnsigned
+            | Self::FloorDiv => (rhs > 0).then_some(rhs),
             Self::ShiftRight | Self::ShiftRightUnsigned => (0..62).contains(&rhs).then(|| 1 << rhs),
             _ => None,
         }

@@ -4,8 +4,8 @@
 
 use super::memory::Contents;
 use super::{
-    Action, BarrierId, BinaryOp, Event, Expr, InputId, Inst, LoopId, Misuse, PartitionId, Placed, Program, Reg, SiteId,
-    ViewId, Views, mix,
+    Action, BarrierId, BinaryOp, Event, Expr, InputId, Inst, LoopId, Misuse, PartitionId, Placed,
+    Program, Reg, SiteId, ViewId, Views, mix,
 };
 
 /// What a register holds.
@@ -71,7 +71,11 @@ impl<'a, 'p, D: Domain> Interpreter<'a, 'p, D> {
             domain,
             registers: vec![Datum::Unknown; program.registers],
             fuel,
-            places: program.partitions.iter().map(|partition| partition.entry).collect(),
+            places: program
+                .partitions
+                .iter()
+                .map(|partition| partition.entry)
+                .collect(),
             contents: Contents::new(),
             fresh: 0,
         };
@@ -105,7 +109,11 @@ impl<'a, 'p, D: Domain> Interpreter<'a, 'p, D> {
         match self.program.code[place] {
             Inst::Set(reg, expr) => self.registers[reg.index()] = self.evaluate(expr),
             Inst::Jump(target) => next = target,
-            Inst::Branch { condition, otherwise, site } => {
+            Inst::Branch {
+                condition,
+                otherwise,
+                site,
+            } => {
                 if self.integer(condition, site)? == 0 {
                     next = otherwise;
                 }
@@ -123,24 +131,39 @@ impl<'a, 'p, D: Domain> Interpreter<'a, 'p, D> {
                     return Err(Halt::Excluded);
                 }
             }
-            Inst::Act { action, predicate, site } => {
+            Inst::Act {
+                action,
+                predicate,
+                site,
+            } => {
                 if predicate.map_or(Ok(1), |predicate| self.integer(predicate, site))? != 0 {
                     self.domain.note_event(site);
-                    placed = Some(Placed { event: self.resolve(action, site)?, site });
+                    placed = Some(Placed {
+                        event: self.resolve(action, site)?,
+                        site,
+                    });
                 }
                 if matches!(action, Event::Exit) {
                     next = self.program.partitions[partition.index()].entry;
                 }
             }
-            Inst::Store { view, value, predicate } => {
-                let is_skipped = predicate.is_some_and(|predicate| self.known(predicate) == Some(0));
+            Inst::Store {
+                view,
+                value,
+                predicate,
+            } => {
+                let is_skipped =
+                    predicate.is_some_and(|predicate| self.known(predicate) == Some(0));
                 if let (Datum::View(view), false) = (self.get(view), is_skipped) {
-                    self.contents.store(self.views, view, self.registers[value.index()]);
+                    self.contents
+                        .store(self.views, view, self.registers[value.index()]);
                 }
             }
             Inst::Load { result, view } => {
                 self.registers[result.index()] = match self.get(view) {
-                    Datum::View(view) => self.contents.load(self.views, view, |d| Self::identity(d).unwrap_or(0)),
+                    Datum::View(view) => self
+                        .contents
+                        .load(self.views, view, |d| Self::identity(d).unwrap_or(0)),
                     _ => Datum::Unknown,
                 };
             }
@@ -154,11 +177,19 @@ impl<'a, 'p, D: Domain> Interpreter<'a, 'p, D> {
     }
 
     pub(crate) fn known(&self, reg: Reg) -> Option<i64> {
-        if let Datum::Int(int) = self.get(reg) { D::known(int) } else { None }
+        if let Datum::Int(int) = self.get(reg) {
+            D::known(int)
+        } else {
+            None
+        }
     }
 
     fn halt_for(&self, reg: Reg, site: SiteId) -> Halt {
-        if matches!(self.get(reg), Datum::Undefined) { Halt::Excluded } else { Halt::Unknown(site) }
+        if matches!(self.get(reg), Datum::Undefined) {
+            Halt::Excluded
+        } else {
+            Halt::Unknown(site)
+        }
     }
 
     fn integer(&self, reg: Reg, site: SiteId) -> Result<i64, Halt> {
@@ -202,7 +233,11 @@ impl<'a, 'p, D: Domain> Interpreter<'a, 'p, D> {
                 (Datum::Int(a), Datum::Int(b)) => self.domain.binary(op, bits, a, b),
                 _ => self.mixed(op as u64 + 1, &[lhs, rhs]),
             },
-            Expr::Select { condition, then, otherwise } => match self.known(condition) {
+            Expr::Select {
+                condition,
+                then,
+                otherwise,
+            } => match self.known(condition) {
                 Some(0) => self.get(otherwise),
                 Some(_) => self.get(then),
                 None => self.mixed(u64::MAX - 2, &[condition, then, otherwise]),
@@ -213,8 +248,14 @@ impl<'a, 'p, D: Domain> Interpreter<'a, 'p, D> {
                 other => other,
             },
             Expr::Whole(allocation) => Datum::View(Views::whole(allocation)),
-            Expr::Slice { slicing, view, offset } => match (self.get(view), self.get(offset), self.known(offset)) {
-                (Datum::View(view), _, Some(offset)) => Datum::View(self.views.slice(view, slicing, offset)),
+            Expr::Slice {
+                slicing,
+                view,
+                offset,
+            } => match (self.get(view), self.get(offset), self.known(offset)) {
+                (Datum::View(view), _, Some(offset)) => {
+                    Datum::View(self.views.slice(view, slicing, offset))
+                }
                 (Datum::Undefined, ..) | (_, Datum::Undefined, _) => Datum::Undefined,
                 _ => Datum::Unknown,
             },
@@ -222,18 +263,31 @@ impl<'a, 'p, D: Domain> Interpreter<'a, 'p, D> {
     }
 
     fn view(&self, reg: Reg, site: SiteId) -> Result<ViewId, Halt> {
-        if let Datum::View(view) = self.get(reg) { Ok(view) } else { Err(self.halt_for(reg, site)) }
+        if let Datum::View(view) = self.get(reg) {
+            Ok(view)
+        } else {
+            Err(self.halt_for(reg, site))
+        }
     }
 
     fn resolve(&mut self, action: Action, site: SiteId) -> Result<Event, Halt> {
-        let barrier_view = action.barrier().map(|reg| self.view(reg, site)).transpose()?;
+        let barrier_view = action
+            .barrier()
+            .map(|reg| self.view(reg, site))
+            .transpose()?;
         let view = action.view().map(|reg| self.view(reg, site)).transpose()?;
-        if let Some(misuse) = [barrier_view, view].into_iter().flatten().find_map(|view| self.views.misuse(view)) {
+        if let Some(misuse) = [barrier_view, view]
+            .into_iter()
+            .flatten()
+            .find_map(|view| self.views.misuse(view))
+        {
             return Ok(Event::Misuse(misuse));
         }
         let barrier = barrier_view.map_or(Some(BarrierId::new(0)), |view| self.views.barrier(view));
         let barrier = barrier.ok_or(Halt::Unknown(site))?;
-        let parity = action.parity().map_or(Ok(0), |reg| self.integer(reg, site))?;
+        let parity = action
+            .parity()
+            .map_or(Ok(0), |reg| self.integer(reg, site))?;
         // Triton's own Hopper pass sign-extends a phase bit, so -1 has to count as 1.
         if !(-1..=1).contains(&parity) {
             return Ok(Event::Misuse(Misuse::Parity { barrier, parity }));

@@ -175,12 +175,20 @@ pub(crate) enum Expr {
 impl Expr {
     pub(crate) fn operands(self) -> impl Iterator<Item = Reg> {
         let operands = match self {
-            Self::Const(_) | Self::Token(_) | Self::Fresh | Self::Poison | Self::Whole(_) => [None; 3],
-            Self::Copy(a) | Self::Choose { identity: a, .. } => [Some(a), None, None],
-            Self::Binary { lhs: a, rhs: b, .. } | Self::Mix(a, b) | Self::Slice { view: a, offset: b, .. } => {
-                [Some(a), Some(b), None]
+            Self::Const(_) | Self::Token(_) | Self::Fresh | Self::Poison | Self::Whole(_) => {
+                [None; 3]
             }
-            Self::Select { condition, then, otherwise } => [Some(condition), Some(then), Some(otherwise)],
+            Self::Copy(a) | Self::Choose { identity: a, .. } => [Some(a), None, None],
+            Self::Binary { lhs: a, rhs: b, .. }
+            | Self::Mix(a, b)
+            | Self::Slice {
+                view: a, offset: b, ..
+            } => [Some(a), Some(b), None],
+            Self::Select {
+                condition,
+                then,
+                otherwise,
+            } => [Some(condition), Some(then), Some(otherwise)],
         };
         operands.into_iter().flatten()
     }
@@ -228,9 +236,17 @@ impl Inst {
         match *self {
             Self::Set(_, expr) => expr.operands().for_each(visit),
             Self::Jump(_) => {}
-            Self::Branch { condition, .. } | Self::Trip { condition, .. } | Self::Assume(condition) => visit(condition),
-            Self::Act { action, predicate, .. } => action.operands().chain(predicate).for_each(visit),
-            Self::Store { view, value, predicate } => [view, value].into_iter().chain(predicate).for_each(visit),
+            Self::Branch { condition, .. }
+            | Self::Trip { condition, .. }
+            | Self::Assume(condition) => visit(condition),
+            Self::Act {
+                action, predicate, ..
+            } => action.operands().chain(predicate).for_each(visit),
+            Self::Store {
+                view,
+                value,
+                predicate,
+            } => [view, value].into_iter().chain(predicate).for_each(visit),
             Self::Load { view, .. } => visit(view),
         }
     }
@@ -273,14 +289,16 @@ impl Program {
         let mut depends = vec![false; self.registers];
         for &(reg, expr) in &self.invariants {
             let is_input = matches!(expr, Expr::Choose { input, .. } if is_free(input));
-            depends[reg.index()] = is_input || expr.operands().any(|operand| depends[operand.index()]);
+            depends[reg.index()] =
+                is_input || expr.operands().any(|operand| depends[operand.index()]);
         }
         depends
     }
 
     /// Whether there is a `while` loop, or one made of branches.
     pub(crate) fn has_uncounted_loop(&self) -> bool {
-        let jumps_back = |(place, inst): &(usize, &Inst)| matches!(inst, Inst::Jump(target) if target <= place);
+        let jumps_back =
+            |(place, inst): &(usize, &Inst)| matches!(inst, Inst::Jump(target) if target <= place);
         self.code.iter().enumerate().filter(jumps_back).count()
             > self.loops.iter().filter(|l| l.bounds.is_some()).count()
     }
@@ -289,7 +307,11 @@ impl Program {
     pub(crate) fn clamp_counts(&mut self) -> bool {
         let mut has_changed = false;
         for inst in &mut self.code {
-            if let Inst::Act { action: Event::Init { count, .. }, .. } = inst {
+            if let Inst::Act {
+                action: Event::Init { count, .. },
+                ..
+            } = inst
+            {
                 has_changed |= std::mem::replace(count, (*count).clamp(1, MAX_COUNT)) != *count;
             }
         }
@@ -302,7 +324,9 @@ impl Program {
         let mut depths: Vec<i64> = self
             .definitions()
             .filter_map(|(_, expr)| match expr {
-                Expr::Slice { slicing, offset, .. } if constants[offset.index()].is_none() => {
+                Expr::Slice {
+                    slicing, offset, ..
+                } if constants[offset.index()].is_none() => {
                     self.slicings[slicing.index()].choices()
                 }
                 _ => None,

@@ -23,7 +23,9 @@ pub(crate) struct Shape {
 
 impl Shape {
     pub(crate) fn bits(&self) -> i64 {
-        self.sizes.iter().fold(self.element_bits, |bits, &size| bits.saturating_mul(size))
+        self.sizes
+            .iter()
+            .fold(self.element_bits, |bits, &size| bits.saturating_mul(size))
     }
 }
 
@@ -96,20 +98,37 @@ struct Geometry {
 }
 
 impl Geometry {
-    fn of_shape(allocation: AllocationId, in_tensor_memory: bool, shape: &Shape, start: i64) -> Self {
+    fn of_shape(
+        allocation: AllocationId,
+        in_tensor_memory: bool,
+        shape: &Shape,
+        start: i64,
+    ) -> Self {
         let rank = shape.sizes.len();
         let by_column = in_tensor_memory && rank >= 2;
         let mut order: SmallVec<[usize; 4]> = (0..rank).rev().collect();
         if by_column {
             order.swap(0, 1);
         }
-        let mut dimensions: SmallVec<_> =
-            shape.sizes.iter().map(|&size| Dimension { size, stride: 0, addressed: false }).collect();
+        let mut dimensions: SmallVec<_> = shape
+            .sizes
+            .iter()
+            .map(|&size| Dimension {
+                size,
+                stride: 0,
+                addressed: false,
+            })
+            .collect();
         let mut stride = shape.element_bits;
         for axis in order {
-            let is_column = by_column && axis == rank - 1 && shape.sizes[rank - 2] == TENSOR_MEMORY_LANES;
+            let is_column =
+                by_column && axis == rank - 1 && shape.sizes[rank - 2] == TENSOR_MEMORY_LANES;
             let addressed = !shape.irregular && (rank == 1 || is_column);
-            dimensions[axis] = Dimension { size: shape.sizes[axis], stride, addressed };
+            dimensions[axis] = Dimension {
+                size: shape.sizes[axis],
+                stride,
+                addressed,
+            };
             stride = stride.saturating_mul(shape.sizes[axis]);
         }
         let (element_bits, hull) = (shape.element_bits, (start, start.saturating_add(stride)));
@@ -141,10 +160,17 @@ impl Geometry {
             let adjoins = runs.len() == 1 && last - first == stride;
             if adjoins || size.saturating_mul(runs.len() as i64) > MAX_RUNS {
                 exact &= adjoins;
-                runs = vec![(first, last.saturating_add((size - 1).saturating_mul(stride)))];
+                runs = vec![(
+                    first,
+                    last.saturating_add((size - 1).saturating_mul(stride)),
+                )];
             } else {
-                runs =
-                    (0..size).flat_map(|i| runs.iter().map(move |&(a, b)| (a + i * stride, b + i * stride))).collect();
+                runs = (0..size)
+                    .flat_map(|i| {
+                        runs.iter()
+                            .map(move |&(a, b)| (a + i * stride, b + i * stride))
+                    })
+                    .collect();
             }
         }
         (runs, exact)
@@ -166,7 +192,10 @@ impl Geometry {
         self.start += offset * dimension.stride;
         self.dimensions[axis].size = size;
         let is_addressed = is_slot || dimension.addressed;
-        if self.fills_hull && is_addressed && self.hull.1 - self.hull.0 == dimension.size * dimension.stride {
+        if self.fills_hull
+            && is_addressed
+            && self.hull.1 - self.hull.0 == dimension.size * dimension.stride
+        {
             self.hull = (self.start, self.start + size * dimension.stride);
         } else {
             self.fills_hull = false;
@@ -176,7 +205,12 @@ impl Geometry {
     fn reshape(&mut self, sizes: &[i64]) {
         let mut stride = self.element_bits;
         let mut is_row_major = true;
-        for dimension in self.dimensions.iter().rev().filter(|dimension| dimension.size > 1) {
+        for dimension in self
+            .dimensions
+            .iter()
+            .rev()
+            .filter(|dimension| dimension.size > 1)
+        {
             is_row_major &= dimension.stride == stride;
             stride *= dimension.size;
         }
@@ -186,13 +220,19 @@ impl Geometry {
         self.dimensions.clear();
         for &size in sizes {
             stride /= size.max(1);
-            self.dimensions.push(Dimension { size, stride, addressed: false });
+            self.dimensions.push(Dimension {
+                size,
+                stride,
+                addressed: false,
+            });
         }
     }
 
     fn reinterpret(&self, shape: &Shape, in_tensor_memory: bool) -> Self {
         let mut seen = Self::of_shape(self.allocation, in_tensor_memory, shape, self.start);
-        let identity = [self.start, shape.element_bits].into_iter().chain(shape.sizes.iter().copied());
+        let identity = [self.start, shape.element_bits]
+            .into_iter()
+            .chain(shape.sizes.iter().copied());
         seen.frame = identity.fold(self.frame, |frame, part| mix(frame, part as u64));
         seen.misuse = self.misuse;
         if !self.fills_hull || shape.irregular {
@@ -226,9 +266,20 @@ pub(crate) struct Views<'p> {
 impl<'p> Views<'p> {
     pub(crate) fn new(program: &'p Program) -> Self {
         let (by_geometry, derived) = Default::default();
-        let mut views = Self { program, views: Vec::new(), by_geometry, derived, barriers: Vec::new() };
+        let mut views = Self {
+            program,
+            views: Vec::new(),
+            by_geometry,
+            derived,
+            barriers: Vec::new(),
+        };
         for (index, allocation) in program.allocations.iter().enumerate() {
-            let whole = Geometry::of_shape(AllocationId::new(index), allocation.in_tensor_memory, &allocation.shape, 0);
+            let whole = Geometry::of_shape(
+                AllocationId::new(index),
+                allocation.in_tensor_memory,
+                &allocation.shape,
+                0,
+            );
             views.intern(whole, allocation.name.clone());
         }
         views
@@ -246,11 +297,20 @@ impl<'p> Views<'p> {
         let (mut geometry, mut label) = (parent.geometry.clone(), parent.label.clone());
         let allocation = geometry.allocation;
         match &self.program.slicings[slicing.index()] {
-            &Slicing::Narrow { dimension, size, of, drops } => {
+            &Slicing::Narrow {
+                dimension,
+                size,
+                of,
+                drops,
+            } => {
                 if (0..=of - size).contains(&offset) {
                     geometry.narrow(dimension, size, offset, drops);
                 } else {
-                    geometry.misuse.get_or_insert(Misuse::Index { allocation, index: offset, choices: of - size + 1 });
+                    geometry.misuse.get_or_insert(Misuse::Index {
+                        allocation,
+                        index: offset,
+                        choices: of - size + 1,
+                    });
                 }
                 if drops && dimension < geometry.dimensions.len() {
                     geometry.dimensions.remove(dimension);
@@ -258,15 +318,25 @@ impl<'p> Views<'p> {
                 if drops || (size == 1 && of > 1) {
                     label += &format!("[{offset}]");
                 } else if size < of {
-                    label += &format!("[{}{offset}:{}]", ":, ".repeat(dimension), offset.saturating_add(size));
+                    label += &format!(
+                        "[{}{offset}:{}]",
+                        ":, ".repeat(dimension),
+                        offset.saturating_add(size)
+                    );
                 }
             }
             Slicing::Transpose(order) => {
-                geometry.dimensions = order.iter().filter_map(|&axis| geometry.dimensions.get(axis).copied()).collect();
+                geometry.dimensions = order
+                    .iter()
+                    .filter_map(|&axis| geometry.dimensions.get(axis).copied())
+                    .collect();
             }
             Slicing::Reshape(sizes) => geometry.reshape(sizes),
             Slicing::Reinterpret(shape) => {
-                geometry = geometry.reinterpret(shape, self.program.allocations[allocation.index()].in_tensor_memory);
+                geometry = geometry.reinterpret(
+                    shape,
+                    self.program.allocations[allocation.index()].in_tensor_memory,
+                );
             }
             Slicing::Scattered => geometry.blur(false),
         }
@@ -276,11 +346,21 @@ impl<'p> Views<'p> {
     }
 
     fn intern(&mut self, geometry: Geometry, label: String) -> ViewId {
-        *self.by_geometry.entry(geometry).or_insert_with_key(|geometry| {
-            let (runs, exact) = geometry.runs();
-            self.views.push(View { geometry: geometry.clone(), runs, exact, label, barrier: None, holds_data: false });
-            ViewId::new(self.views.len() - 1)
-        })
+        *self
+            .by_geometry
+            .entry(geometry)
+            .or_insert_with_key(|geometry| {
+                let (runs, exact) = geometry.runs();
+                self.views.push(View {
+                    geometry: geometry.clone(),
+                    runs,
+                    exact,
+                    label,
+                    barrier: None,
+                    holds_data: false,
+                });
+                ViewId::new(self.views.len() - 1)
+            })
     }
 
     /// The barrier at the start of a view, or `None` if its address is not known.
@@ -290,8 +370,16 @@ impl<'p> Views<'p> {
             if geometry.blurred.is_some() || (geometry.frame != 0 && !geometry.fills_hull) {
                 return None;
             }
-            let address = |view: ViewId| (self.allocation(view), self.views[view.index()].geometry.start);
-            let known = self.barriers.iter().position(|&other| address(other) == address(view));
+            let address = |view: ViewId| {
+                (
+                    self.allocation(view),
+                    self.views[view.index()].geometry.start,
+                )
+            };
+            let known = self
+                .barriers
+                .iter()
+                .position(|&other| address(other) == address(view));
             let index = known.unwrap_or_else(|| {
                 self.barriers.push(view);
                 self.barriers.len() - 1
@@ -307,8 +395,14 @@ impl<'p> Views<'p> {
 
     /// A barrier whose bytes were also read or written as data.
     pub(crate) fn barrier_used_as_data(&self) -> Option<BarrierId> {
-        let data: Vec<ViewId> = (0..self.views.len()).filter(|&i| self.views[i].holds_data).map(ViewId::new).collect();
-        let is_shared = |&barrier: &ViewId| data.iter().any(|&view| self.overlap(barrier, view) != Overlap::No);
+        let data: Vec<ViewId> = (0..self.views.len())
+            .filter(|&i| self.views[i].holds_data)
+            .map(ViewId::new)
+            .collect();
+        let is_shared = |&barrier: &ViewId| {
+            data.iter()
+                .any(|&view| self.overlap(barrier, view) != Overlap::No)
+        };
         self.barriers.iter().position(is_shared).map(BarrierId::new)
     }
 
@@ -338,7 +432,9 @@ impl<'p> Views<'p> {
         if x.allocation != y.allocation || x.hull.1 <= y.hull.0 || y.hull.1 <= x.hull.0 {
             return Overlap::No;
         }
-        let contains = |x: &Geometry, y: &Geometry| x.fills_hull && x.hull.0 <= y.hull.0 && y.hull.1 <= x.hull.1;
+        let contains = |x: &Geometry, y: &Geometry| {
+            x.fills_hull && x.hull.0 <= y.hull.0 && y.hull.1 <= x.hull.1
+        };
         if x.frame == y.frame && !runs_meet(&a.runs, &b.runs) {
             Overlap::No
         } else if (x.frame == y.frame && a.exact && b.exact)
@@ -357,7 +453,10 @@ impl<'p> Views<'p> {
         let (a, b) = (&self.views[outer.index()], &self.views[inner.index()]);
         let (x, y) = (&a.geometry, &b.geometry);
         (outer == inner && a.exact)
-            || (x.allocation == y.allocation && x.fills_hull && x.hull.0 <= y.hull.0 && y.hull.1 <= x.hull.1)
+            || (x.allocation == y.allocation
+                && x.fills_hull
+                && x.hull.0 <= y.hull.0
+                && y.hull.1 <= x.hull.1)
     }
 }
 

@@ -56,11 +56,18 @@ impl Family<'_> {
     /// The least and greatest value. A linear formula takes them at corners of the family.
     fn range(&self, x: Affine) -> (i128, i128) {
         let most = i128::from(self.most_laps);
-        let corners = if self.is_in_lap { [(1, 0), (most, 0), (most, most - 1)] } else { [(0, 0), (most, 0), (0, 0)] };
-        let values = corners
-            .map(|(laps, index)| i128::from(x.base) + i128::from(x.per_lap) * laps + i128::from(x.per_index) * index);
+        let corners = if self.is_in_lap {
+            [(1, 0), (most, 0), (most, most - 1)]
+        } else {
+            [(0, 0), (most, 0), (0, 0)]
+        };
+        let values = corners.map(|(laps, index)| {
+            i128::from(x.base) + i128::from(x.per_lap) * laps + i128::from(x.per_index) * index
+        });
         let slack = i128::from(x.per_slack) * i128::from(self.most_slack);
-        let (least, greatest) = values.iter().fold((i128::MAX, i128::MIN), |(a, b), &v| (a.min(v), b.max(v)));
+        let (least, greatest) = values
+            .iter()
+            .fold((i128::MAX, i128::MIN), |(a, b), &v| (a.min(v), b.max(v)));
         (least + slack.min(0), greatest + slack.max(0))
     }
 
@@ -69,11 +76,17 @@ impl Family<'_> {
     }
 
     fn floor_div(&self, x: Affine, divisor: i64) -> Option<Affine> {
-        if x.coefficients().iter().all(|coefficient| coefficient % divisor == 0) {
+        if x.coefficients()
+            .iter()
+            .all(|coefficient| coefficient % divisor == 0)
+        {
             return x.zip(x, |a, _| Some(a.div_euclid(divisor)));
         }
-        let far_end = x.base.checked_add(x.per_slack.checked_mul(self.most_slack)?)?;
-        let slack_vanishes = x.per_slack != 0 && far_end.div_euclid(divisor) == x.base.div_euclid(divisor);
+        let far_end = x
+            .base
+            .checked_add(x.per_slack.checked_mul(self.most_slack)?)?;
+        let slack_vanishes =
+            x.per_slack != 0 && far_end.div_euclid(divisor) == x.base.div_euclid(divisor);
         if slack_vanishes && x.per_lap % divisor == 0 && x.per_index % divisor == 0 {
             return self.floor_div(Affine { per_slack: 0, ..x }, divisor);
         }
@@ -91,13 +104,23 @@ impl Family<'_> {
         if constant == -1 && op == BinaryOp::Xor {
             return Self::constant(-1).minus(x);
         }
-        let modulus = i64::try_from(u64::try_from(constant).ok()?.checked_add(1)?.next_power_of_two()).ok()?;
+        let modulus = i64::try_from(
+            u64::try_from(constant)
+                .ok()?
+                .checked_add(1)?
+                .next_power_of_two(),
+        )
+        .ok()?;
         let low = self.modulo(x, modulus)?;
         if op == BinaryOp::And && constant == modulus - 1 {
             return Some(low);
         }
         let changed = Self::constant(op.apply(64, Self::known(low)?, constant)?);
-        if op == BinaryOp::And { Some(changed) } else { x.minus(low)?.plus(changed) }
+        if op == BinaryOp::And {
+            Some(changed)
+        } else {
+            x.minus(low)?.plus(changed)
+        }
     }
 
     /// Whether `a <= b - margin` in all runs or in none.
@@ -108,27 +131,43 @@ impl Family<'_> {
 
     fn equals(&self, a: Affine, b: Affine) -> Option<bool> {
         let (least, greatest) = self.range(b.minus(a)?);
-        if least > 0 || greatest < 0 { Some(false) } else { (least == greatest).then_some(true) }
+        if least > 0 || greatest < 0 {
+            Some(false)
+        } else {
+            (least == greatest).then_some(true)
+        }
     }
 
     fn exact(&self, op: BinaryOp, bits: u8, a: Affine, b: Affine) -> Option<Affine> {
         use BinaryOp::*;
         let truth = |holds: bool| Self::constant(-i64::from(holds));
         let positive = || Self::known(b).filter(|&divisor| divisor > 0);
-        let shift = || Self::known(b).filter(|&shift| (0..i64::from(bits.min(62))).contains(&shift)).map(|s| 1 << s);
-        if matches!(op, DivUnsigned | CeilDivUnsigned | RemUnsigned | ShiftRightUnsigned)
-            || matches!(op, MinUnsigned | MaxUnsigned | LessUnsigned | LessOrEqualUnsigned)
-        {
+        let shift = || {
+            Self::known(b)
+                .filter(|&shift| (0..i64::from(bits.min(62))).contains(&shift))
+                .map(|s| 1 << s)
+        };
+        if matches!(
+            op,
+            DivUnsigned | CeilDivUnsigned | RemUnsigned | ShiftRightUnsigned
+        ) || matches!(
+            op,
+            MinUnsigned | MaxUnsigned | LessUnsigned | LessOrEqualUnsigned
+        ) {
             self.natural(a).and(self.natural(b))?;
         }
         match op {
             Add => a.plus(b),
             Sub => a.minus(b),
-            Mul => Self::known(b).and_then(|b| a.times(b)).or_else(|| b.times(Self::known(a)?)),
+            Mul => Self::known(b)
+                .and_then(|b| a.times(b))
+                .or_else(|| b.times(Self::known(a)?)),
             ShiftLeft => a.times(shift()?),
             Div | DivUnsigned => self.floor_div(self.natural(a)?, positive()?),
             FloorDiv => self.floor_div(a, positive()?),
-            CeilDiv | CeilDivUnsigned => self.floor_div(a.plus(Self::constant(positive()? - 1))?, positive()?),
+            CeilDiv | CeilDivUnsigned => {
+                self.floor_div(a.plus(Self::constant(positive()? - 1))?, positive()?)
+            }
             ShiftRight | ShiftRightUnsigned => self.floor_div(a, shift()?),
             Rem | RemUnsigned => self.modulo(self.natural(a)?, positive()?),
             And | Or | Xor => match Self::known(b) {
@@ -137,7 +176,11 @@ impl Family<'_> {
             },
             Min | MinUnsigned | Max | MaxUnsigned => {
                 let a_is_less = self.is_below(a, b, 0).or_else(|| self.is_below(a, b, 1))?;
-                Some(if a_is_less == matches!(op, Min | MinUnsigned) { a } else { b })
+                Some(if a_is_less == matches!(op, Min | MinUnsigned) {
+                    a
+                } else {
+                    b
+                })
             }
             Equal => self.equals(a, b).map(truth),
             NotEqual => self.equals(a, b).map(|equal| truth(!equal)),
@@ -162,7 +205,10 @@ impl Domain for Family<'_> {
     type Int = Affine;
 
     fn constant(value: i64) -> Affine {
-        Affine { base: value, ..Affine::default() }
+        Affine {
+            base: value,
+            ..Affine::default()
+        }
     }
 
     fn known(int: Affine) -> Option<i64> {
@@ -171,9 +217,13 @@ impl Domain for Family<'_> {
 
     fn binary(&self, op: BinaryOp, bits: u8, lhs: Affine, rhs: Affine) -> Datum<Affine> {
         if let (Some(a), Some(b)) = (Self::known(lhs), Self::known(rhs)) {
-            return op.apply(bits, a, b).map_or(Datum::Undefined, |value| Datum::Int(Self::constant(value)));
+            return op
+                .apply(bits, a, b)
+                .map_or(Datum::Undefined, |value| Datum::Int(Self::constant(value)));
         }
-        self.exact(op, bits, lhs, rhs).and_then(|x| self.wrapped(x, bits)).map_or(Datum::Unknown, Datum::Int)
+        self.exact(op, bits, lhs, rhs)
+            .and_then(|x| self.wrapped(x, bits))
+            .map_or(Datum::Unknown, Datum::Int)
     }
 
     fn choose(&mut self, input: InputId, _identity: u64) -> Datum<Affine> {
@@ -221,23 +271,46 @@ mod tests {
         ];
         let step = || prop::sample::select(vec![0, 0, 0, 1, -1, 2, 4, 6, -6, 12]);
         let formula = move || {
-            let varying = (-20..30i64, step(), step(), -1..2i64)
-                .prop_map(|(base, per_lap, per_index, per_slack)| Affine { base, per_lap, per_index, per_slack });
+            let varying = (-20..30i64, step(), step(), -1..2i64).prop_map(
+                |(base, per_lap, per_index, per_slack)| Affine {
+                    base,
+                    per_lap,
+                    per_index,
+                    per_slack,
+                },
+            );
             prop_oneof![varying, (-2..9i64).prop_map(Family::constant)]
         };
-        let config =
-            Config { cases: Config::default().cases.max(20_000), failure_persistence: None, ..Config::default() };
-        let mut runner = TestRunner::new_with_rng(config, TestRng::deterministic_rng(RngAlgorithm::ChaCha));
-        let outcome = runner.run(&(prop::sample::select(ops), formula(), formula()), |(op, a, b)| {
-            let family = Family { most_laps: 4, most_slack: 2, is_in_lap: true, pinned: &[] };
-            let Datum::Int(result) = family.binary(op, 8, a, b) else { return Ok(()) };
-            for (laps, index, slack) in (1..=4).flat_map(|l| (0..l).flat_map(move |i| (0..=2).map(move |s| (l, i, s))))
-            {
-                let at = |x: Affine| x.base + x.per_lap * laps + x.per_index * index + x.per_slack * slack;
-                prop_assert_eq!(op.apply(8, at(a), at(b)), Some(at(result)));
-            }
-            Ok(())
-        });
+        let config = Config {
+            cases: Config::default().cases.max(20_000),
+            failure_persistence: None,
+            ..Config::default()
+        };
+        let mut runner =
+            TestRunner::new_with_rng(config, TestRng::deterministic_rng(RngAlgorithm::ChaCha));
+        let outcome = runner.run(
+            &(prop::sample::select(ops), formula(), formula()),
+            |(op, a, b)| {
+                let family = Family {
+                    most_laps: 4,
+                    most_slack: 2,
+                    is_in_lap: true,
+                    pinned: &[],
+                };
+                let Datum::Int(result) = family.binary(op, 8, a, b) else {
+                    return Ok(());
+                };
+                for (laps, index, slack) in
+                    (1..=4).flat_map(|l| (0..l).flat_map(move |i| (0..=2).map(move |s| (l, i, s))))
+                {
+                    let at = |x: Affine| {
+                        x.base + x.per_lap * laps + x.per_index * index + x.per_slack * slack
+                    };
+                    prop_assert_eq!(op.apply(8, at(a), at(b)), Some(at(result)));
+                }
+                Ok(())
+            },
+        );
         outcome.unwrap();
     }
 }

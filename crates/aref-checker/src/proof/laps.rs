@@ -27,7 +27,9 @@ impl Source for Unfolding<'_> {
         let placed = match index.checked_sub(head.len()) {
             None => Some(&head[index]),
             Some(index) if index < lap.len() * self.laps => Some(&lap[index % lap.len()]),
-            Some(index) => tail.get(index - lap.len() * self.laps).filter(|_| self.is_ending),
+            Some(index) => tail
+                .get(index - lap.len() * self.laps)
+                .filter(|_| self.is_ending),
         };
         self.handed_out[partition.index()] += usize::from(placed.is_some());
         Ok(placed.copied())
@@ -39,11 +41,25 @@ impl Source for Unfolding<'_> {
 }
 
 pub(super) fn hold_for_all_laps(program: &Program, views: &Views, folded: &[Folded]) -> bool {
-    let events = folded.iter().flat_map(|trace| [&trace.head, &trace.lap, &trace.tail]).flatten();
-    let kept =
-        events.filter_map(|placed| if let Event::Retire { keep, .. } = placed.event { Some(keep) } else { None });
+    let events = folded
+        .iter()
+        .flat_map(|trace| [&trace.head, &trace.lap, &trace.tail])
+        .flatten();
+    let kept = events.filter_map(|placed| {
+        if let Event::Retire { keep, .. } = placed.event {
+            Some(keep)
+        } else {
+            None
+        }
+    });
     let most_kept = kept.max().unwrap_or(0);
-    let mut source = Unfolding { folded, views, handed_out: vec![0; folded.len()], laps: 0, is_ending: false };
+    let mut source = Unfolding {
+        folded,
+        views,
+        handed_out: vec![0; folded.len()],
+        laps: 0,
+        is_ending: false,
+    };
     let mut analysis = Analysis::new(program);
     if folded.iter().all(|trace| trace.lap.is_empty()) {
         return analysis.finish(&mut source).is_ok();
@@ -60,12 +76,21 @@ pub(super) fn hold_for_all_laps(program: &Program, views: &Views, folded: &[Fold
             let is_ready = trace.lap.is_empty() || executed >= trace.head.len();
             is_ready.then(|| trace.head.len() + trace.lap.len() * laps - executed)
         });
-        let state = places.collect::<Option<Vec<usize>>>().map(|places| (places, analysis.fingerprint(most_kept)));
+        let state = places
+            .collect::<Option<Vec<usize>>>()
+            .map(|places| (places, analysis.fingerprint(most_kept)));
         if state.is_some() && state == previous {
             return true;
         }
         previous = state;
-        if analysis.clone().finish(&mut Unfolding { is_ending: true, ..source.clone() }).is_err() {
+        if analysis
+            .clone()
+            .finish(&mut Unfolding {
+                is_ending: true,
+                ..source.clone()
+            })
+            .is_err()
+        {
             return false;
         }
     }

@@ -18,7 +18,8 @@ pub(super) struct Size {
 
 /// `inputs` holds each input's range, as its register would hold it.
 pub(super) fn find_size(program: &Program, inputs: &[Range]) -> Option<Size> {
-    let depends = program.input_dependence(|input| inputs[input.index()].0 != inputs[input.index()].1);
+    let depends =
+        program.input_dependence(|input| inputs[input.index()].0 != inputs[input.index()].1);
     let mut definitions = vec![None; program.registers];
     let mut ranges = vec![None; program.registers];
     for &(reg, expr) in &program.invariants {
@@ -31,10 +32,16 @@ pub(super) fn find_size(program: &Program, inputs: &[Range]) -> Option<Size> {
         let register = frontier.pop_last()?;
         match (ranges[register.index()], definitions[register.index()]?) {
             (Some((least, greatest)), _) if frontier.is_empty() => {
-                return Some(Size { register, least: least.max(-FARTHEST), greatest: greatest.min(FARTHEST) });
+                return Some(Size {
+                    register,
+                    least: least.max(-FARTHEST),
+                    greatest: greatest.min(FARTHEST),
+                });
             }
             (_, Expr::Choose { .. }) => return None,
-            (_, expr) => frontier.extend(expr.operands().filter(|operand| depends[operand.index()])),
+            (_, expr) => {
+                frontier.extend(expr.operands().filter(|operand| depends[operand.index()]))
+            }
         }
     }
 }
@@ -43,14 +50,25 @@ pub(super) fn find_size(program: &Program, inputs: &[Range]) -> Option<Size> {
 fn range_of(expr: Expr, ranges: &[Option<Range>], inputs: &[Range]) -> Option<Range> {
     match expr {
         Expr::Const(value) => Some((value, value)),
-        Expr::Choose { input, identity } => ranges[identity.index()].or(Some(inputs[input.index()])),
-        Expr::Select { condition, then, otherwise } => {
-            let (_, a, b) = (ranges[condition.index()]?, ranges[then.index()]?, ranges[otherwise.index()]?);
+        Expr::Choose { input, identity } => {
+            ranges[identity.index()].or(Some(inputs[input.index()]))
+        }
+        Expr::Select {
+            condition,
+            then,
+            otherwise,
+        } => {
+            let (_, a, b) = (
+                ranges[condition.index()]?,
+                ranges[then.index()]?,
+                ranges[otherwise.index()]?,
+            );
             Some((a.0.min(b.0), a.1.max(b.1)))
         }
-        Expr::Binary { op, bits, lhs, rhs } => {
-            Some(binary_range(op, bits, ranges[lhs.index()]?, ranges[rhs.index()]?).unwrap_or(signed_range(bits)))
-        }
+        Expr::Binary { op, bits, lhs, rhs } => Some(
+            binary_range(op, bits, ranges[lhs.index()]?, ranges[rhs.index()]?)
+                .unwrap_or(signed_range(bits)),
+        ),
         _ => None,
     }
 }
@@ -58,8 +76,17 @@ fn range_of(expr: Expr, ranges: &[Option<Range>], inputs: &[Range]) -> Option<Ra
 fn binary_range(op: BinaryOp, bits: u8, a: Range, b: Range) -> Option<Range> {
     use BinaryOp::*;
     let at_corners = |apply: &dyn Fn(i64, i64) -> Option<i64>| {
-        let values = [apply(a.0, b.0)?, apply(a.0, b.1)?, apply(a.1, b.0)?, apply(a.1, b.1)?];
-        let ((min, max), least, greatest) = (signed_range(bits), *values.iter().min()?, *values.iter().max()?);
+        let values = [
+            apply(a.0, b.0)?,
+            apply(a.0, b.1)?,
+            apply(a.1, b.0)?,
+            apply(a.1, b.1)?,
+        ];
+        let ((min, max), least, greatest) = (
+            signed_range(bits),
+            *values.iter().min()?,
+            *values.iter().max()?,
+        );
         (min <= least && greatest <= max).then_some((least, greatest))
     };
     match op {
@@ -68,7 +95,9 @@ fn binary_range(op: BinaryOp, bits: u8, a: Range, b: Range) -> Option<Range> {
         Sub => at_corners(&i64::checked_sub),
         Mul => at_corners(&i64::checked_mul),
         Min | Max => at_corners(&|a, b| op.apply(bits, a, b)),
-        Div | CeilDiv | FloorDiv | ShiftRight if b.0 > 0 => at_corners(&|a, b| op.apply(bits, a, b)),
+        Div | CeilDiv | FloorDiv | ShiftRight if b.0 > 0 => {
+            at_corners(&|a, b| op.apply(bits, a, b))
+        }
         Rem if b.0 > 0 => Some((if a.0 < 0 { 1 - b.1 } else { 0 }, b.1 - 1)),
         And if b.0 >= 0 => Some((0, b.1)),
         _ => None,

@@ -22,7 +22,11 @@ pub(super) enum Unfoldable {
 
 impl From<Halt> for Unfoldable {
     fn from(halt: Halt) -> Self {
-        if halt == Halt::Excluded { Self::Excluded } else { Self::Irregular }
+        if halt == Halt::Excluded {
+            Self::Excluded
+        } else {
+            Self::Irregular
+        }
     }
 }
 
@@ -44,7 +48,9 @@ impl Unroller<'_, '_> {
             {
                 self.fold(partition, looping, trips_per_lap)?;
             }
-            let Some(placed) = self.interpreter.step(partition)? else { continue };
+            let Some(placed) = self.interpreter.step(partition)? else {
+                continue;
+            };
             self.unfolded(partition).push(placed);
             match placed.event {
                 Event::Spawn(child) => self.unroll(child)?,
@@ -56,7 +62,11 @@ impl Unroller<'_, '_> {
 
     fn unfolded(&mut self, partition: PartitionId) -> &mut Vec<Placed> {
         let folded = &mut self.folded[partition.index()];
-        if folded.lap.is_empty() { &mut folded.head } else { &mut folded.tail }
+        if folded.lap.is_empty() {
+            &mut folded.head
+        } else {
+            &mut folded.tail
+        }
     }
 
     /// How many more trips a counted loop has yet to make for each lap, if that is a positive whole number.
@@ -67,11 +77,19 @@ impl Unroller<'_, '_> {
         else {
             return None;
         };
-        let (distance, step) = (upper.minus(counter)?.per_lap, self.interpreter.known(bounds.step)?);
+        let (distance, step) = (
+            upper.minus(counter)?.per_lap,
+            self.interpreter.known(bounds.step)?,
+        );
         (distance > 0 && step > 0 && distance % step == 0).then(|| distance / step)
     }
 
-    fn fold(&mut self, partition: PartitionId, looping: &Loop, trips_per_lap: i64) -> Result<(), Unfoldable> {
+    fn fold(
+        &mut self,
+        partition: PartitionId,
+        looping: &Loop,
+        trips_per_lap: i64,
+    ) -> Result<(), Unfoldable> {
         let mut head = self.trips(partition, looping, self.settling_trips)?;
         let earlier = self.carried(looping);
         head.extend(self.trips(partition, looping, trips_per_lap)?);
@@ -83,40 +101,74 @@ impl Unroller<'_, '_> {
             let advance = |from: Affine, to: Affine| {
                 let stride = Family::known(to.minus(from)?)?;
                 let scaled = [laps.base, laps.per_lap, laps.per_index].map(|part| part * stride);
-                to.plus(Affine { base: scaled[0], per_lap: scaled[1], per_index: scaled[2], per_slack: 0 })
+                to.plus(Affine {
+                    base: scaled[0],
+                    per_lap: scaled[1],
+                    per_index: scaled[2],
+                    per_slack: 0,
+                })
             };
             let guess = |pair| match pair {
-                (&Datum::Int(from), &Datum::Int(to)) => advance(from, to).map_or(Datum::Unknown, Datum::Int),
+                (&Datum::Int(from), &Datum::Int(to)) => {
+                    advance(from, to).map_or(Datum::Unknown, Datum::Int)
+                }
                 (_, &view @ Datum::View(_)) => view,
                 _ => Datum::Unknown,
             };
             earlier.iter().zip(&start).map(guess).collect()
         };
-        self.set_carried(looping, after(Affine { per_index: 1, ..Affine::default() }));
+        self.set_carried(
+            looping,
+            after(Affine {
+                per_index: 1,
+                ..Affine::default()
+            }),
+        );
         self.interpreter.domain.is_in_lap = true;
         // Runs of no laps do not come here, so they cannot be ruled out here.
-        let lap = self.trips(partition, looping, trips_per_lap).map_err(|_| Unfoldable::Irregular)?;
+        let lap = self
+            .trips(partition, looping, trips_per_lap)
+            .map_err(|_| Unfoldable::Irregular)?;
         self.interpreter.domain.is_in_lap = false;
-        let expected = after(Affine { base: 1, per_index: 1, ..Affine::default() });
-        let is_borne_out =
-            expected.iter().zip(self.carried(looping)).all(|(&e, found)| e == Datum::Unknown || e == found);
+        let expected = after(Affine {
+            base: 1,
+            per_index: 1,
+            ..Affine::default()
+        });
+        let is_borne_out = expected
+            .iter()
+            .zip(self.carried(looping))
+            .all(|(&e, found)| e == Datum::Unknown || e == found);
         let folded = &mut self.folded[partition.index()];
         if !is_borne_out || !(lap.is_empty() || folded.lap.is_empty()) {
             return Err(Unfoldable::Irregular);
         }
         folded.lap.extend(lap);
-        self.set_carried(looping, after(Affine { per_lap: 1, ..Affine::default() }));
+        self.set_carried(
+            looping,
+            after(Affine {
+                per_lap: 1,
+                ..Affine::default()
+            }),
+        );
         Ok(())
     }
 
     /// Makes `count` whole trips from the loop's head, and returns their events.
-    fn trips(&mut self, partition: PartitionId, looping: &Loop, count: i64) -> Result<Vec<Placed>, Unfoldable> {
+    fn trips(
+        &mut self,
+        partition: PartitionId,
+        looping: &Loop,
+        count: i64,
+    ) -> Result<Vec<Placed>, Unfoldable> {
         let (mut events, mut made) = (Vec::new(), 0);
         while made < count {
             events.extend(self.interpreter.step(partition)?);
             let place = self.interpreter.place(partition);
             if place == looping.exit
-                || events.last().is_some_and(|last: &Placed| matches!(last.event, Event::Spawn(_) | Event::Exit))
+                || events.last().is_some_and(|last: &Placed| {
+                    matches!(last.event, Event::Spawn(_) | Event::Exit)
+                })
             {
                 return Err(Unfoldable::Irregular);
             }
@@ -126,7 +178,11 @@ impl Unroller<'_, '_> {
     }
 
     fn carried(&self, looping: &Loop) -> Vec<Datum<Affine>> {
-        looping.carried.iter().map(|reg| self.interpreter.registers[reg.index()]).collect()
+        looping
+            .carried
+            .iter()
+            .map(|reg| self.interpreter.registers[reg.index()])
+            .collect()
     }
 
     fn set_carried(&mut self, looping: &Loop, values: Vec<Datum<Affine>>) {

@@ -14,22 +14,42 @@ pub(super) struct Blocked {
 impl Blocked {
     /// Whether the next thing that it would give to a barrier is something that the barrier lacks.
     fn would_help(&self, barrier: BarrierId, lacks_only_bytes: bool) -> bool {
-        let gives = |event: &&Event| matches!(event, Event::Arrive { .. } | Event::Copy { .. } | Event::Signal { .. });
-        let mut gifts = self.future.iter().filter(gives).filter(|event| event.barrier() == Some(barrier));
-        gifts.next().is_some_and(|gift| !lacks_only_bytes || matches!(gift, Event::Copy { .. }))
+        let gives = |event: &&Event| {
+            matches!(
+                event,
+                Event::Arrive { .. } | Event::Copy { .. } | Event::Signal { .. }
+            )
+        };
+        let mut gifts = self
+            .future
+            .iter()
+            .filter(gives)
+            .filter(|event| event.barrier() == Some(barrier));
+        gifts
+            .next()
+            .is_some_and(|gift| !lacks_only_bytes || matches!(gift, Event::Copy { .. }))
     }
 }
 
 /// The kind, the sentence, and the waits that it mentions.
-pub(super) fn describe(words: Words, machine: &Machine, blocked: &[Blocked]) -> (FaultKind, String, Vec<EventId>) {
-    let position = |partition: PartitionId| blocked.iter().position(|other| other.at.partition == partition);
+pub(super) fn describe(
+    words: Words,
+    machine: &Machine,
+    blocked: &[Blocked],
+) -> (FaultKind, String, Vec<EventId>) {
+    let position = |partition: PartitionId| {
+        blocked
+            .iter()
+            .position(|other| other.at.partition == partition)
+    };
     let mut waits_for = Vec::new();
     for waiter in blocked {
         waits_for.push(match words.traces[waiter.at].event {
             Event::Wait { barrier, .. } => {
                 let lacks_only_bytes = machine.barrier(barrier).pending == 0;
                 // Another partition is the likelier one to have been counted on.
-                let helpers = (0..blocked.len()).filter(|&other| blocked[other].would_help(barrier, lacks_only_bytes));
+                let helpers = (0..blocked.len())
+                    .filter(|&other| blocked[other].would_help(barrier, lacks_only_bytes));
                 match helpers.min_by_key(|&other| blocked[other].at == waiter.at) {
                     Some(helper) => helper,
                     None => return starved(words, machine, waiter.at, barrier),
@@ -41,36 +61,69 @@ pub(super) fn describe(words: Words, machine: &Machine, blocked: &[Blocked]) -> 
     }
     // Each waits for one other, so following them for long enough ends on a cycle.
     let on_cycle = (0..blocked.len()).fold(0, |waiter, _| waits_for[waiter]);
-    let rest =
-        std::iter::successors(Some(waits_for[on_cycle]), |&waiter| (waiter != on_cycle).then(|| waits_for[waiter]));
+    let rest = std::iter::successors(Some(waits_for[on_cycle]), |&waiter| {
+        (waiter != on_cycle).then(|| waits_for[waiter])
+    });
     let mut cycle: Vec<usize> = rest.collect();
-    let first = (0..cycle.len()).min_by_key(|&index| cycle[index]).unwrap_or(0);
+    let first = (0..cycle.len())
+        .min_by_key(|&index| cycle[index])
+        .unwrap_or(0);
     cycle.rotate_left(first);
     let links = cycle.iter().map(|&waiter| {
         let helper = words.partition(blocked[waits_for[waiter]].at.partition);
         match words.traces[blocked[waiter].at].event.barrier() {
             Some(barrier) if waits_for[waiter] == waiter => {
-                format!("waits on {} for an arrival that it only makes afterwards", words.barrier(barrier))
+                format!(
+                    "waits on {} for an arrival that it only makes afterwards",
+                    words.barrier(barrier)
+                )
             }
             Some(barrier) => format!("waits on {} for {helper}", words.barrier(barrier)),
             None => format!("waits for the end of {helper}"),
         }
     });
     let chain = links.collect::<Vec<_>>().join(", which ");
-    let sentence = format!("{} {chain}", words.partition(blocked[cycle[0]].at.partition));
-    (FaultKind::Deadlock, sentence, cycle.into_iter().map(|waiter| blocked[waiter].at).collect())
+    let sentence = format!(
+        "{} {chain}",
+        words.partition(blocked[cycle[0]].at.partition)
+    );
+    (
+        FaultKind::Deadlock,
+        sentence,
+        cycle.into_iter().map(|waiter| blocked[waiter].at).collect(),
+    )
 }
 
-fn starved(words: Words, machine: &Machine, wait: EventId, barrier: BarrierId) -> (FaultKind, String, Vec<EventId>) {
+fn starved(
+    words: Words,
+    machine: &Machine,
+    wait: EventId,
+    barrier: BarrierId,
+) -> (FaultKind, String, Vec<EventId>) {
     let state = machine.barrier(barrier);
     let (kind, lack) = match state.pending {
-        0 => {
-            (FaultKind::ByteMismatch, format!("expects {} more than its copies deliver", counted(state.bytes, "byte")))
-        }
-        pending => {
-            (FaultKind::Deadlock, format!("needs {} that no partition will make", counted(pending, "more arrival")))
-        }
+        0 => (
+            FaultKind::ByteMismatch,
+            format!(
+                "expects {} more than its copies deliver",
+                counted(state.bytes, "byte")
+            ),
+        ),
+        pending => (
+            FaultKind::Deadlock,
+            format!(
+                "needs {} that no partition will make",
+                counted(pending, "more arrival")
+            ),
+        ),
     };
     let (partition, name) = (words.partition(wait.partition), words.barrier(barrier));
-    (kind, format!("{partition} waits for ever on {name}, whose phase {} {lack}", state.phase), vec![wait])
+    (
+        kind,
+        format!(
+            "{partition} waits for ever on {name}, whose phase {} {lack}",
+            state.phase
+        ),
+        vec![wait],
+    )
 }

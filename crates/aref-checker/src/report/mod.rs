@@ -235,7 +235,12 @@ impl Report {
             Verdict::Undecided(_) => 2,
             Verdict::Fault(_) => 3,
         };
-        self.kernels.iter().rev().map(|kernel| &kernel.verdict).max_by_key(gravity).unwrap_or(&Verdict::Proved)
+        self.kernels
+            .iter()
+            .rev()
+            .map(|kernel| &kernel.verdict)
+            .max_by_key(gravity)
+            .unwrap_or(&Verdict::Proved)
     }
 
     /// Whether every kernel is proved or bounded.
@@ -251,7 +256,11 @@ impl Report {
                 Verdict::Undecided(undecided) => vec![&mut undecided.origin],
                 Verdict::Proved | Verdict::Bounded(_) => Vec::new(),
             };
-            for line in origins.into_iter().flatten().flat_map(|origin| &mut origin.source) {
+            for line in origins
+                .into_iter()
+                .flatten()
+                .flat_map(|origin| &mut origin.source)
+            {
                 line.text = read_line(&line.file, line.line).map(|text| text.trim().to_owned());
             }
         }
@@ -260,8 +269,13 @@ impl Report {
 
 impl Fault {
     fn origins(&mut self) -> Vec<&mut Option<Origin>> {
-        let own = self.culprits.iter_mut().chain(&mut self.partitions).map(|activity| &mut activity.origin);
-        own.chain(self.behind.iter_mut().flat_map(|behind| behind.origins())).collect()
+        let own = self
+            .culprits
+            .iter_mut()
+            .chain(&mut self.partitions)
+            .map(|activity| &mut activity.origin);
+        own.chain(self.behind.iter_mut().flat_map(|behind| behind.origins()))
+            .collect()
     }
 }
 
@@ -287,19 +301,31 @@ impl Values {
 
 impl Undecided {
     pub(crate) fn new(message: impl Into<String>) -> Self {
-        Self { message: message.into(), origin: None }
+        Self {
+            message: message.into(),
+            origin: None,
+        }
     }
 
     pub(crate) fn at(origin: &Origin, message: impl std::fmt::Display) -> Self {
-        Self { message: format!("'{}' {message}", origin.op), origin: Some(origin.clone()) }
+        Self {
+            message: format!("'{}' {message}", origin.op),
+            origin: Some(origin.clone()),
+        }
     }
 
     pub(crate) fn unknown_value(origin: &Origin) -> Self {
-        Self::at(origin, "depends on a value that is poison or cannot be followed")
+        Self::at(
+            origin,
+            "depends on a value that is poison or cannot be followed",
+        )
     }
 
     pub(crate) fn out_of_time(limit: Duration) -> Self {
-        Self::new(format!("the time budget of {} s ran out", limit.as_secs_f64()))
+        Self::new(format!(
+            "the time budget of {} s ran out",
+            limit.as_secs_f64()
+        ))
     }
 
     pub(crate) fn no_inputs() -> Self {

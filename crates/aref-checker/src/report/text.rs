@@ -4,7 +4,8 @@ use std::fmt::{self, Display, Formatter};
 
 use super::words::counted;
 use super::{
-    Activity, Argument, Barrier, Coverage, Fault, FaultKind, KernelReport, Origin, Report, SourceLine, Values, Verdict,
+    Activity, Argument, Barrier, Coverage, Fault, FaultKind, KernelReport, Origin, Report,
+    SourceLine, Values, Verdict,
 };
 
 /// How many ranges of a set, values of a series or ops of a list are written out.
@@ -33,9 +34,10 @@ impl Display for KernelReport {
         writeln!(f, "{}", self.headline())?;
         match &self.verdict {
             Verdict::Bounded(coverage) if !f.alternate() => coverage.fmt(f),
-            Verdict::Undecided(undecided) => {
-                undecided.origin.iter().try_for_each(|origin| write_origin(f, origin, "  "))
-            }
+            Verdict::Undecided(undecided) => undecided
+                .origin
+                .iter()
+                .try_for_each(|origin| write_origin(f, origin, "  ")),
             Verdict::Fault(fault) => fault.fmt(f),
             _ => Ok(()),
         }
@@ -54,7 +56,10 @@ impl KernelReport {
         match &self.verdict {
             Verdict::Proved => format!("ok (proved): @{name} is sound for every trip count{given}"),
             Verdict::Bounded(coverage) => {
-                format!("ok (bounded): @{name} is sound in the {} tried{given}", counted(coverage.runs, "run"))
+                format!(
+                    "ok (bounded): @{name} is sound in the {} tried{given}",
+                    counted(coverage.runs, "run")
+                )
             }
             Verdict::Undecided(undecided) => format!("undecided: @{name}: {}", undecided.message),
             Verdict::Fault(fault) => format!("fault ({}): @{name}: {}", fault.kind, fault.message),
@@ -79,9 +84,18 @@ impl Display for Coverage {
 
 impl Display for Values {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        let range =
-            |&(first, last): &(i64, i64)| if first == last { first.to_string() } else { format!("{first} to {last}") };
-        f.write_str(&if self.0.is_empty() { "none".into() } else { listed(self.0.iter().map(range)) })
+        let range = |&(first, last): &(i64, i64)| {
+            if first == last {
+                first.to_string()
+            } else {
+                format!("{first} to {last}")
+            }
+        };
+        f.write_str(&if self.0.is_empty() {
+            "none".into()
+        } else {
+            listed(self.0.iter().map(range))
+        })
     }
 }
 
@@ -108,12 +122,18 @@ impl Fault {
     /// The inputs in one line, such as `tiles=2 k=1`.
     pub fn trigger(&self) -> String {
         let arguments: Vec<String> = self.arguments.iter().map(Argument::to_string).collect();
-        if arguments.is_empty() { "any".into() } else { arguments.join(" ") }
+        if arguments.is_empty() {
+            "any".into()
+        } else {
+            arguments.join(" ")
+        }
     }
 
     /// The culprits that are not what a partition is doing now: ops that were issued earlier.
     fn earlier(&self) -> impl Iterator<Item = &Activity> {
-        self.culprits.iter().filter(|culprit| !self.partitions.contains(culprit))
+        self.culprits
+            .iter()
+            .filter(|culprit| !self.partitions.contains(culprit))
     }
 }
 
@@ -122,15 +142,30 @@ impl Display for Fault {
         writeln!(f, "  arguments: {}", self.trigger())?;
         let now = self.partitions.iter().map(|activity| ("", activity));
         for (when, activity) in now.chain(self.earlier().map(|activity| ("earlier, ", activity))) {
-            let mark = if self.culprits.contains(activity) { '>' } else { ' ' };
+            let mark = if self.culprits.contains(activity) {
+                '>'
+            } else {
+                ' '
+            };
             writeln!(f, "{mark} {when}{} {}", activity.partition, activity.action)?;
-            activity.origin.iter().try_for_each(|origin| write_origin(f, origin, "      "))?;
+            activity
+                .origin
+                .iter()
+                .try_for_each(|origin| write_origin(f, origin, "      "))?;
         }
-        self.barriers.iter().try_for_each(|barrier| writeln!(f, "  barrier {barrier}"))?;
-        self.hint.iter().try_for_each(|hint| writeln!(f, "  note: {hint}"))?;
-        self.behind
+        self.barriers
             .iter()
-            .try_for_each(|next| write!(f, "with the count in range, fault ({}): {}\n{next}", next.kind, next.message))
+            .try_for_each(|barrier| writeln!(f, "  barrier {barrier}"))?;
+        self.hint
+            .iter()
+            .try_for_each(|hint| writeln!(f, "  note: {hint}"))?;
+        self.behind.iter().try_for_each(|next| {
+            write!(
+                f,
+                "with the count in range, fault ({}): {}\n{next}",
+                next.kind, next.message
+            )
+        })
     }
 }
 
@@ -148,9 +183,18 @@ impl Display for Barrier {
         if !self.valid {
             return write!(f, "{}: not valid", self.name);
         }
-        let Self { name, phase, pending_arrivals, pending_bytes, .. } = self;
+        let Self {
+            name,
+            phase,
+            pending_arrivals,
+            pending_bytes,
+            ..
+        } = self;
         let arrivals = counted(self.expected_arrivals, "arrival");
-        write!(f, "{name}: in phase {phase}, with {pending_arrivals} of {arrivals} and {pending_bytes} bytes to come")
+        write!(
+            f,
+            "{name}: in phase {phase}, with {pending_arrivals} of {arrivals} and {pending_bytes} bytes to come"
+        )
     }
 }
 
@@ -165,14 +209,23 @@ impl Display for SourceLine {
 impl Display for Origin {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         f.write_str(&self.op)?;
-        self.source.iter().take(1).try_for_each(|place| write!(f, " at {}:{}", place.file, place.line))?;
-        self.ir_line.iter().try_for_each(|line| write!(f, " (IR line {line})"))
+        self.source
+            .iter()
+            .take(1)
+            .try_for_each(|place| write!(f, " at {}:{}", place.file, place.line))?;
+        self.ir_line
+            .iter()
+            .try_for_each(|line| write!(f, " (IR line {line})"))
     }
 }
 
 fn write_origin(f: &mut Formatter<'_>, origin: &Origin, indent: &str) -> fmt::Result {
     for (depth, place) in origin.source.iter().enumerate() {
-        writeln!(f, "{indent}{} {place}", if depth == 0 { "at  " } else { "from" })?;
+        writeln!(
+            f,
+            "{indent}{} {place}",
+            if depth == 0 { "at  " } else { "from" }
+        )?;
     }
     match origin.ir_line {
         Some(line) => writeln!(f, "{indent}IR line {line}: {}", origin.op),

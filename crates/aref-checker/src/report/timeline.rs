@@ -54,25 +54,48 @@ impl Layout<'_> {
         let [start, end] = [start, end].map(|step| step.saturating_sub(self.first_step) as u32);
         let placed = self.words.traces[id];
         let origin = self.words.program.sites[placed.site.index()].to_string();
-        let span = Span { action: self.words.action(placed.event), start, end, origin };
+        let span = Span {
+            action: self.words.action(placed.event),
+            start,
+            end,
+            origin,
+        };
         let key = (id.partition, engine);
         let has_room = |track: &Track| track.spans.last().is_none_or(|last| last.end <= start);
-        if let Some((_, track)) = self.tracks.iter_mut().find(|(other, track)| *other == key && has_room(track)) {
+        if let Some((_, track)) = self
+            .tracks
+            .iter_mut()
+            .find(|(other, track)| *other == key && has_room(track))
+        {
             return track.spans.push(span);
         }
         let partition = self.words.partition(id.partition);
-        let name = match self.tracks.iter().filter(|(other, _)| *other == key).count() {
+        let name = match self
+            .tracks
+            .iter()
+            .filter(|(other, _)| *other == key)
+            .count()
+        {
             _ if engine.is_empty() => partition.to_owned(),
             0 => format!("{partition}: {engine}"),
             others => format!("{partition}: {engine} {}", others + 1),
         };
-        self.tracks.push((key, Track { name, spans: vec![span] }));
+        self.tracks.push((
+            key,
+            Track {
+                name,
+                spans: vec![span],
+            },
+        ));
     }
 }
 
 /// The engine that carries an event on after its partition has issued it.
 fn engine_of(event: Event, partition: PartitionId) -> Option<&'static str> {
-    match (event, Access::of(event, partition).map(|access| access.engine)) {
+    match (
+        event,
+        Access::of(event, partition).map(|access| access.engine),
+    ) {
         (Event::Signal { engine, .. }, _) | (_, Some(Some(engine))) => {
             (engine != Engine::Thread).then(|| engine_name(engine))
         }
@@ -82,8 +105,16 @@ fn engine_of(event: Event, partition: PartitionId) -> Option<&'static str> {
 }
 
 pub(crate) fn draw(program: &Program, views: &Views, traces: &Traces, steps: &[Step]) -> Schedule {
-    let words = Words { program, views, traces };
-    let mut layout = Layout { words, first_step: steps.len().saturating_sub(MOST_STEPS), tracks: Vec::new() };
+    let words = Words {
+        program,
+        views,
+        traces,
+    };
+    let mut layout = Layout {
+        words,
+        first_step: steps.len().saturating_sub(MOST_STEPS),
+        tracks: Vec::new(),
+    };
     let mut machine = Machine::new(traces);
     let mut free_since = vec![0; traces.0.len()];
     let mut in_flight: Vec<(EventId, &'static str, usize)> = Vec::new();
@@ -93,7 +124,16 @@ pub(crate) fn draw(program: &Program, views: &Views, traces: &Traces, steps: &[S
         if let Step::Run(id) = step {
             let event = traces[id].event;
             let blocks = matches!(event, Event::Wait { .. } | Event::Join(_));
-            layout.add(id, "", if blocks { free_since[id.partition.index()] } else { now }, now + 1);
+            layout.add(
+                id,
+                "",
+                if blocks {
+                    free_since[id.partition.index()]
+                } else {
+                    now
+                },
+                now + 1,
+            );
             free_since[id.partition.index()] = now + 1;
             if let Event::Spawn(child) = event {
                 free_since[child.index()] = now + 1;
@@ -102,7 +142,8 @@ pub(crate) fn draw(program: &Program, views: &Views, traces: &Traces, steps: &[S
         }
         let has_ended = |(id, ..): &mut (EventId, _, _)| !has_failed && !machine.is_in_flight(*id);
         // An access that is repeated hands over to its twin.
-        let is_access = matches!(step, Step::Run(id) if matches!(traces[id].event, Event::Access { .. }));
+        let is_access =
+            matches!(step, Step::Run(id) if matches!(traces[id].event, Event::Access { .. }));
         for (id, engine, start) in in_flight.extract_if(.., has_ended) {
             layout.add(id, engine, start, now + usize::from(!is_access));
         }
@@ -112,12 +153,19 @@ pub(crate) fn draw(program: &Program, views: &Views, traces: &Traces, steps: &[S
         layout.add(id, engine, start, end);
     }
     let failed = steps.last().filter(|_| has_failed).copied();
-    for id in traces.partitions().filter_map(|partition| machine.next_of(partition)) {
-        let waits = traces.get(id).is_some_and(|placed| matches!(placed.event, Event::Wait { .. } | Event::Join(_)));
+    for id in traces
+        .partitions()
+        .filter_map(|partition| machine.next_of(partition))
+    {
+        let waits = traces
+            .get(id)
+            .is_some_and(|placed| matches!(placed.event, Event::Wait { .. } | Event::Join(_)));
         if waits && failed != Some(Step::Run(id)) {
             layout.add(id, "", free_since[id.partition.index()], end);
         }
     }
     layout.tracks.sort_by_key(|(key, _)| *key);
-    Schedule { tracks: layout.tracks.into_iter().map(|(_, track)| track).collect() }
+    Schedule {
+        tracks: layout.tracks.into_iter().map(|(_, track)| track).collect(),
+    }
 }

@@ -43,11 +43,19 @@ impl Words<'_> {
         match event {
             Event::Init { count, .. } => format!("initialises {barrier} with count {count}"),
             Event::Invalidate { .. } => format!("invalidates {barrier}"),
-            Event::Wait { parity, .. } => format!("waits on {barrier} with parity {}", u8::from(parity)),
-            Event::Arrive { count: 1, bytes: 0, .. } => format!("arrives on {barrier}"),
-            Event::Arrive { count, bytes: 0, .. } => format!("arrives on {barrier} with count {count}"),
+            Event::Wait { parity, .. } => {
+                format!("waits on {barrier} with parity {}", u8::from(parity))
+            }
+            Event::Arrive {
+                count: 1, bytes: 0, ..
+            } => format!("arrives on {barrier}"),
+            Event::Arrive {
+                count, bytes: 0, ..
+            } => format!("arrives on {barrier} with count {count}"),
             Event::Arrive { bytes, .. } => format!("expects {bytes} bytes on {barrier}"),
-            Event::Copy { bytes, .. } => format!("copies {bytes} bytes into {view}, signalling {barrier}"),
+            Event::Copy { bytes, .. } => {
+                format!("copies {bytes} bytes into {view}, signalling {barrier}")
+            }
             Event::Access { engine, usage, .. } => {
                 let verb = match usage {
                     Use::Read => "reads",
@@ -61,8 +69,12 @@ impl Words<'_> {
                 }
             }
             Event::Commit { engine } => format!("closes a {} group", engine_name(engine)),
-            Event::Retire { engine, keep: 0 } => format!("waits for all {} groups", engine_name(engine)),
-            Event::Retire { engine, keep } => format!("waits for all {} groups but {keep}", engine_name(engine)),
+            Event::Retire { engine, keep: 0 } => {
+                format!("waits for all {} groups", engine_name(engine))
+            }
+            Event::Retire { engine, keep } => {
+                format!("waits for all {} groups but {keep}", engine_name(engine))
+            }
             Event::Signal { engine, .. } => format!("commits {} to {barrier}", engine_name(engine)),
             Event::Drain => "lets its tcgen05 commits land".into(),
             Event::Allocate { .. } => format!("allocates {view}"),
@@ -70,8 +82,13 @@ impl Words<'_> {
             Event::Spawn(child) => format!("starts {}", self.partition(child)),
             Event::Join(child) => format!("waits for {} to end", self.partition(child)),
             Event::Exit => "ends".into(),
-            Event::Misuse(Misuse::Index { allocation, index, .. }) => {
-                format!("uses index {index} of {}", self.views.label(Views::whole(allocation)))
+            Event::Misuse(Misuse::Index {
+                allocation, index, ..
+            }) => {
+                format!(
+                    "uses index {index} of {}",
+                    self.views.label(Views::whole(allocation))
+                )
             }
             Event::Misuse(Misuse::Parity { barrier, parity }) => {
                 format!("waits on {} with parity {parity}", self.barrier(barrier))
@@ -81,13 +98,21 @@ impl Words<'_> {
 
     /// `partition0 arrives on %full[1]`.
     pub(super) fn clause(&self, id: EventId) -> String {
-        format!("{} {}", self.partition(id.partition), self.action(self.traces[id].event))
+        format!(
+            "{} {}",
+            self.partition(id.partition),
+            self.action(self.traces[id].event)
+        )
     }
 
     pub(super) fn activity(&self, id: EventId) -> Activity {
         let placed = self.traces[id];
         let origin = Some(self.program.sites[placed.site.index()].clone());
-        Activity { partition: self.partition(id.partition).into(), action: self.action(placed.event), origin }
+        Activity {
+            partition: self.partition(id.partition).into(),
+            action: self.action(placed.event),
+            origin,
+        }
     }
 
     pub(super) fn barrier_state(&self, machine: &Machine, barrier: BarrierId) -> Barrier {

@@ -6,7 +6,8 @@ use super::barrier::{ClockedBarrier, Suspicion, require};
 use super::clock::{Clock, Epoch, Epochs, Lane};
 use super::{Access, EventId, Step, Traces};
 use crate::program::{
-    BarrierId, Domain, Engine, Event, Halt, Interpreter, Overlap, PartitionId, Placed, Program, Use, ViewId, Views,
+    BarrierId, Domain, Engine, Event, Halt, Interpreter, Overlap, PartitionId, Placed, Program,
+    Use, ViewId, Views,
 };
 
 /// Where the events come from. A partition is asked for one only after its last has been executed.
@@ -73,7 +74,9 @@ impl Analysis {
         let partitions = program.partitions.len();
         Self {
             clocks: vec![Clock::default(); partitions],
-            running: (0..partitions).map(|index| index == PartitionId::MAIN.index()).collect(),
+            running: (0..partitions)
+                .map(|index| index == PartitionId::MAIN.index())
+                .collect(),
             started: Clock::default(),
             lanes: partitions as u32 * Lane::PER_PARTITION,
             barriers: Vec::new(),
@@ -108,8 +111,11 @@ impl Analysis {
         loop {
             let steps = self.order.len();
             for partition in self.traces.partitions() {
-                while let Some((id, event)) = self.next_possible(source, partition).map_err(Stop::Halt)? {
-                    self.execute(source.views(), id, event).map_err(Stop::Suspect)?;
+                while let Some((id, event)) =
+                    self.next_possible(source, partition).map_err(Stop::Halt)?
+                {
+                    self.execute(source.views(), id, event)
+                        .map_err(Stop::Suspect)?;
                 }
             }
             if self.order.len() == steps {
@@ -118,18 +124,30 @@ impl Analysis {
         }
     }
 
-    fn next_possible(&mut self, source: &mut impl Source, of: PartitionId) -> Result<Option<(EventId, Event)>, Halt> {
+    fn next_possible(
+        &mut self,
+        source: &mut impl Source,
+        of: PartitionId,
+    ) -> Result<Option<(EventId, Event)>, Halt> {
         if !self.running[of.index()] {
             return Ok(None);
         }
-        let id = EventId { partition: of, index: self.executed(of) as u32 };
+        let id = EventId {
+            partition: of,
+            index: self.executed(of) as u32,
+        };
         if self.traces.get(id).is_none() {
-            let Some(placed) = source.next(of)? else { return Ok(None) };
+            let Some(placed) = source.next(of)? else {
+                return Ok(None);
+            };
             self.traces.0[of.index()].push(placed);
         }
         let event = self.traces[id].event;
         let is_blocked = match event {
-            Event::Wait { barrier, parity } => self.barriers.get(barrier.index()).is_some_and(|b| b.blocks(parity)),
+            Event::Wait { barrier, parity } => self
+                .barriers
+                .get(barrier.index())
+                .is_some_and(|b| b.blocks(parity)),
             Event::Join(child) => self.running[child.index()],
             _ => false,
         };
@@ -151,7 +169,13 @@ impl Analysis {
             let is_freed = self.buffers[views.allocation(access.view).index()].is_freed;
             require(!is_freed || matches!(event, Event::Free { .. }))?;
             let finished_at = self.finishing_epochs(access, event.barrier());
-            self.access(views, Record { access, finished_at })?;
+            self.access(
+                views,
+                Record {
+                    access,
+                    finished_at,
+                },
+            )?;
         }
         if event.releases() {
             let lane = Lane::groups(partition, Engine::Thread);
@@ -161,34 +185,54 @@ impl Analysis {
         }
         let clock = &mut self.clocks[me];
         match event {
-            Event::Init { barrier, count } => self.barriers[barrier.index()].init(clock, now, count)?,
+            Event::Init { barrier, count } => {
+                self.barriers[barrier.index()].init(clock, now, count)?
+            }
             Event::Invalidate { barrier } => {
                 require(self.barriers[barrier.index()].is_valid)?;
                 self.barriers[barrier.index()].reclaim(clock, now)?;
             }
             Event::Wait { barrier, .. } => self.barriers[barrier.index()].wait(clock, now)?,
-            Event::Arrive { barrier, count, bytes } => {
+            Event::Arrive {
+                barrier,
+                count,
+                bytes,
+            } => {
                 self.barriers[barrier.index()].arrive(clock, now, count, bytes)?;
                 self.barriers[barrier.index()].settle(&mut self.started)?;
             }
             Event::Copy { barrier, bytes, .. } => self.copy(id, barrier, bytes)?,
-            Event::Signal { barrier, engine, count, reserves } => {
+            Event::Signal {
+                barrier,
+                engine,
+                count,
+                reserves,
+            } => {
                 let lane = Lane::signals(partition, engine).ok_or_else(Suspicion::default)?;
                 self.signal(id, barrier, lane, count, reserves.then_some(now))?;
             }
             Event::Commit { engine } => _ = self.started.tick(Lane::groups(partition, engine)),
             Event::Retire { engine, keep } => {
                 let lane = Lane::groups(partition, engine);
-                let retired = Epoch { lane, count: self.started.get(lane).saturating_sub(keep) };
+                let retired = Epoch {
+                    lane,
+                    count: self.started.get(lane).saturating_sub(keep),
+                };
                 clock.learn(retired);
                 self.note_advance(retired);
             }
             Event::Drain => {
-                let lane = Lane::signals(partition, Engine::TensorCore).ok_or_else(Suspicion::default)?;
-                clock.learn(Epoch { lane, count: self.started.get(lane) });
+                let lane =
+                    Lane::signals(partition, Engine::TensorCore).ok_or_else(Suspicion::default)?;
+                clock.learn(Epoch {
+                    lane,
+                    count: self.started.get(lane),
+                });
             }
             Event::Allocate { view, is_new } => {
-                self.buffers[views.allocation(view).index()].records.retain(|_| !is_new);
+                self.buffers[views.allocation(view).index()]
+                    .records
+                    .retain(|_| !is_new);
                 self.reclaim(views, view, partition, now, false)?;
             }
             Event::Free { view } => self.reclaim(views, view, partition, now, true)?,
@@ -225,7 +269,9 @@ impl Analysis {
     fn meet_barrier(&mut self, views: &Views, barrier: BarrierId) -> Result<(), Suspicion> {
         while self.barriers.len() <= barrier.index() {
             let new = BarrierId::new(self.barriers.len());
-            self.buffers[views.barrier_allocation(new).index()].barriers.push(new);
+            self.buffers[views.barrier_allocation(new).index()]
+                .barriers
+                .push(new);
             self.barriers.push(ClockedBarrier::default());
         }
         require(!self.buffers[views.barrier_allocation(barrier).index()].is_freed)
@@ -233,15 +279,18 @@ impl Analysis {
 
     /// The end of the barrier's current phase, as a waiter learns of it.
     fn phase_end(&mut self, barrier: BarrierId) -> Epoch {
-        let lane = *self.barriers[barrier.index()].copy_lane.get_or_insert_with(|| {
-            self.lanes += 1;
-            Lane(self.lanes - 1)
-        });
+        let lane = *self.barriers[barrier.index()]
+            .copy_lane
+            .get_or_insert_with(|| {
+                self.lanes += 1;
+                Lane(self.lanes - 1)
+            });
         self.started.next(lane)
     }
 
     fn copy(&mut self, id: EventId, barrier: BarrierId, bytes: i32) -> Result<(), Suspicion> {
-        self.barriers[barrier.index()].require_ready_for_copy(&self.clocks[id.partition.index()])?;
+        self.barriers[barrier.index()]
+            .require_ready_for_copy(&self.clocks[id.partition.index()])?;
         self.order.push(Step::Land(id));
         let landed = self.phase_end(barrier);
         self.note_advance(landed);
@@ -260,7 +309,10 @@ impl Analysis {
         self.order.push(Step::Land(id));
         let landed = self.started.tick(lane);
         self.note_advance(landed);
-        let (barrier, clock) = (&mut self.barriers[to.index()], &self.clocks[id.partition.index()]);
+        let (barrier, clock) = (
+            &mut self.barriers[to.index()],
+            &self.clocks[id.partition.index()],
+        );
         match reserved {
             Some(now) => barrier.reserve(clock, now, landed)?,
             None => barrier.arrive(clock, landed, count, 0)?,
@@ -278,20 +330,26 @@ impl Analysis {
     ) -> Result<(), Suspicion> {
         let buffer = &mut self.buffers[views.allocation(view).index()];
         buffer.is_freed = frees;
-        buffer
-            .barriers
-            .iter()
-            .try_for_each(|barrier| self.barriers[barrier.index()].reclaim(&self.clocks[by.index()], now))
+        buffer.barriers.iter().try_for_each(|barrier| {
+            self.barriers[barrier.index()].reclaim(&self.clocks[by.index()], now)
+        })
     }
 
     fn finishing_epochs(&mut self, access: Access, barrier: Option<BarrierId>) -> Epochs {
         match access.engine {
             Some(engine) => {
                 let group = self.started.next(Lane::groups(access.partition, engine));
-                let signal = Lane::signals(access.partition, engine).map(|lane| self.started.next(lane));
-                signal.map_or_else(|| Epochs::from_slice(&[group]), |signal| Epochs::from_slice(&[group, signal]))
+                let signal =
+                    Lane::signals(access.partition, engine).map(|lane| self.started.next(lane));
+                signal.map_or_else(
+                    || Epochs::from_slice(&[group]),
+                    |signal| Epochs::from_slice(&[group, signal]),
+                )
             }
-            None => barrier.map(|barrier| self.phase_end(barrier)).into_iter().collect(),
+            None => barrier
+                .map(|barrier| self.phase_end(barrier))
+                .into_iter()
+                .collect(),
         }
     }
 
@@ -312,7 +370,9 @@ impl Analysis {
         let excludes_all = !matches!(access.usage, Use::Read | Use::Atomic);
         buffer.records.retain(|record| {
             record.access != access
-                && !(excludes_all && record.has_finished(clock) && views.covers(access.view, record.access.view))
+                && !(excludes_all
+                    && record.has_finished(clock)
+                    && views.covers(access.view, record.access.view))
         });
         buffer.records.push(new);
         Ok(())

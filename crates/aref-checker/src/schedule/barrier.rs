@@ -19,15 +19,25 @@ pub(crate) struct Suspicion {
 
 impl Suspicion {
     pub(super) fn unordered_with(hold_back: Epochs) -> Self {
-        Self { hold_back, holds_current: false }
+        Self {
+            hold_back,
+            holds_current: false,
+        }
     }
 }
 
 pub(super) fn require(condition: bool) -> Result<(), Suspicion> {
-    if condition { Ok(()) } else { Err(Suspicion::default()) }
+    if condition {
+        Ok(())
+    } else {
+        Err(Suspicion::default())
+    }
 }
 
-fn require_known<'a>(clock: &Clock, epochs: impl IntoIterator<Item = &'a Epoch>) -> Result<(), Suspicion> {
+fn require_known<'a>(
+    clock: &Clock,
+    epochs: impl IntoIterator<Item = &'a Epoch>,
+) -> Result<(), Suspicion> {
     match epochs.into_iter().find(|&&epoch| !clock.knows(epoch)) {
         Some(&epoch) => Err(Suspicion::unordered_with(smallvec![epoch])),
         None => Ok(()),
@@ -86,8 +96,18 @@ impl ClockedBarrier {
     pub(super) fn reclaim(&mut self, clock: &Clock, now: Epoch) -> Result<(), Suspicion> {
         require_known(clock, &self.changed_at)?;
         if self.is_valid {
-            require_known(clock, self.members[1].iter().chain(&self.members[0]).chain(&self.stragglers))?;
-            *self = Self { changed_at: Some(now), copy_lane: self.copy_lane, ..Self::default() };
+            require_known(
+                clock,
+                self.members[1]
+                    .iter()
+                    .chain(&self.members[0])
+                    .chain(&self.stragglers),
+            )?;
+            *self = Self {
+                changed_at: Some(now),
+                copy_lane: self.copy_lane,
+                ..Self::default()
+            };
         }
         Ok(())
     }
@@ -95,9 +115,16 @@ impl ClockedBarrier {
     pub(super) fn wait(&mut self, clock: &mut Clock, now: Epoch) -> Result<(), Suspicion> {
         self.require_valid(clock)?;
         // Until the phase before the awaited one has ended, the parity looks right too.
-        require_known(clock, &self.members[2]).map_err(|early| Suspicion { holds_current: true, ..early })?;
+        require_known(clock, &self.members[2]).map_err(|early| Suspicion {
+            holds_current: true,
+            ..early
+        })?;
         clock.join(&self.published);
-        if self.observers.iter().all(|observer| observer.lane != now.lane) {
+        if self
+            .observers
+            .iter()
+            .all(|observer| observer.lane != now.lane)
+        {
             self.observers.push(now);
         }
         note_latest(&mut self.stragglers, now);
@@ -106,7 +133,9 @@ impl ClockedBarrier {
 
     fn require_observed(&self, clock: &Clock) -> Result<(), Suspicion> {
         self.require_valid(clock)?;
-        if self.members[1].is_empty() || self.observers.iter().any(|&observer| clock.knows(observer)) {
+        if self.members[1].is_empty()
+            || self.observers.iter().any(|&observer| clock.knows(observer))
+        {
             Ok(())
         } else {
             Err(Suspicion::unordered_with(self.observers.clone()))
@@ -114,7 +143,13 @@ impl ClockedBarrier {
     }
 
     /// Counts an arrival that was issued at `clock` and happens at `at`.
-    pub(super) fn arrive(&mut self, clock: &Clock, at: Epoch, count: i32, bytes: i32) -> Result<(), Suspicion> {
+    pub(super) fn arrive(
+        &mut self,
+        clock: &Clock,
+        at: Epoch,
+        count: i32,
+        bytes: i32,
+    ) -> Result<(), Suspicion> {
         self.require_observed(clock)?;
         require((1..=self.pending).contains(&count) && (0..=MAX_COUNT).contains(&bytes))?;
         self.pending -= count;
@@ -125,7 +160,12 @@ impl ClockedBarrier {
     }
 
     /// Counts a signal that raises the pending count `now` and lowers it again at `at`.
-    pub(super) fn reserve(&mut self, clock: &Clock, now: Epoch, at: Epoch) -> Result<(), Suspicion> {
+    pub(super) fn reserve(
+        &mut self,
+        clock: &Clock,
+        now: Epoch,
+        at: Epoch,
+    ) -> Result<(), Suspicion> {
         self.require_observed(clock)?;
         note_latest(&mut self.stragglers, now);
         self.gather(clock, at);

@@ -73,7 +73,10 @@ impl Clock {
 
     /// The epoch that follows this clock's on a lane.
     pub(super) fn next(&self, lane: Lane) -> Epoch {
-        Epoch { lane, count: self.get(lane) + 1 }
+        Epoch {
+            lane,
+            count: self.get(lane) + 1,
+        }
     }
 
     pub(super) fn tick(&mut self, lane: Lane) -> Epoch {
@@ -97,7 +100,8 @@ impl Clock {
 
     fn widen(&mut self, lanes: usize) {
         if self.0.len() < lanes {
-            self.0.resize(lanes.next_multiple_of(Lane::PER_PARTITION as usize), 0);
+            self.0
+                .resize(lanes.next_multiple_of(Lane::PER_PARTITION as usize), 0);
         }
     }
 }

@@ -75,12 +75,21 @@ pub(crate) struct Access {
 impl Access {
     pub(crate) fn of(event: Event, partition: PartitionId) -> Option<Self> {
         let (view, engine, usage) = match event {
-            Event::Access { view, engine, usage } => (view, Some(engine), usage),
+            Event::Access {
+                view,
+                engine,
+                usage,
+            } => (view, Some(engine), usage),
             Event::Copy { view, .. } => (view, None, Use::Write),
             Event::Free { view } => (view, Some(Engine::Thread), Use::Write),
             _ => return None,
         };
-        Some(Self { partition, view, engine, usage })
+        Some(Self {
+            partition,
+            view,
+            engine,
+            usage,
+        })
     }
 
     /// Whether `self` has to be finished before `next` starts, if they overlap.
@@ -89,7 +98,10 @@ impl Access {
             && match self.engine {
                 Some(Engine::Thread) => true,
                 Some(Engine::TensorCore) => {
-                    next.engine == self.engine && self.usage.is_pipelined_before(next.usage, self.view == next.view)
+                    next.engine == self.engine
+                        && self
+                            .usage
+                            .is_pipelined_before(next.usage, self.view == next.view)
                 }
                 _ => false,
             };

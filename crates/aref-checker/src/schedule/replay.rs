@@ -20,12 +20,20 @@ pub(crate) struct Witness {
 
 /// `None` would mean that the analysis suspected a schedule that is sound.
 pub(crate) fn replay(analysis: Analysis, suspicion: &Suspicion, views: &Views) -> Option<Witness> {
-    let Analysis { traces, order, advances, .. } = analysis;
+    let Analysis {
+        traces,
+        order,
+        advances,
+        ..
+    } = analysis;
     let is_held_back = |epoch: Epoch| suspicion.hold_back.iter().any(|&held| epoch.implies(held));
     let mut held: Vec<bool> = order
         .iter()
         .map(|step| match *step {
-            Step::Run(id) => is_held_back(Epoch { lane: Lane::events(id.partition), count: id.index + 1 }),
+            Step::Run(id) => is_held_back(Epoch {
+                lane: Lane::events(id.partition),
+                count: id.index + 1,
+            }),
             Step::Land(_) => false,
         })
         .collect();
@@ -38,14 +46,28 @@ pub(crate) fn replay(analysis: Analysis, suspicion: &Suspicion, views: &Views) -
 
     let mut machine = Machine::new(&traces);
     let mut schedule = Vec::with_capacity(order.len());
-    let first_pass = order.iter().zip(held).filter(|(_, is_held)| !is_held).map(|(step, _)| step);
+    let first_pass = order
+        .iter()
+        .zip(held)
+        .filter(|(_, is_held)| !is_held)
+        .map(|(step, _)| step);
     for &step in first_pass.chain(&order) {
         if machine.can_take(&traces, step) {
             schedule.push(step);
             if let Err(failure) = machine.take(&traces, views, step) {
-                return Some(Witness { traces, schedule, failure, machine });
+                return Some(Witness {
+                    traces,
+                    schedule,
+                    failure,
+                    machine,
+                });
             }
         }
     }
-    machine.is_deadlocked(&traces).then_some(Witness { traces, schedule, failure: Failure::Deadlock, machine })
+    machine.is_deadlocked(&traces).then_some(Witness {
+        traces,
+        schedule,
+        failure: Failure::Deadlock,
+        machine,
+    })
 }

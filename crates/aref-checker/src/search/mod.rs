@@ -15,7 +15,9 @@ pub(crate) use space::{Space, input_ranges};
 
 use crate::Options;
 use crate::program::{Expr, Halt, Inst, Program, Reg, Views};
-use crate::report::{Coverage, InputCoverage, LoopCoverage, Schedule, Undecided, Values, Verdict, draw, explain};
+use crate::report::{
+    Coverage, InputCoverage, LoopCoverage, Schedule, Undecided, Values, Verdict, draw, explain,
+};
 use crate::schedule::{Analysis, Stop, replay};
 
 /// The instructions that each way of choosing points may execute, at an effort of one.
@@ -65,7 +67,18 @@ impl<'a, 'p> Search<'a, 'p> {
     ) -> Self {
         let steering = program.steering_registers(&program.input_dependence(|_| true));
         let (outcomes, covered) = (FxHashMap::default(), Covered::nothing(program));
-        Self { program, views, space, options, deadline, steering, outcomes, covered, work: 0, fuel: FUEL_PER_RUN }
+        Self {
+            program,
+            views,
+            space,
+            options,
+            deadline,
+            steering,
+            outcomes,
+            covered,
+            work: 0,
+            fuel: FUEL_PER_RUN,
+        }
     }
 
     /// The verdict, and the schedule of a fault if one is wanted.
@@ -85,34 +98,66 @@ impl<'a, 'p> Search<'a, 'p> {
 
     /// A sound run that goes round the rings.
     pub(crate) fn typical_schedule(&mut self) -> Option<Schedule> {
-        let points = Points { program: self.program, space: self.space };
-        (0..self.space.two_laps).rev().map(|rank| points.preset(rank)).find_map(|mut point| {
-            self.space.repair(&mut point).then_some(())?;
-            let mut run = run::start(self.program, self.views, self.space, &point, WORK_PER_PHASE);
-            let mut analysis = Analysis::new(self.program);
-            analysis.finish(&mut run).ok()?;
-            Some(draw(self.program, run.views, &analysis.traces, &analysis.order))
-        })
+        let points = Points {
+            program: self.program,
+            space: self.space,
+        };
+        (0..self.space.two_laps)
+            .rev()
+            .map(|rank| points.preset(rank))
+            .find_map(|mut point| {
+                self.space.repair(&mut point).then_some(())?;
+                let mut run =
+                    run::start(self.program, self.views, self.space, &point, WORK_PER_PHASE);
+                let mut analysis = Analysis::new(self.program);
+                analysis.finish(&mut run).ok()?;
+                Some(draw(
+                    self.program,
+                    run.views,
+                    &analysis.traces,
+                    &analysis.order,
+                ))
+            })
     }
 
     fn explore(&mut self) -> Result<(), Finding> {
-        let points = Points { program: self.program, space: self.space };
+        let points = Points {
+            program: self.program,
+            space: self.space,
+        };
         self.try_smallest(&points)?;
         if self.space.is_one_point() {
             return Ok(());
         }
-        let (work, fuel) = (WORK_PER_PHASE.max(4 * self.fuel).saturating_mul(self.options.effort.into()), self.fuel);
+        let (work, fuel) = (
+            WORK_PER_PHASE
+                .max(4 * self.fuel)
+                .saturating_mul(self.options.effort.into()),
+            self.fuel,
+        );
         self.try_all(points.combinations(), work, fuel)?;
         self.try_all(points.sweeps(), work, fuel)?;
         let turning_points = self.turning_points(&points);
         self.try_all(turning_points.into_iter(), work / 2, 4 * fuel)?;
         self.try_all(points.landmarks(), 3 * work, 8 * fuel)?;
         let two_laps = self.space.two_laps;
-        self.try_all(points.random(vec![3, two_laps + 1, 2 * two_laps + 1]), work, fuel)?;
-        // Far enough for two inputs to be past two constants at once.
-        let near = self.space.landmarks.iter().take_while(|&&landmark| landmark <= 256);
         self.try_all(
-            points.random(near.chain([&two_laps]).map(|landmark| 2 * landmark + two_laps).collect()),
+            points.random(vec![3, two_laps + 1, 2 * two_laps + 1]),
+            work,
+            fuel,
+        )?;
+        // Far enough for two inputs to be past two constants at once.
+        let near = self
+            .space
+            .landmarks
+            .iter()
+            .take_while(|&&landmark| landmark <= 256);
+        self.try_all(
+            points.random(
+                near.chain([&two_laps])
+                    .map(|landmark| 2 * landmark + two_laps)
+                    .collect(),
+            ),
             work,
             fuel,
         )
@@ -128,7 +173,9 @@ impl<'a, 'p> Search<'a, 'p> {
             if self.space.repair(&mut point) {
                 match self.outcome(&point, fuel).map_err(Finding::Undecided)? {
                     Outcome::Suspect => return Err(Finding::Suspect(point)),
-                    Outcome::TooLong(_) if !may_spin => return Err(Finding::Undecided(self.out_of_memory())),
+                    Outcome::TooLong(_) if !may_spin => {
+                        return Err(Finding::Undecided(self.out_of_memory()));
+                    }
                     Outcome::Sound => self.fuel = self.fuel.max(4 * (self.work - work)),
                     _ => {}
                 }
@@ -137,7 +184,12 @@ impl<'a, 'p> Search<'a, 'p> {
         Ok(())
     }
 
-    fn try_all(&mut self, points: impl Iterator<Item = Point>, work: u64, fuel: u64) -> Result<(), Finding> {
+    fn try_all(
+        &mut self,
+        points: impl Iterator<Item = Point>,
+        work: u64,
+        fuel: u64,
+    ) -> Result<(), Finding> {
         let end = self.work.saturating_add(work);
         for mut point in points {
             self.work += 100;
@@ -155,10 +207,14 @@ impl<'a, 'p> Search<'a, 'p> {
 
     /// Points at which a comparison of the inputs changes its answer, each found by extending a line along one input.
     fn turning_points(&mut self, points: &Points) -> Vec<Point> {
-        let compared = self.program.invariants.iter().filter_map(|&(_, expr)| match expr {
-            Expr::Binary { op, lhs, rhs, .. } if op.orders_operands() => Some((lhs, rhs)),
-            _ => None,
-        });
+        let compared = self
+            .program
+            .invariants
+            .iter()
+            .filter_map(|&(_, expr)| match expr {
+                Expr::Binary { op, lhs, rhs, .. } if op.orders_operands() => Some((lhs, rhs)),
+                _ => None,
+            });
         let compared: Vec<(Reg, Reg)> = compared.collect();
         let mut found = Vec::new();
         for background in points.backgrounds() {
@@ -168,18 +224,31 @@ impl<'a, 'p> Search<'a, 'p> {
                     point[input] = Series::constant(axis.nearest(value));
                     point
                 };
-                let (from, step) = (background[input].nth(0), axis.scales[0].max(axis.divisibility));
+                let (from, step) = (
+                    background[input].nth(0),
+                    axis.scales[0].max(axis.divisibility),
+                );
                 let [near, far] = [from, from.saturating_add(step)].map(|value| {
                     let point = with(value);
                     let run = run::start(self.program, self.views, self.space, &point, 0);
-                    compared.iter().map(|&(lhs, rhs)| run.known(lhs)?.checked_sub(run.known(rhs)?)).collect::<Vec<_>>()
+                    compared
+                        .iter()
+                        .map(|&(lhs, rhs)| run.known(lhs)?.checked_sub(run.known(rhs)?))
+                        .collect::<Vec<_>>()
                 });
                 let crossing = |(near, far): (Option<i64>, Option<i64>)| {
-                    from.checked_add(near?.checked_mul(step)?.checked_div(near?.checked_sub(far?)?)?)
-                        .filter(|&x| x >= 0)
+                    from.checked_add(
+                        near?
+                            .checked_mul(step)?
+                            .checked_div(near?.checked_sub(far?)?)?,
+                    )
+                    .filter(|&x| x >= 0)
                 };
                 for value in near.into_iter().zip(far).filter_map(crossing) {
-                    found.extend([0, 1, -1, step, -step].map(|beside| with(value.saturating_add(beside).max(0))));
+                    found.extend(
+                        [0, 1, -1, step, -step]
+                            .map(|beside| with(value.saturating_add(beside).max(0))),
+                    );
                 }
             }
         }
@@ -216,10 +285,14 @@ impl<'a, 'p> Search<'a, 'p> {
                 Err(Stop::Halt(Halt::Unknown(site))) => {
                     return Err(Undecided::unknown_value(&self.program.sites[site.index()]));
                 }
-                Err(Stop::Halt(Halt::OutOfFuel)) if given == fuel || analysis.bytes() > self.options.memory_limit => {
+                Err(Stop::Halt(Halt::OutOfFuel))
+                    if given == fuel || analysis.bytes() > self.options.memory_limit =>
+                {
                     Outcome::TooLong(fuel)
                 }
-                Err(Stop::Halt(Halt::OutOfFuel)) if Instant::now() >= self.deadline => return Err(out_of_time()),
+                Err(Stop::Halt(Halt::OutOfFuel)) if Instant::now() >= self.deadline => {
+                    return Err(out_of_time());
+                }
                 Err(Stop::Halt(Halt::OutOfFuel)) => continue,
             };
         };
@@ -240,22 +313,33 @@ impl<'a, 'p> Search<'a, 'p> {
             _ => None,
         };
         let Some(witness) = witness else {
-            let bug = Undecided::new("a suspected fault could not be replayed; this is a bug in the checker");
+            let bug = Undecided::new(
+                "a suspected fault could not be replayed; this is a bug in the checker",
+            );
             return (Verdict::Undecided(bug), None);
         };
         let read = run.domain.read.clone();
         run.fuel = WORK_PER_PHASE;
-        let schedule =
-            self.options.records_schedule.then(|| draw(self.program, run.views, &witness.traces, &witness.schedule));
+        let schedule = self
+            .options
+            .records_schedule
+            .then(|| draw(self.program, run.views, &witness.traces, &witness.schedule));
         (explain(self.program, &witness, &read, &mut run), schedule)
     }
 
     fn out_of_memory(&self) -> Undecided {
-        Undecided::new(format!("a run needs more than the memory budget of {} MB", self.options.memory_limit >> 20))
+        Undecided::new(format!(
+            "a run needs more than the memory budget of {} MB",
+            self.options.memory_limit >> 20
+        ))
     }
 
     fn why_nothing_ran(&self) -> Undecided {
-        if self.outcomes.values().any(|outcome| matches!(outcome, Outcome::TooLong(_))) {
+        if self
+            .outcomes
+            .values()
+            .any(|outcome| matches!(outcome, Outcome::TooLong(_)))
+        {
             Undecided::new("no run came to an end within its budget")
         } else {
             Undecided::no_inputs()
@@ -263,21 +347,44 @@ impl<'a, 'p> Search<'a, 'p> {
     }
 
     fn coverage(&self) -> Coverage {
-        let Covered { runs, values, trips, reached } = &self.covered;
+        let Covered {
+            runs,
+            values,
+            trips,
+            reached,
+        } = &self.covered;
         let inputs = self.program.inputs.iter().zip(values);
-        let inputs =
-            inputs.map(|(input, values)| InputCoverage { name: input.name.clone(), values: Values::new(values) });
-        let loops = self.program.loops.iter().zip(trips).map(|(looping, trips)| LoopCoverage {
-            origin: self.program.sites[looping.site.index()].clone(),
-            trips: Values::new(trips),
+        let inputs = inputs.map(|(input, values)| InputCoverage {
+            name: input.name.clone(),
+            values: Values::new(values),
         });
-        let sites = self
+        let loops = self
             .program
-            .code
+            .loops
             .iter()
-            .filter_map(|inst| if let Inst::Act { site, .. } = inst { Some(site.index()) } else { None });
-        let unreached: std::collections::BTreeSet<usize> = sites.filter(|&site| !reached[site]).collect();
-        let unreached = unreached.into_iter().map(|site| self.program.sites[site].clone()).collect();
-        Coverage { runs: *runs, inputs: inputs.collect(), loops: loops.collect(), unreached }
+            .zip(trips)
+            .map(|(looping, trips)| LoopCoverage {
+                origin: self.program.sites[looping.site.index()].clone(),
+                trips: Values::new(trips),
+            });
+        let sites = self.program.code.iter().filter_map(|inst| {
+            if let Inst::Act { site, .. } = inst {
+                Some(site.index())
+            } else {
+                None
+            }
+        });
+        let unreached: std::collections::BTreeSet<usize> =
+            sites.filter(|&site| !reached[site]).collect();
+        let unreached = unreached
+            .into_iter()
+            .map(|site| self.program.sites[site].clone())
+            .collect();
+        Coverage {
+            runs: *runs,
+            inputs: inputs.collect(),
+            loops: loops.collect(),
+            unreached,
+        }
     }
 }

@@ -6,7 +6,9 @@ use std::hash::{Hash, Hasher};
 use rustc_hash::{FxHashMap, FxHasher};
 
 use super::space::{Point, Space};
-use crate::program::{BinaryOp, Datum, Domain, InputId, Interpreter, LoopId, Program, Reg, SiteId, Views, mix, wrap};
+use crate::program::{
+    BinaryOp, Datum, Domain, InputId, Interpreter, LoopId, Program, Reg, SiteId, Views, mix, wrap,
+};
 
 pub(super) struct Numbers<'a> {
     program: &'a Program,
@@ -34,13 +36,15 @@ impl Domain for Numbers<'_> {
 
     #[inline]
     fn binary(&self, op: BinaryOp, bits: u8, lhs: i64, rhs: i64) -> Datum<i64> {
-        op.apply(bits, lhs, rhs).map_or(Datum::Undefined, Datum::Int)
+        op.apply(bits, lhs, rhs)
+            .map_or(Datum::Undefined, Datum::Int)
     }
 
     fn choose(&mut self, input: InputId, identity: u64) -> Datum<i64> {
         let (input, bits) = (input.index(), self.program.inputs[input.index()].bits);
         let value = *self.chosen.entry(identity).or_insert_with(|| {
-            let value = self.space.axes[input].nearest(self.point[input].nth(self.read[input].len()));
+            let value =
+                self.space.axes[input].nearest(self.point[input].nth(self.read[input].len()));
             self.read[input].push(value);
             value
         });
@@ -51,7 +55,8 @@ impl Domain for Numbers<'_> {
         if is_taken {
             self.trips[of.index()] += 1;
         } else {
-            self.lengths.push((of, std::mem::take(&mut self.trips[of.index()])));
+            self.lengths
+                .push((of, std::mem::take(&mut self.trips[of.index()])));
         }
     }
 
@@ -90,9 +95,19 @@ pub(super) fn signature(run: &Run, steering: &[Reg]) -> u64 {
         value(&mut hasher);
         hasher.finish()
     };
-    let invariants = steering.iter().map(|reg| hash(&|hasher| run.registers[reg.index()].hash(hasher)));
-    let varying = run.domain.program.inputs.iter().zip(run.domain.point).filter(|(input, _)| input.varies);
-    invariants.chain(varying.map(|(_, series)| hash(&|hasher| series.hash(hasher)))).fold(0, mix)
+    let invariants = steering
+        .iter()
+        .map(|reg| hash(&|hasher| run.registers[reg.index()].hash(hasher)));
+    let varying = run
+        .domain
+        .program
+        .inputs
+        .iter()
+        .zip(run.domain.point)
+        .filter(|(input, _)| input.varies);
+    invariants
+        .chain(varying.map(|(_, series)| hash(&|hasher| series.hash(hasher))))
+        .fold(0, mix)
 }
 
 /// What the sound runs have covered.

@@ -26,8 +26,9 @@ impl Search<'_, '_> {
     /// Puts `series` in place if the point still fails with it.
     fn try_series(&mut self, point: &mut Point, input: usize, series: Series, end: u64) -> bool {
         let old = std::mem::replace(&mut point[input], series);
-        let fails =
-            self.work < end && self.space.allows(point) && self.outcome(point, 8 * self.fuel) == Ok(Outcome::Suspect);
+        let fails = self.work < end
+            && self.space.allows(point)
+            && self.outcome(point, 8 * self.fuel) == Ok(Outcome::Suspect);
         if !fails {
             point[input] = old;
         }
@@ -47,7 +48,11 @@ impl Search<'_, '_> {
     fn lower(&mut self, point: &mut Point, input: usize, position: usize, end: u64) {
         let (space, axis) = (self.space, &self.space.axes[input]);
         let (origin, current) = (axis.origin(), point[input].listed[position]);
-        let step = if current < origin { -axis.divisibility } else { axis.divisibility };
+        let step = if current < origin {
+            -axis.divisibility
+        } else {
+            axis.divisibility
+        };
         let mut fails_at = |point: &mut Point, value: i64| {
             let mut series = point[input].clone();
             series.listed[position] = axis.nearest(value);
@@ -57,7 +62,11 @@ impl Search<'_, '_> {
         let positive = (0..16)
             .map(|trips| axis.at(trips, axis.scales[0]))
             .chain(space.landmarks.iter().map(|&at| axis.nearest(at)));
-        if current < 0 && positive.filter(|&value| value >= 0).any(|value| fails_at(point, value)) {
+        if current < 0
+            && positive
+                .filter(|&value| value >= 0)
+                .any(|value| fails_at(point, value))
+        {
             return;
         }
         let steps = current.saturating_sub(origin) / step;
@@ -67,7 +76,11 @@ impl Search<'_, '_> {
         let (mut sound, mut failing) = (SCANNED - 1, steps);
         while failing - sound > 1 {
             let middle = sound + (failing - sound) / 2;
-            *(if fails_at(point, origin + middle * step) { &mut failing } else { &mut sound }) = middle;
+            *(if fails_at(point, origin + middle * step) {
+                &mut failing
+            } else {
+                &mut sound
+            }) = middle;
         }
     }
 }

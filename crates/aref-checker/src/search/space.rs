@@ -24,7 +24,10 @@ pub(super) struct Series {
 
 impl Series {
     pub(super) fn constant(value: i64) -> Self {
-        Self { listed: smallvec![value], stride: 0 }
+        Self {
+            listed: smallvec![value],
+            stride: 0,
+        }
     }
 
     pub(super) fn nth(&self, index: usize) -> i64 {
@@ -58,15 +61,24 @@ impl Axis {
     /// The least allowed value from `value` up, or else the greatest.
     pub(super) fn nearest(&self, value: i64) -> i64 {
         let value = value.clamp(self.least, self.greatest);
-        let rounded =
-            value.saturating_add((self.divisibility - value.rem_euclid(self.divisibility)) % self.divisibility);
-        if rounded <= self.greatest { rounded } else { (rounded - self.divisibility).max(self.least) }
+        let rounded = value.saturating_add(
+            (self.divisibility - value.rem_euclid(self.divisibility)) % self.divisibility,
+        );
+        if rounded <= self.greatest {
+            rounded
+        } else {
+            (rounded - self.divisibility).max(self.least)
+        }
     }
 
     /// The value that is `trips` steps of `scale` away from the origin.
     pub(super) fn at(&self, trips: i64, scale: i64) -> i64 {
         let distance = trips.saturating_mul(scale.max(self.divisibility));
-        self.nearest(self.origin().saturating_add(if self.greatest <= 0 { -distance } else { distance }))
+        self.nearest(self.origin().saturating_add(if self.greatest <= 0 {
+            -distance
+        } else {
+            distance
+        }))
     }
 }
 
@@ -83,19 +95,41 @@ pub(crate) struct Space<'a> {
 
 impl<'a> Space<'a> {
     /// `ranges` is the result of [`input_ranges`].
-    pub(crate) fn new(program: &'a Program, ranges: &[(i64, i64)], assumptions: &'a [Assumption]) -> Self {
+    pub(crate) fn new(
+        program: &'a Program,
+        ranges: &[(i64, i64)],
+        assumptions: &'a [Assumption],
+    ) -> Self {
         let constants = program.constants();
         let flow = Flow::new(program, &constants);
-        let axes = program.inputs.iter().zip(ranges).enumerate().map(|(index, (input, &(least, greatest)))| {
-            let divisibility = if least == greatest { 1 } else { input.divisibility.max(1) };
-            Axis { least, greatest, divisibility, scales: flow.scales(index) }
-        });
+        let axes = program.inputs.iter().zip(ranges).enumerate().map(
+            |(index, (input, &(least, greatest)))| {
+                let divisibility = if least == greatest {
+                    1
+                } else {
+                    input.divisibility.max(1)
+                };
+                Axis {
+                    least,
+                    greatest,
+                    divisibility,
+                    scales: flow.scales(index),
+                }
+            },
+        );
         Self {
             program,
             axes: axes.collect(),
             landmarks: landmarks(program, &constants),
-            two_laps: 2 * program.ring_depths().last().map_or(2, |&depth| depth.clamp(2, 64)) + 1,
-            relations: assumptions.iter().filter(|a| a.as_range().is_none() && a.applies_to(program)).collect(),
+            two_laps: 2 * program
+                .ring_depths()
+                .last()
+                .map_or(2, |&depth| depth.clamp(2, 64))
+                + 1,
+            relations: assumptions
+                .iter()
+                .filter(|a| a.as_range().is_none() && a.applies_to(program))
+                .collect(),
         }
     }
 
@@ -109,8 +143,14 @@ impl<'a> Space<'a> {
         let value = axis.at(rank, axis.scales[0]);
         match self.program.inputs[input].kind {
             _ if axis.is_pinned() => Series::constant(value),
-            InputKind::Stolen => Series { listed: (0..=rank).map(|turn| i64::from(turn < rank)).collect(), stride: 0 },
-            InputKind::Ticket => Series { listed: smallvec![value], stride: axis.scales[0] },
+            InputKind::Stolen => Series {
+                listed: (0..=rank).map(|turn| i64::from(turn < rank)).collect(),
+                stride: 0,
+            },
+            InputKind::Ticket => Series {
+                listed: smallvec![value],
+                stride: axis.scales[0],
+            },
             _ => Series::constant(value),
         }
     }
@@ -129,8 +169,11 @@ impl<'a> Space<'a> {
                         break;
                     }
                     let raised = start.nth(0).saturating_add(steps * axis.divisibility);
-                    point[input] =
-                        if steps < REPAIR_STEPS { Series::constant(axis.nearest(raised)) } else { start.clone() };
+                    point[input] = if steps < REPAIR_STEPS {
+                        Series::constant(axis.nearest(raised))
+                    } else {
+                        start.clone()
+                    };
                 }
             }
         }
@@ -138,37 +181,69 @@ impl<'a> Space<'a> {
     }
 
     pub(super) fn allows(&self, point: &Point) -> bool {
-        self.grid_axes().all(|(id, count)| point[id].nth(0) < point[count].nth(0))
-            && self.relations.iter().all(|relation| self.satisfies(point, relation))
+        self.grid_axes()
+            .all(|(id, count)| point[id].nth(0) < point[count].nth(0))
+            && self
+                .relations
+                .iter()
+                .all(|relation| self.satisfies(point, relation))
     }
 
     fn satisfies(&self, point: &Point, relation: &Assumption) -> bool {
-        let longest = point.iter().map(|series| series.listed.len()).max().unwrap_or(1);
-        (0..longest).all(|index| relation.holds(|name| self.position(name).map_or(0, |input| point[input].nth(index))))
+        let longest = point
+            .iter()
+            .map(|series| series.listed.len())
+            .max()
+            .unwrap_or(1);
+        (0..longest).all(|index| {
+            relation.holds(|name| {
+                self.position(name)
+                    .map_or(0, |input| point[input].nth(index))
+            })
+        })
     }
 
     fn position(&self, name: &str) -> Option<usize> {
-        self.program.inputs.iter().position(|input| input.is_named(name))
+        self.program
+            .inputs
+            .iter()
+            .position(|input| input.is_named(name))
     }
 
     /// The program id and the number of programs, for each axis of the grid on which both are read.
     fn grid_axes(&self) -> impl Iterator<Item = (usize, usize)> {
-        let find = |kind| self.program.inputs.iter().position(|input| input.kind == kind);
-        (0..3).filter_map(move |axis| find(InputKind::ProgramId { axis }).zip(find(InputKind::ProgramCount { axis })))
+        let find = |kind| {
+            self.program
+                .inputs
+                .iter()
+                .position(|input| input.kind == kind)
+        };
+        (0..3).filter_map(move |axis| {
+            find(InputKind::ProgramId { axis }).zip(find(InputKind::ProgramCount { axis }))
+        })
     }
 }
 
 /// Each input's least and greatest value, by its type and the assumptions that compare it with a number.
 pub(crate) fn input_ranges(program: &Program, assumptions: &[Assumption]) -> Vec<(i64, i64)> {
     let ranges = program.inputs.iter().map(|input| {
-        let (min, max) = if input.bits == 1 { (0, 1) } else { signed_range(input.bits) };
+        let (min, max) = if input.bits == 1 {
+            (0, 1)
+        } else {
+            signed_range(input.bits)
+        };
         let of_kind = match input.kind {
             InputKind::ProgramId { .. } => (0, max - 1),
             InputKind::ProgramCount { .. } => (1, max),
             _ => (min, max),
         };
-        let assumed = assumptions.iter().filter_map(Assumption::as_range).filter(|&(name, ..)| input.is_named(name));
-        assumed.fold(of_kind, |range, (_, least, greatest)| (range.0.max(least), range.1.min(greatest)))
+        let assumed = assumptions
+            .iter()
+            .filter_map(Assumption::as_range)
+            .filter(|&(name, ..)| input.is_named(name));
+        assumed.fold(of_kind, |range, (_, least, greatest)| {
+            (range.0.max(least), range.1.min(greatest))
+        })
     });
     ranges.collect()
 }
@@ -176,19 +251,28 @@ pub(crate) fn input_ranges(program: &Program, assumptions: &[Assumption]) -> Vec
 fn landmarks(program: &Program, constants: &[Option<i64>]) -> Vec<i64> {
     let mut landmarks = BTreeSet::new();
     for (_, expr) in program.definitions() {
-        let Expr::Binary { op, bits, lhs, rhs } = expr else { continue };
+        let Expr::Binary { op, bits, lhs, rhs } = expr else {
+            continue;
+        };
         if (2..=16).contains(&bits) {
             landmarks.extend([1 << (bits - 1), 1 << bits]);
         }
-        for constant in [lhs, rhs].into_iter().filter_map(|operand| constants[operand.index()]) {
+        for constant in [lhs, rhs]
+            .into_iter()
+            .filter_map(|operand| constants[operand.index()])
+        {
             let magnitude = constant.saturating_abs();
             landmarks.insert(op.divisor(constant).unwrap_or(magnitude));
-            if !op.orders_operands() && !matches!(op, BinaryOp::Add | BinaryOp::Sub | BinaryOp::Mul) {
+            if !op.orders_operands() && !matches!(op, BinaryOp::Add | BinaryOp::Sub | BinaryOp::Mul)
+            {
                 landmarks.insert(op.divisor(constant).unwrap_or(magnitude).saturating_mul(2));
             }
         }
     }
-    landmarks.into_iter().filter(|&landmark| landmark > 2).collect()
+    landmarks
+        .into_iter()
+        .filter(|&landmark| landmark > 2)
+        .collect()
 }
 
 /// How values flow from register to register.
@@ -206,19 +290,41 @@ impl<'a> Flow<'a> {
         let mut strides = BTreeSet::new();
         let has_free_loop = program.has_uncounted_loop();
         for (reg, expr) in program.definitions() {
-            expr.operands().for_each(|operand| users[operand.index()].push((reg, expr)));
-            if let (Expr::Binary { op: BinaryOp::Add | BinaryOp::Sub, rhs, .. }, true) = (expr, has_free_loop) {
-                strides.extend(constants[rhs.index()].map(i64::saturating_abs).filter(|&stride| stride > 1));
+            expr.operands()
+                .for_each(|operand| users[operand.index()].push((reg, expr)));
+            if let (
+                Expr::Binary {
+                    op: BinaryOp::Add | BinaryOp::Sub,
+                    rhs,
+                    ..
+                },
+                true,
+            ) = (expr, has_free_loop)
+            {
+                strides.extend(
+                    constants[rhs.index()]
+                        .map(i64::saturating_abs)
+                        .filter(|&stride| stride > 1),
+                );
             }
         }
-        Self { program, constants, users, strides }
+        Self {
+            program,
+            constants,
+            users,
+            strides,
+        }
     }
 
     /// Follows an input through divisions and multiplications to the bounds of loops.
     fn scales(&self, input: usize) -> Vec<i64> {
         let is_read = |(_, expr): &(Reg, Expr)| matches!(expr, Expr::Choose { input: i, .. } if i.index() == input);
-        let mut unvisited: Vec<(Reg, i64)> =
-            self.program.definitions().filter(is_read).map(|(reg, _)| (reg, ONE)).collect();
+        let mut unvisited: Vec<(Reg, i64)> = self
+            .program
+            .definitions()
+            .filter(is_read)
+            .map(|(reg, _)| (reg, ONE))
+            .collect();
         let mut seen = vec![SmallVec::<[i64; 2]>::new(); self.program.registers];
         while let Some((reg, scale)) = unvisited.pop() {
             let seen = &mut seen[reg.index()];
@@ -227,30 +333,59 @@ impl<'a> Flow<'a> {
             }
             seen.push(scale);
             let users = self.users[reg.index()].iter();
-            unvisited.extend(users.filter_map(|&(user, expr)| Some((user, self.scale_through(expr, reg, scale)?))));
+            unvisited.extend(
+                users.filter_map(|&(user, expr)| {
+                    Some((user, self.scale_through(expr, reg, scale)?))
+                }),
+            );
         }
         let mut of_loops = BTreeSet::new();
-        for bounds in self.program.loops.iter().filter_map(|looping| looping.bounds) {
+        for bounds in self
+            .program
+            .loops
+            .iter()
+            .filter_map(|looping| looping.bounds)
+        {
             let step = self.constants[bounds.step.index()].unwrap_or(1).max(1);
-            let reaching = seen[bounds.lower.index()].iter().chain(&seen[bounds.upper.index()]);
+            let reaching = seen[bounds.lower.index()]
+                .iter()
+                .chain(&seen[bounds.upper.index()]);
             of_loops.extend(reaching.map(|&scale| (scale.saturating_mul(step) / ONE).max(1)));
         }
-        let elsewhere = seen.iter().flatten().map(|&scale| (scale / ONE).max(1)).chain(self.strides.iter().copied());
-        let others: BTreeSet<i64> = elsewhere.chain([1]).filter(|scale| !of_loops.contains(scale)).collect();
-        of_loops.into_iter().chain(others).take(MOST_SCALES).collect()
+        let elsewhere = seen
+            .iter()
+            .flatten()
+            .map(|&scale| (scale / ONE).max(1))
+            .chain(self.strides.iter().copied());
+        let others: BTreeSet<i64> = elsewhere
+            .chain([1])
+            .filter(|scale| !of_loops.contains(scale))
+            .collect();
+        of_loops
+            .into_iter()
+            .chain(others)
+            .take(MOST_SCALES)
+            .collect()
     }
 
     /// The scale of an expression's result, given that of its operand `reg`. `None` if its size does not carry over.
     fn scale_through(&self, expr: Expr, reg: Reg, scale: i64) -> Option<i64> {
         match expr {
             Expr::Binary { op, .. } if op.is_comparison() => None,
-            Expr::Binary { op, lhs, rhs, .. } => {
-                Some(match (op, self.constants[if lhs == reg { rhs } else { lhs }.index()]) {
-                    (BinaryOp::Mul, Some(factor)) => (scale / factor.saturating_abs().max(1)).max(1),
-                    (_, Some(constant)) if lhs == reg => scale.saturating_mul(op.divisor(constant).unwrap_or(1)),
+            Expr::Binary { op, lhs, rhs, .. } => Some(
+                match (
+                    op,
+                    self.constants[if lhs == reg { rhs } else { lhs }.index()],
+                ) {
+                    (BinaryOp::Mul, Some(factor)) => {
+                        (scale / factor.saturating_abs().max(1)).max(1)
+                    }
+                    (_, Some(constant)) if lhs == reg => {
+                        scale.saturating_mul(op.divisor(constant).unwrap_or(1))
+                    }
                     _ => scale,
-                })
-            }
+                },
+            ),
             Expr::Copy(_) | Expr::Select { .. } => Some(scale),
             _ => None,
         }

@@ -9,8 +9,12 @@ pub(super) const NO_NANS: i64 = 2;
 pub(super) const NO_SIGNED_ZEROS: i64 = 8;
 pub(super) const CONTRACT: i64 = 32;
 
-const OVERFLOW_FLAGS: EnumDecl =
-    EnumDecl::new(&[("none", 0), ("nsw", NO_SIGNED_WRAP), ("nuw", NO_UNSIGNED_WRAP)]).bits(", ");
+const OVERFLOW_FLAGS: EnumDecl = EnumDecl::new(&[
+    ("none", 0),
+    ("nsw", NO_SIGNED_WRAP),
+    ("nuw", NO_UNSIGNED_WRAP),
+])
+.bits(", ");
 
 const FASTMATH_FLAGS: EnumDecl = EnumDecl::new(&[
     ("none", 0),
@@ -38,6 +42,9 @@ pub(super) const ATTRS: &[ParamDecl] = &[
     ParamDecl::new("arith.fastmath", ParamSyntax::Enum(&FASTMATH_FLAGS)),
 ];
 
-pub(super) const OVERFLOW: AttrDecl = attr("overflowFlags", AttrShape::Dialect("arith.overflow")).default(0);
-pub(crate) const FASTMATH: AttrDecl = attr("fastmath", AttrShape::Dialect("arith.fastmath")).default(0);
-pub(crate) const ROUNDING: AttrDecl = attr("roundingmode", AttrShape::Enum(&ROUNDING_MODES)).optional();
+pub(super) const OVERFLOW: AttrDecl =
+    attr("overflowFlags", AttrShape::Dialect("arith.overflow")).default(0);
+pub(crate) const FASTMATH: AttrDecl =
+    attr("fastmath", AttrShape::Dialect("arith.fastmath")).default(0);
+pub(crate) const ROUNDING: AttrDecl =
+    attr("roundingmode", AttrShape::Enum(&ROUNDING_MODES)).optional();

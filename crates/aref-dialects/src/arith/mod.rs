@@ -12,7 +12,9 @@ use aref_ir::decl::Dialect;
 use aref_ir::{Attr, AttrKind, Context, InsertPoint, Loc, Module, Op, OpSpec, Type, Value};
 
 pub(crate) use flags::{FASTMATH, ROUNDING};
-pub(crate) use ops::{BOOL_LIKE, FLOAT_BINARY, FLOAT_LIKE, FLOAT_UNARY, INT_BINARY, INT_LIKE, PURE, bools_like};
+pub(crate) use ops::{
+    BOOL_LIKE, FLOAT_BINARY, FLOAT_LIKE, FLOAT_UNARY, INT_BINARY, INT_LIKE, PURE, bools_like,
+};
 pub use predicate::IntPredicate;
 
 const CONSTANT: &str = "arith.constant";
@@ -26,14 +28,22 @@ pub(crate) static DIALECT: Dialect = Dialect::new("arith")
 pub(crate) fn materialize(context: &Context, value: &Attr, ty: &Type, loc: Loc) -> Option<OpSpec> {
     crate::ub::materialize(context, value, ty, loc).or_else(|| {
         let is_buildable = value.ty() == Some(ty) && check::constant_fault(value).is_none();
-        is_buildable.then(|| OpSpec::new(CONSTANT, loc).attr("value", value.clone()).result(ty.clone()))
+        is_buildable.then(|| {
+            OpSpec::new(CONSTANT, loc)
+                .attr("value", value.clone())
+                .result(ty.clone())
+        })
     })
 }
 
 /// Builds an `arith.constant` of the integer type `ty`.
 pub fn build_int(module: &mut Module, point: InsertPoint, loc: Loc, value: i64, ty: Type) -> Value {
     let value = module.context().int_attr(value, ty.clone());
-    build_value(module, point, OpSpec::new(CONSTANT, loc).attr("value", value).result(ty))
+    build_value(
+        module,
+        point,
+        OpSpec::new(CONSTANT, loc).attr("value", value).result(ty),
+    )
 }
 
 /// Builds an op whose result has the type of its two operands, such as `"arith.addi"`.
@@ -45,7 +55,11 @@ pub fn build_binary(
     [lhs, rhs]: [Value; 2],
 ) -> Value {
     let ty = module.ty(lhs).clone();
-    build_value(module, point, OpSpec::new(name, loc).operands([lhs, rhs]).result(ty))
+    build_value(
+        module,
+        point,
+        OpSpec::new(name, loc).operands([lhs, rhs]).result(ty),
+    )
 }
 
 /// Builds an `arith.cmpi`.
@@ -63,9 +77,20 @@ pub fn build_cmpi(
 }
 
 /// Builds an `arith.select` of a condition, the value if it holds, and the value if it does not.
-pub fn build_select(module: &mut Module, point: InsertPoint, loc: Loc, operands: [Value; 3]) -> Value {
+pub fn build_select(
+    module: &mut Module,
+    point: InsertPoint,
+    loc: Loc,
+    operands: [Value; 3],
+) -> Value {
     let ty = module.ty(operands[1]).clone();
-    build_value(module, point, OpSpec::new("arith.select", loc).operands(operands).result(ty))
+    build_value(
+        module,
+        point,
+        OpSpec::new("arith.select", loc)
+            .operands(operands)
+            .result(ty),
+    )
 }
 
 fn build_value(module: &mut Module, point: InsertPoint, spec: OpSpec) -> Value {
@@ -81,7 +106,9 @@ pub fn int_value(module: &Module, value: Value) -> Option<i64> {
 /// `%true`, `%c4_i32`, `%c4` for an index, and `%cst` for all else.
 fn name_constant(module: &Module, op: Op, name: &mut String) {
     match module.attr(op, "value").map(Attr::kind) {
-        Some(AttrKind::Int { value, ty }) if ty.is_int(1) => name.push_str(if *value == 0 { "false" } else { "true" }),
+        Some(AttrKind::Int { value, ty }) if ty.is_int(1) => {
+            name.push_str(if *value == 0 { "false" } else { "true" })
+        }
         Some(AttrKind::Int { value, ty }) => {
             name.push('c');
             name.push_str(itoa::Buffer::new().format(*value));

@@ -1,6 +1,8 @@
 //! The ops of `arith`: first the templates that they share, then a row for each.
 
-use aref_ir::decl::{ANY, AttrShape, OpDecl, Traits, TypeConstraint, TypeRule, ValueDecl, attr, one};
+use aref_ir::decl::{
+    ANY, AttrShape, OpDecl, Traits, TypeConstraint, TypeRule, ValueDecl, attr, one,
+};
 use aref_ir::syntax::{Directive, OpDraft, OpReader, OpWriter, WriterExt};
 use aref_ir::{Context, Module, Op, Result, Type};
 
@@ -11,13 +13,18 @@ use super::{CONSTANT, check, name_constant};
 use crate::folding::folder;
 use crate::release::{V3_4, V3_5, V3_6, V3_7, V3_8};
 
-pub(crate) const INT_LIKE: TypeConstraint =
-    TypeConstraint::new("signless-integer-like", |ty| ty.element().is_signless_int() || ty.element().is_index());
-pub(crate) const FLOAT_LIKE: TypeConstraint =
-    TypeConstraint::new("floating-point-like", |ty| ty.element().float_kind().is_some());
-pub(crate) const BOOL_LIKE: TypeConstraint = TypeConstraint::new("bool-like", |ty| ty.element().is_int(1));
+pub(crate) const INT_LIKE: TypeConstraint = TypeConstraint::new("signless-integer-like", |ty| {
+    ty.element().is_signless_int() || ty.element().is_index()
+});
+pub(crate) const FLOAT_LIKE: TypeConstraint = TypeConstraint::new("floating-point-like", |ty| {
+    ty.element().float_kind().is_some()
+});
+pub(crate) const BOOL_LIKE: TypeConstraint =
+    TypeConstraint::new("bool-like", |ty| ty.element().is_int(1));
 const FIXED_INT_LIKE: TypeConstraint =
-    TypeConstraint::new("signless-fixed-width-integer-like", |ty| ty.element().is_signless_int());
+    TypeConstraint::new("signless-fixed-width-integer-like", |ty| {
+        ty.element().is_signless_int()
+    });
 const BITS_LIKE: TypeConstraint = TypeConstraint::new("signless-integer-or-float-like", |ty| {
     ty.element().is_signless_int() || ty.element().float_kind().is_some()
 });
@@ -41,8 +48,9 @@ const DIVISION: OpDecl = OpDecl::new("")
     .effects(&[])
     .format("$lhs `,` $rhs attr-dict `:` type($result)");
 pub(crate) const INT_BINARY: OpDecl = DIVISION.pure();
-const WRAPPING: OpDecl =
-    INT_BINARY.attrs(&[OVERFLOW]).format("$lhs `,` $rhs (`overflow` `` $overflowFlags^)? attr-dict `:` type($result)");
+const WRAPPING: OpDecl = INT_BINARY
+    .attrs(&[OVERFLOW])
+    .format("$lhs `,` $rhs (`overflow` `` $overflowFlags^)? attr-dict `:` type($result)");
 const WITH_CARRY: OpDecl = PURE.operands(TWO_INTS);
 const WIDE_PRODUCT: OpDecl = PURE
     .operands(TWO_INTS)
@@ -62,9 +70,15 @@ const fn with_exact(op: OpDecl) -> OpDecl {
 }
 
 pub(super) const INTEGERS: &[OpDecl] = &[
-    WRAPPING.named("arith.addi").traits(COMMUTES).fold(folder!(int::addi)),
+    WRAPPING
+        .named("arith.addi")
+        .traits(COMMUTES)
+        .fold(folder!(int::addi)),
     WRAPPING.named("arith.subi").fold(folder!(int::subi)),
-    WRAPPING.named("arith.muli").traits(COMMUTES).fold(folder!(int::muli)),
+    WRAPPING
+        .named("arith.muli")
+        .traits(COMMUTES)
+        .fold(folder!(int::muli)),
     WRAPPING.named("arith.shli").fold(folder!(int::shli)),
     SHRUI.until(V3_6),
     with_exact(SHRUI),
@@ -74,18 +88,45 @@ pub(super) const INTEGERS: &[OpDecl] = &[
     with_exact(DIVUI),
     DIVSI.until(V3_6),
     with_exact(DIVSI),
-    DIVISION.named("arith.ceildivui").fold(folder!(division::ceildivui)),
-    DIVISION.named("arith.ceildivsi").fold(folder!(division::ceildivsi)),
-    DIVISION.named("arith.floordivsi").fold(folder!(division::floordivsi)),
+    DIVISION
+        .named("arith.ceildivui")
+        .fold(folder!(division::ceildivui)),
+    DIVISION
+        .named("arith.ceildivsi")
+        .fold(folder!(division::ceildivsi)),
+    DIVISION
+        .named("arith.floordivsi")
+        .fold(folder!(division::floordivsi)),
     DIVISION.named("arith.remui").fold(folder!(division::remui)),
     DIVISION.named("arith.remsi").fold(folder!(division::remsi)),
-    INT_BINARY.named("arith.andi").traits(COMMUTES.union(Traits::IDEMPOTENT)).fold(folder!(int::andi)),
-    INT_BINARY.named("arith.ori").traits(COMMUTES.union(Traits::IDEMPOTENT)).fold(folder!(int::ori)),
-    INT_BINARY.named("arith.xori").traits(COMMUTES).fold(folder!(int::xori)),
-    INT_BINARY.named("arith.maxsi").traits(COMMUTES).fold(folder!(int::maxsi)),
-    INT_BINARY.named("arith.maxui").traits(COMMUTES).fold(folder!(int::maxui)),
-    INT_BINARY.named("arith.minsi").traits(COMMUTES).fold(folder!(int::minsi)),
-    INT_BINARY.named("arith.minui").traits(COMMUTES).fold(folder!(int::minui)),
+    INT_BINARY
+        .named("arith.andi")
+        .traits(COMMUTES.union(Traits::IDEMPOTENT))
+        .fold(folder!(int::andi)),
+    INT_BINARY
+        .named("arith.ori")
+        .traits(COMMUTES.union(Traits::IDEMPOTENT))
+        .fold(folder!(int::ori)),
+    INT_BINARY
+        .named("arith.xori")
+        .traits(COMMUTES)
+        .fold(folder!(int::xori)),
+    INT_BINARY
+        .named("arith.maxsi")
+        .traits(COMMUTES)
+        .fold(folder!(int::maxsi)),
+    INT_BINARY
+        .named("arith.maxui")
+        .traits(COMMUTES)
+        .fold(folder!(int::maxui)),
+    INT_BINARY
+        .named("arith.minsi")
+        .traits(COMMUTES)
+        .fold(folder!(int::minsi)),
+    INT_BINARY
+        .named("arith.minui")
+        .traits(COMMUTES)
+        .fold(folder!(int::minui)),
     WITH_CARRY
         .named("arith.addui_extended")
         .results(&[one("sum", &INT_LIKE), one("overflow", &BOOL_LIKE)])
@@ -101,8 +142,12 @@ pub(super) const INTEGERS: &[OpDecl] = &[
         .rules(&[TypeRule::Same(&["lhs", "rhs", "diff"])])
         .format("$lhs `,` $rhs attr-dict `:` type($diff) `,` type($borrow)")
         .fold(folder!(int::subui_extended)),
-    WIDE_PRODUCT.named("arith.mulsi_extended").fold(folder!(int::mulsi_extended)),
-    WIDE_PRODUCT.named("arith.mului_extended").fold(folder!(int::mului_extended)),
+    WIDE_PRODUCT
+        .named("arith.mulsi_extended")
+        .fold(folder!(int::mulsi_extended)),
+    WIDE_PRODUCT
+        .named("arith.mului_extended")
+        .fold(folder!(int::mului_extended)),
 ];
 
 pub(crate) const FLOAT_UNARY: OpDecl = PURE
@@ -111,18 +156,25 @@ pub(crate) const FLOAT_UNARY: OpDecl = PURE
     .attrs(&[FASTMATH])
     .traits(Traits::SAME_TYPE)
     .format("$operand (`fastmath` `` $fastmath^)? attr-dict `:` type($result)");
-pub(crate) const FLOAT_BINARY: OpDecl =
-    FLOAT_UNARY.operands(TWO_FLOATS).format("$lhs `,` $rhs (`fastmath` `` $fastmath^)? attr-dict `:` type($result)");
+pub(crate) const FLOAT_BINARY: OpDecl = FLOAT_UNARY
+    .operands(TWO_FLOATS)
+    .format("$lhs `,` $rhs (`fastmath` `` $fastmath^)? attr-dict `:` type($result)");
 
-const ADDF: OpDecl = FLOAT_BINARY.named("arith.addf").traits(COMMUTES).fold(folder!(float::addf));
+const ADDF: OpDecl = FLOAT_BINARY
+    .named("arith.addf")
+    .traits(COMMUTES)
+    .fold(folder!(float::addf));
 const SUBF: OpDecl = FLOAT_BINARY.named("arith.subf").fold(folder!(float::subf));
-const MULF: OpDecl = FLOAT_BINARY.named("arith.mulf").traits(COMMUTES).fold(folder!(float::mulf));
+const MULF: OpDecl = FLOAT_BINARY
+    .named("arith.mulf")
+    .traits(COMMUTES)
+    .fold(folder!(float::mulf));
 const DIVF: OpDecl = FLOAT_BINARY.named("arith.divf").fold(folder!(float::divf));
 
 const fn with_rounding(op: OpDecl) -> OpDecl {
-    op.since(V3_8)
-        .attrs(&[FASTMATH, ROUNDING])
-        .format("$lhs `,` $rhs ($roundingmode^)? (`fastmath` `` $fastmath^)? attr-dict `:` type($result)")
+    op.since(V3_8).attrs(&[FASTMATH, ROUNDING]).format(
+        "$lhs `,` $rhs ($roundingmode^)? (`fastmath` `` $fastmath^)? attr-dict `:` type($result)",
+    )
 }
 
 pub(super) const FLOATS: &[OpDecl] = &[
@@ -135,30 +187,66 @@ pub(super) const FLOATS: &[OpDecl] = &[
     DIVF.until(V3_7),
     with_rounding(DIVF),
     FLOAT_BINARY.named("arith.remf").fold(folder!(float::remf)),
-    FLOAT_BINARY.named("arith.maximumf").traits(COMMUTES).fold(folder!(float::maximumf)),
-    FLOAT_BINARY.named("arith.minimumf").traits(COMMUTES).fold(folder!(float::minimumf)),
-    FLOAT_BINARY.named("arith.maxnumf").traits(COMMUTES).fold(folder!(float::maxnumf)),
-    FLOAT_BINARY.named("arith.minnumf").traits(COMMUTES).fold(folder!(float::minnumf)),
+    FLOAT_BINARY
+        .named("arith.maximumf")
+        .traits(COMMUTES)
+        .fold(folder!(float::maximumf)),
+    FLOAT_BINARY
+        .named("arith.minimumf")
+        .traits(COMMUTES)
+        .fold(folder!(float::minimumf)),
+    FLOAT_BINARY
+        .named("arith.maxnumf")
+        .traits(COMMUTES)
+        .fold(folder!(float::maxnumf)),
+    FLOAT_BINARY
+        .named("arith.minnumf")
+        .traits(COMMUTES)
+        .fold(folder!(float::minnumf)),
     FLOAT_UNARY.named("arith.negf").fold(folder!(float::negf)),
-    FLOAT_UNARY.named("arith.flush_denormals").since(V3_8).fold(folder!(float::flush_denormals)),
+    FLOAT_UNARY
+        .named("arith.flush_denormals")
+        .since(V3_8)
+        .fold(folder!(float::flush_denormals)),
 ];
 
 const CAST: OpDecl = PURE.format("$in attr-dict `:` type($in) `to` type($out)");
-const INT_TO_INT: OpDecl = CAST.operands(&[one("in", &FIXED_INT_LIKE)]).results(&[one("out", &FIXED_INT_LIKE)]);
-const INT_TO_FLOAT: OpDecl = INT_TO_INT.results(&[one("out", &FLOAT_LIKE)]).verify(check::conversion);
-const FLOAT_TO_INT: OpDecl = INT_TO_INT.operands(&[one("in", &FLOAT_LIKE)]).verify(check::conversion);
+const INT_TO_INT: OpDecl = CAST
+    .operands(&[one("in", &FIXED_INT_LIKE)])
+    .results(&[one("out", &FIXED_INT_LIKE)]);
+const INT_TO_FLOAT: OpDecl = INT_TO_INT
+    .results(&[one("out", &FLOAT_LIKE)])
+    .verify(check::conversion);
+const FLOAT_TO_INT: OpDecl = INT_TO_INT
+    .operands(&[one("in", &FLOAT_LIKE)])
+    .verify(check::conversion);
 const FLOAT_TO_FLOAT: OpDecl = FLOAT_TO_INT
     .results(&[one("out", &FLOAT_LIKE)])
     .attrs(&[ROUNDING, FASTMATH.optional()])
-    .format("$in ($roundingmode^)? (`fastmath` `` $fastmath^)? attr-dict `:` type($in) `to` type($out)");
-const SCALING: OpDecl = FLOAT_TO_FLOAT.operands(&[one("in", &FLOAT_LIKE), one("scale", &FLOAT_LIKE)]);
-const INDEX_CAST: OpDecl =
-    CAST.operands(&[one("in", &INT_LIKE)]).results(&[one("out", &INT_LIKE)]).verify(check::index_cast);
+    .format(
+        "$in ($roundingmode^)? (`fastmath` `` $fastmath^)? attr-dict `:` type($in) `to` type($out)",
+    );
+const SCALING: OpDecl =
+    FLOAT_TO_FLOAT.operands(&[one("in", &FLOAT_LIKE), one("scale", &FLOAT_LIKE)]);
+const INDEX_CAST: OpDecl = CAST
+    .operands(&[one("in", &INT_LIKE)])
+    .results(&[one("out", &INT_LIKE)])
+    .verify(check::index_cast);
 
-const EXTUI: OpDecl = INT_TO_INT.named("arith.extui").verify(check::extension).fold(folder!(cast::extui));
-const TRUNCI: OpDecl = INT_TO_INT.named("arith.trunci").verify(check::truncation).fold(folder!(cast::trunci));
-const UITOFP: OpDecl = INT_TO_FLOAT.named("arith.uitofp").fold(folder!(cast::uitofp));
-const INDEX_CASTUI: OpDecl = INDEX_CAST.named("arith.index_castui").fold(folder!(cast::index_castui));
+const EXTUI: OpDecl = INT_TO_INT
+    .named("arith.extui")
+    .verify(check::extension)
+    .fold(folder!(cast::extui));
+const TRUNCI: OpDecl = INT_TO_INT
+    .named("arith.trunci")
+    .verify(check::truncation)
+    .fold(folder!(cast::trunci));
+const UITOFP: OpDecl = INT_TO_FLOAT
+    .named("arith.uitofp")
+    .fold(folder!(cast::uitofp));
+const INDEX_CASTUI: OpDecl = INDEX_CAST
+    .named("arith.index_castui")
+    .fold(folder!(cast::index_castui));
 
 const fn with_non_negative(op: OpDecl) -> OpDecl {
     op.since(V3_8)
@@ -252,7 +340,11 @@ pub(super) const OTHERS: &[OpDecl] = &[
 /// The result's type, after the condition's unless that is `i1`.
 fn read_select_types(reader: &mut dyn OpReader, draft: &mut OpDraft) -> Result {
     let first = reader.ty()?;
-    let (condition, result) = if reader.eat(",") { (first, reader.ty()?) } else { (reader.context().i1(), first) };
+    let (condition, result) = if reader.eat(",") {
+        (first, reader.ty()?)
+    } else {
+        (reader.context().i1(), first)
+    };
     draft.add_types("condition", [condition]);
     draft.add_types("result", [result]);
     Ok(())

@@ -44,7 +44,9 @@ int_predicates! {
 impl IntPredicate {
     /// The predicate of `op`, if it is an `arith.cmpi`.
     pub fn of(module: &Module, op: Op) -> Option<Self> {
-        let case = module.int_attr(op, "predicate").filter(|_| module.name(op) == "arith.cmpi")?;
+        let case = module
+            .int_attr(op, "predicate")
+            .filter(|_| module.name(op) == "arith.cmpi")?;
         ALL.get(usize::try_from(case).ok()?).copied()
     }
 
@@ -110,7 +112,9 @@ pub(super) const FLOAT_PREDICATES: EnumDecl = EnumDecl::new(&[
 /// Whether the float predicate with this number holds for operands in this order; `None` if one is NaN.
 pub(super) fn float_predicate_holds(predicate: i64, order: Option<Ordering>) -> bool {
     let name = FLOAT_PREDICATES.name(predicate).unwrap_or("false");
-    let Some(order) = order else { return name == "true" || name.starts_with('u') };
+    let Some(order) = order else {
+        return name == "true" || name.starts_with('u');
+    };
     match name {
         "oeq" | "ueq" => order.is_eq(),
         "one" | "une" => order.is_ne(),

@@ -15,7 +15,10 @@ pub(crate) struct Float {
 impl Float {
     /// The nearest to `value`, ties to even.
     pub(crate) fn nearest(value: f64, kind: FloatKind) -> Self {
-        Self { bits: kind.encode(value), kind }
+        Self {
+            bits: kind.encode(value),
+            kind,
+        }
     }
 
     /// `value` rounded to `kind` in the direction `round`.
@@ -26,8 +29,11 @@ impl Float {
         }
         // The magnitudes on either side of `value` differ by one in their bits.
         let close = Self::nearest(value.abs(), kind);
-        let below = close.bits.saturating_sub(u64::from(close.is_nan() || close.value() > value.abs()));
-        let [smaller, larger] = [below, below + 1].map(|bits| Self { bits, kind }.with_sign(value < 0.0));
+        let below = close
+            .bits
+            .saturating_sub(u64::from(close.is_nan() || close.value() > value.abs()));
+        let [smaller, larger] =
+            [below, below + 1].map(|bits| Self { bits, kind }.with_sign(value < 0.0));
         match round {
             Round::TowardPositive if value > 0.0 => larger,
             Round::TowardNegative if value < 0.0 => larger,
@@ -65,10 +71,17 @@ impl Float {
     }
 
     pub(crate) fn with_sign(self, is_negative: bool) -> Self {
-        let changed = Self { bits: self.bits ^ 1 << (self.kind.width() - 1), ..self };
+        let changed = Self {
+            bits: self.bits ^ 1 << (self.kind.width() - 1),
+            ..self
+        };
         // Some formats have no sign, or spend negative zero on their NaN.
         let is_negation = changed.is_nan() && self.is_nan() || changed.value() == -self.value();
-        if is_negation && self.is_negative() != is_negative { changed } else { self }
+        if is_negation && self.is_negative() != is_negative {
+            changed
+        } else {
+            self
+        }
     }
 
     /// Whether it is a signalling NaN.
@@ -79,7 +92,10 @@ impl Float {
     /// A NaN with the same payload that does not signal; any other number as it is.
     pub(crate) fn quieted(self) -> Self {
         let has_payload = self.is_nan() && has_payloads(self.kind);
-        Self { bits: self.bits | u64::from(has_payload) << self.fraction_width().saturating_sub(1), ..self }
+        Self {
+            bits: self.bits | u64::from(has_payload) << self.fraction_width().saturating_sub(1),
+            ..self
+        }
     }
 
     /// The same number in another format, if nothing is lost.
@@ -93,7 +109,10 @@ impl Float {
         }
         let payload = self.bits << (64 - self.fraction_width());
         let is_kept = payload << converted.fraction_width() == 0 && !self.is_signalling();
-        is_kept.then(|| Self { bits: converted.bits | payload >> (64 - converted.fraction_width()), kind })
+        is_kept.then(|| Self {
+            bits: converted.bits | payload >> (64 - converted.fraction_width()),
+            kind,
+        })
     }
 
     fn fraction_width(self) -> u32 {
@@ -108,6 +127,9 @@ fn has_payloads(kind: FloatKind) -> bool {
 
 impl Element for Float {
     fn from_raw(raw: i128, ty: &Type) -> Option<Self> {
-        ty.float_kind().map(|kind| Self { bits: raw as u64, kind })
+        ty.float_kind().map(|kind| Self {
+            bits: raw as u64,
+            kind,
+        })
     }
 }

@@ -14,7 +14,10 @@ pub(crate) struct Int {
 impl Int {
     /// `value`, wrapped to `width`.
     pub(crate) fn new(value: i128, width: u32) -> Self {
-        Self { signed: value << (128 - width) >> (128 - width), width }
+        Self {
+            signed: value << (128 - width) >> (128 - width),
+            width,
+        }
     }
 
     pub(crate) fn unsigned(self) -> u128 {
@@ -45,7 +48,9 @@ impl Int {
 
 impl Element for Int {
     fn from_raw(raw: i128, ty: &Type) -> Option<Self> {
-        let width = ty.bit_width().filter(|width| (1..=128).contains(width) && ty.float_kind().is_none())?;
+        let width = ty
+            .bit_width()
+            .filter(|width| (1..=128).contains(width) && ty.float_kind().is_none())?;
         Some(Self::new(raw, width))
     }
 }

@@ -16,7 +16,14 @@ pub(crate) use int::Int;
 /// Makes a fold hook of a `fn(&mut Site) -> Option<Fold>`.
 macro_rules! folder {
     ($fold:expr) => {
-        |module, op, constants| $crate::folding::Site { module, op, constants }.fold_by($fold)
+        |module, op, constants| {
+            $crate::folding::Site {
+                module,
+                op,
+                constants,
+            }
+            .fold_by($fold)
+        }
     };
 }
 pub(crate) use folder;
@@ -55,31 +62,44 @@ impl Site<'_> {
 
     /// The op that defines `value`, if it is called `name`.
     pub(crate) fn producer(&self, value: Value, name: &str) -> Option<Op> {
-        self.module.defining_op(value).filter(|&op| self.module.name(op) == name)
+        self.module
+            .defining_op(value)
+            .filter(|&op| self.module.name(op) == name)
     }
 
     /// The operands of the op that defines `value`, if it is called `name`.
     pub(crate) fn inputs_of<const N: usize>(&self, value: Value, name: &str) -> Option<[Value; N]> {
-        self.producer(value, name).map(|op| first_operands(self.module, op))
+        self.producer(value, name)
+            .map(|op| first_operands(self.module, op))
     }
 
     /// Whether `op` has all of `flags` set in its attribute `name`.
     pub(crate) fn has_flags(&self, op: Op, name: &str, flags: i64) -> bool {
-        self.module.int_attr(op, name).is_some_and(|set| set & flags == flags)
+        self.module
+            .int_attr(op, name)
+            .is_some_and(|set| set & flags == flags)
     }
 
     /// Whether the operand at `index` is a scalar or splat constant that passes `test`.
     pub(crate) fn is<E: Element>(&self, index: usize, test: impl FnOnce(E) -> bool) -> bool {
-        self.constants[index].as_ref().and_then(uniform).is_some_and(test)
+        self.constants[index]
+            .as_ref()
+            .and_then(uniform)
+            .is_some_and(test)
     }
 
     pub(crate) fn is_poison(&self, index: usize) -> bool {
-        self.constants[index].as_ref().is_some_and(crate::ub::is_poison)
+        self.constants[index]
+            .as_ref()
+            .is_some_and(crate::ub::is_poison)
     }
 
     /// The constant of the type of result `index` whose elements are all `value`.
     pub(crate) fn splat_for(&self, index: usize, value: i128) -> Option<Attr> {
-        self.make(self.module.ty(self.module.result(self.op, index)), [Some(value)])
+        self.make(
+            self.module.ty(self.module.result(self.op, index)),
+            [Some(value)],
+        )
     }
 
     /// Folds to the constant whose elements are all `value`.
@@ -98,7 +118,10 @@ impl Site<'_> {
     /// Like [`Site::evaluate`], for the MLIR folders that go by whether the last element alone is defined.
     ///
     /// `compute` gives an element and that verdict. Poison is not passed on.
-    pub(crate) fn evaluate_judging_last(&self, compute: impl Fn([Int; 2]) -> (i128, bool)) -> Option<Fold> {
+    pub(crate) fn evaluate_judging_last(
+        &self,
+        compute: impl Fn([Int; 2]) -> (i128, bool),
+    ) -> Option<Fold> {
         let is_defined = Cell::new(false);
         let folded = self.evaluate(|operands| {
             let (element, verdict) = compute(operands);
@@ -114,7 +137,11 @@ impl Site<'_> {
         index: usize,
         compute: impl Fn([E; N]) -> Option<i128>,
     ) -> Option<Attr> {
-        let poison = self.constants.iter().flatten().find(|constant| crate::ub::is_poison(constant));
+        let poison = self
+            .constants
+            .iter()
+            .flatten()
+            .find(|constant| crate::ub::is_poison(constant));
         if poison.is_some() || self.constants.iter().any(Option::is_none) {
             return poison.cloned();
         }
@@ -128,12 +155,23 @@ impl Site<'_> {
     }
 
     /// The constant for the result at `index`, from its element at each position that the operands have.
-    pub(crate) fn evaluate_elements(&self, index: usize, element_at: &dyn Fn(usize) -> Option<i128>) -> Option<Attr> {
-        let lengths = self.constants.iter().flatten().map(|constant| match constant.kind() {
-            AttrKind::Dense { values, .. } => values.len(),
-            _ => 1,
-        });
-        self.make(self.module.ty(self.module.result(self.op, index)), (0..lengths.max()?).map(element_at))
+    pub(crate) fn evaluate_elements(
+        &self,
+        index: usize,
+        element_at: &dyn Fn(usize) -> Option<i128>,
+    ) -> Option<Attr> {
+        let lengths = self
+            .constants
+            .iter()
+            .flatten()
+            .map(|constant| match constant.kind() {
+                AttrKind::Dense { values, .. } => values.len(),
+                _ => 1,
+            });
+        self.make(
+            self.module.ty(self.module.result(self.op, index)),
+            (0..lengths.max()?).map(element_at),
+        )
     }
 
     /// Makes the operand at `index` be `value`.
@@ -143,14 +181,24 @@ impl Site<'_> {
     }
 
     fn make(&self, ty: &Type, elements: impl IntoIterator<Item = Option<i128>>) -> Option<Attr> {
-        let (mut elements, width, ty) = (elements.into_iter(), ty.element().bit_width()?, ty.clone());
+        let (mut elements, width, ty) =
+            (elements.into_iter(), ty.element().bit_width()?, ty.clone());
         let kind = match ty.shape() {
-            Some(shape) if width <= 64 && !shape.contains(&DYNAMIC) => {
-                AttrKind::Dense { values: elements.map(|raw| Some(raw? as i64)).collect::<Option<_>>()?, ty }
-            }
+            Some(shape) if width <= 64 && !shape.contains(&DYNAMIC) => AttrKind::Dense {
+                values: elements
+                    .map(|raw| Some(raw? as i64))
+                    .collect::<Option<_>>()?,
+                ty,
+            },
             _ if ty.element() != &ty || width > 128 => return None,
-            _ if ty.float_kind().is_some() => AttrKind::Float { bits: elements.next()?? as u64, ty },
-            _ => AttrKind::Int { value: elements.next()??, ty },
+            _ if ty.float_kind().is_some() => AttrKind::Float {
+                bits: elements.next()?? as u64,
+                ty,
+            },
+            _ => AttrKind::Int {
+                value: elements.next()??,
+                ty,
+            },
         };
         Some(self.module.context().attr(kind))
     }
@@ -158,7 +206,9 @@ impl Site<'_> {
 
 /// Folds an op with two results.
 pub(crate) fn both(first: impl Into<Fold>, second: Option<Attr>) -> Option<Fold> {
-    let Fold::Replace(mut results) = first.into() else { return None };
+    let Fold::Replace(mut results) = first.into() else {
+        return None;
+    };
     results.push(Folded::Constant(second?));
     Some(Fold::Replace(results))
 }
@@ -176,7 +226,10 @@ pub(crate) fn element<E: Element>(constant: &Attr, at: usize) -> Option<E> {
     match constant.kind() {
         AttrKind::Int { value, ty } => E::from_raw(*value, ty),
         AttrKind::Float { bits, ty } => E::from_raw(i128::from(*bits), ty),
-        AttrKind::Dense { ty, values } => E::from_raw(i128::from(*values.get(at).or(values.first())?), ty.element()),
+        AttrKind::Dense { ty, values } => E::from_raw(
+            i128::from(*values.get(at).or(values.first())?),
+            ty.element(),
+        ),
         _ => None,
     }
 }
@@ -184,7 +237,8 @@ pub(crate) fn element<E: Element>(constant: &Attr, at: usize) -> Option<E> {
 /// An element's bits, whatever its type.
 impl Element for i128 {
     fn from_raw(raw: i128, ty: &Type) -> Option<Self> {
-        ty.bit_width().map(|width| Int::new(raw, width.clamp(1, 128)).unsigned() as i128)
+        ty.bit_width()
+            .map(|width| Int::new(raw, width.clamp(1, 128)).unsigned() as i128)
     }
 }
 

@@ -35,14 +35,26 @@ fn on_host<const N: usize>(
     double: impl Fn([f64; N]) -> f64,
 ) -> Option<i128> {
     match operands[0].kind {
-        FloatKind::F32 => Some(single(operands.map(|x| f32::from_bits(x.raw() as u32))).to_bits().into()),
+        FloatKind::F32 => Some(
+            single(operands.map(|x| f32::from_bits(x.raw() as u32)))
+                .to_bits()
+                .into(),
+        ),
         FloatKind::F64 => Some(double(operands.map(Float::value)).to_bits().into()),
         _ => None,
     }
 }
 
-pub(super) fn function(site: &Site, single: fn(f32) -> f32, double: fn(f64) -> f64, domain: Domain) -> Option<Fold> {
-    site.evaluate(|[x]| on_host([Float::quieted(x)], |[x]| single(x), |[x]| double(x)).filter(|_| domain.contains(x)))
+pub(super) fn function(
+    site: &Site,
+    single: fn(f32) -> f32,
+    double: fn(f64) -> f64,
+    domain: Domain,
+) -> Option<Fold> {
+    site.evaluate(|[x]| {
+        on_host([Float::quieted(x)], |[x]| single(x), |[x]| double(x))
+            .filter(|_| domain.contains(x))
+    })
 }
 
 pub(super) fn sincos(site: &mut Site) -> Option<Fold> {
@@ -67,14 +79,20 @@ pub(super) fn fpowi(site: &mut Site) -> Option<Fold> {
     if site.is_poison(0) || site.is_poison(1) {
         return powf(site);
     }
-    let [Some(bases), Some(exponents)] = site.constants else { return None };
+    let [Some(bases), Some(exponents)] = site.constants else {
+        return None;
+    };
     let power = |at| {
-        let (base, exponent) = (element::<Float>(bases, at)?, element::<Int>(exponents, at)?.signed);
+        let (base, exponent) = (
+            element::<Float>(bases, at)?,
+            element::<Int>(exponents, at)?.signed,
+        );
         if site.since(V3_9) {
             return matches!(base.kind, FloatKind::F32 | FloatKind::F64)
                 .then(|| repeated_product(base, exponent).raw());
         }
-        let as_float = Some(Float::nearest(exponent as f64, base.kind)).filter(|x| x.value() as i128 == exponent)?;
+        let as_float = Some(Float::nearest(exponent as f64, base.kind))
+            .filter(|x| x.value() as i128 == exponent)?;
         on_host([base, as_float], |[x, y]| x.powf(y), |[x, y]| x.powf(y))
     };
     site.evaluate_elements(0, &power).map(Fold::from)
@@ -96,7 +114,14 @@ fn repeated_product(base: Float, exponent: i128) -> Float {
 /// Rounds to a whole number, in any format.
 pub(super) fn integral(site: &Site, round: fn(f64) -> f64) -> Option<Fold> {
     site.evaluate(|[x]: [Float; 1]| {
-        Some(if x.is_nan() { x.quieted() } else { Float::nearest(round(x.value()), x.kind) }.raw())
+        Some(
+            if x.is_nan() {
+                x.quieted()
+            } else {
+                Float::nearest(round(x.value()), x.kind)
+            }
+            .raw(),
+        )
     })
 }
 
@@ -122,7 +147,9 @@ pub(super) fn absi(site: &mut Site) -> Option<Fold> {
 }
 
 pub(super) fn ctlz(site: &mut Site) -> Option<Fold> {
-    site.evaluate(|[x]: [Int; 1]| Some((x.unsigned().leading_zeros() - (u128::BITS - x.width)).into()))
+    site.evaluate(|[x]: [Int; 1]| {
+        Some((x.unsigned().leading_zeros() - (u128::BITS - x.width)).into())
+    })
 }
 
 pub(super) fn cttz(site: &mut Site) -> Option<Fold> {
@@ -144,7 +171,11 @@ pub(super) fn ipowi(site: &mut Site) -> Option<Fold> {
 }
 
 fn wrapping_power(base: i128, exponent: u128) -> i128 {
-    (0..u128::BITS - exponent.leading_zeros()).rev().fold(1, |power: i128, bit| {
-        power.wrapping_mul(power).wrapping_mul(if exponent >> bit & 1 == 1 { base } else { 1 })
-    })
+    (0..u128::BITS - exponent.leading_zeros())
+        .rev()
+        .fold(1, |power: i128, bit| {
+            power
+                .wrapping_mul(power)
+                .wrapping_mul(if exponent >> bit & 1 == 1 { base } else { 1 })
+        })
 }

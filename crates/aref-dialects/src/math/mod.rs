@@ -5,18 +5,23 @@ mod fold;
 use aref_ir::decl::{Dialect, OpDecl, Traits, TypeRule, one};
 
 use crate::arith::{
-    self, BOOL_LIKE, FASTMATH, FLOAT_BINARY, FLOAT_LIKE, FLOAT_UNARY, INT_BINARY, INT_LIKE, PURE, ROUNDING, bools_like,
+    self, BOOL_LIKE, FASTMATH, FLOAT_BINARY, FLOAT_LIKE, FLOAT_UNARY, INT_BINARY, INT_LIKE, PURE,
+    ROUNDING, bools_like,
 };
 use crate::folding::folder;
 use crate::release::{V3_6, V3_7, V3_8};
 use fold::Domain::{self, All, NonNegative};
 
-pub(crate) static DIALECT: Dialect = Dialect::new("math").ops(&[FUNCTIONS, OTHERS]).materialize(arith::materialize);
+pub(crate) static DIALECT: Dialect = Dialect::new("math")
+    .ops(&[FUNCTIONS, OTHERS])
+    .materialize(arith::materialize);
 
 /// A function of one float, with its implementations for `f32` and `f64` and the constants that it folds for.
 macro_rules! function {
     ($name:literal, $single:expr, $double:expr, $domain:expr) => {
-        FLOAT_UNARY.named($name).fold(folder!(|site| fold::function(site, $single, $double, $domain)))
+        FLOAT_UNARY.named($name).fold(folder!(|site| fold::function(
+            site, $single, $double, $domain
+        )))
     };
 }
 
@@ -42,7 +47,13 @@ const FUNCTIONS: &[OpDecl] = &[
     function!("math.log2", f32::log2, f64::log2, NonNegative),
     function!("math.round", f32::round, f64::round, All),
     FLOAT_UNARY.named("math.rsqrt").until(V3_7),
-    function!("math.rsqrt", |x| 1.0 / x.sqrt(), |x| 1.0 / x.sqrt(), NonNegative).since(V3_8),
+    function!(
+        "math.rsqrt",
+        |x| 1.0 / x.sqrt(),
+        |x| 1.0 / x.sqrt(),
+        NonNegative
+    )
+    .since(V3_8),
     function!("math.sin", f32::sin, f64::sin, All),
     function!("math.sinh", f32::sinh, f64::sinh, All),
     function!("math.sqrt", f32::sqrt, f64::sqrt, NonNegative),
@@ -51,8 +62,9 @@ const FUNCTIONS: &[OpDecl] = &[
     function!("math.trunc", f32::trunc, f64::trunc, All),
 ];
 
-const INT_UNARY: OpDecl =
-    INT_BINARY.operands(&[one("operand", &INT_LIKE)]).format("$operand attr-dict `:` type($result)");
+const INT_UNARY: OpDecl = INT_BINARY
+    .operands(&[one("operand", &INT_LIKE)])
+    .format("$operand attr-dict `:` type($result)");
 
 const CLASSIFICATION: OpDecl = PURE
     .operands(FLOAT_UNARY.operands)
@@ -61,8 +73,11 @@ const CLASSIFICATION: OpDecl = PURE
     .rules(&[TypeRule::Derived("result", "operand", bools_like)])
     .format("$operand attr-dict `:` type($operand)");
 
-const FMA: OpDecl =
-    FLOAT_UNARY.named("math.fma").operands(&[one("a", &FLOAT_LIKE), one("b", &FLOAT_LIKE), one("c", &FLOAT_LIKE)]);
+const FMA: OpDecl = FLOAT_UNARY.named("math.fma").operands(&[
+    one("a", &FLOAT_LIKE),
+    one("b", &FLOAT_LIKE),
+    one("c", &FLOAT_LIKE),
+]);
 
 const FPOWI: OpDecl = PURE
     .named("math.fpowi")

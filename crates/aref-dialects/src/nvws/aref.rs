@@ -3,7 +3,9 @@
 //! In 3.4 an enter and an exit each name their slot by an index. From 3.5 an enter gives a token that its exit takes,
 //! and from 3.6 the stage and the phase may be left to the lowering.
 
-use aref_ir::decl::{ANY, AttrDecl, AttrShape, I32, OpDecl, Traits, ValueDecl, attr, many, one, optional};
+use aref_ir::decl::{
+    ANY, AttrDecl, AttrShape, I32, OpDecl, Traits, ValueDecl, attr, many, one, optional,
+};
 use aref_ir::syntax::{Directive, Item, OpDraft, OpReader, OpWriter, Style};
 use aref_ir::{Module, Op, Result, Type};
 
@@ -52,26 +54,34 @@ const ENTER: OpDecl = STAGED_ENTER
     .traits(Traits::OPERAND_SEGMENTS)
     .format("$aref (`[` $stage^ `,` $phase `]`)? attr-dict `:` type($aref) `->` type(results)");
 
-const INDEXED_EXIT: OpDecl =
-    OpDecl::new("").operands(&[RING, one("index", &I32)]).format("$aref `[` $index `]` attr-dict `:` type($aref)");
+const INDEXED_EXIT: OpDecl = OpDecl::new("")
+    .operands(&[RING, one("index", &I32)])
+    .format("$aref `[` $index `]` attr-dict `:` type($aref)");
 
 const STAGED_EXIT: OpDecl = OpDecl::new("")
     .since(V3_5)
     .operands(&[RING, SLOT, one("stage", &I32)])
     .attrs(&[attr("async_ops", ASYNC_OP_LIST)])
-    .format("$aref `[` $stage `]` `,` $token $async_ops attr-dict `:` type($aref) `,` type($token)");
+    .format(
+        "$aref `[` $stage `]` `,` $token $async_ops attr-dict `:` type($aref) `,` type($token)",
+    );
 
 const EXIT: OpDecl = STAGED_EXIT
     .since(V3_6)
     .operands(&[RING, SLOT, optional("stage", &I32)])
-    .format("$aref (`[` $stage^ `]`)? `,` $token $async_ops attr-dict `:` type($aref) `,` type($token)");
+    .format(
+        "$aref (`[` $stage^ `]`)? `,` $token $async_ops attr-dict `:` type($aref) `,` type($token)",
+    );
 
 const LOAD: OpDecl = OpDecl::new("nvws.descriptor_load")
     .since(V3_5)
     .operands(&[DESC, many("indices", &I32), one("result", &MEMDESC)])
     .attrs(&[TX_COUNT, CACHE, EVICT])
     .effects(&[READ_DESC, writes("result")])
-    .format(with_cache_clauses!("$desc `[` $indices `]` $txCount $result", "attr-dict `:` type(operands)"));
+    .format(with_cache_clauses!(
+        "$desc `[` $indices `]` $txCount $result",
+        "attr-dict `:` type(operands)"
+    ));
 
 pub(super) static OPS: &[OpDecl] = &[
     CREATE
@@ -134,23 +144,37 @@ fn write_ring_type(writer: &mut dyn OpWriter, module: &Module, op: Op) {
 }
 
 fn buffer_types(aref: &Type) -> impl ExactSizeIterator<Item = &Type> {
-    Aref::of(aref).expect("the role is declared as an aref").buffers()
+    Aref::of(aref)
+        .expect("the role is declared as an aref")
+        .buffers()
 }
 
 fn check_create(op: Subject<'_>) -> Result {
     let module = op.module;
-    op.matching("buffer", op.operand_types(), "the aref's type", buffer_types(op.ty("result")))?;
+    op.matching(
+        "buffer",
+        op.operand_types(),
+        "the aref's type",
+        buffer_types(op.ty("result")),
+    )?;
     let fail = |message| Err(module.error(op.op, message));
     let is_private = |&buffer: &_| match op.is_since(V3_5) {
-        true => module.users(buffer).all(|user| matches!(module.name(user), "nvws.aref.create" | "ttg.local_dealloc")),
+        true => module
+            .users(buffer)
+            .all(|user| matches!(module.name(user), "nvws.aref.create" | "ttg.local_dealloc")),
         false => module.has_one_use(buffer),
     };
-    let mut depths = op.operand_types().map(|buffer| Tile::of(buffer).shape.first());
+    let mut depths = op
+        .operand_types()
+        .map(|buffer| Tile::of(buffer).shape.first());
     if !module.operands(op.op).iter().all(is_private) {
         fail("Aref buffer is used elsewhere, Aref cannot guarantee async safety")
     } else if depths.clone().any(|depth| depth.is_none()) {
         fail("Aref is sliced, but input type isn't supported.")
-    } else if depths.next().is_some_and(|first| depths.any(|depth| depth != first)) {
+    } else if depths
+        .next()
+        .is_some_and(|first| depths.any(|depth| depth != first))
+    {
         fail("Leading dims of sliced aref inputs don't match.")
     } else {
         Ok(())
@@ -161,12 +185,16 @@ fn check_create(op: Subject<'_>) -> Result {
 fn check_views(op: Subject<'_>, role: &'static str) -> Result {
     let buffers = buffer_types(op.ty("aref"));
     let problem = if buffers.len() == op.types(role).count() {
-        buffers.zip(op.types(role)).find_map(|(buffer, view)| view_problem(buffer, view, op.is_since(V3_6)))
+        buffers
+            .zip(op.types(role))
+            .find_map(|(buffer, view)| view_problem(buffer, view, op.is_since(V3_6)))
     } else {
         Some("Aref has different number of arguments than enter")
     };
     let hint = "give each buffer one view, of the same type but without the first axis";
-    problem.map_or(Ok(()), |problem| Err(op.module.error(op.op, problem).with_hint(hint)))
+    problem.map_or(Ok(()), |problem| {
+        Err(op.module.error(op.op, problem).with_hint(hint))
+    })
 }
 
 fn view_problem(buffer: &Type, view: &Type, knows_scales: bool) -> Option<&'static str> {
@@ -177,8 +205,10 @@ fn view_problem(buffer: &Type, view: &Type, knows_scales: bool) -> Option<&'stat
     if memdesc.is_some() != MemDesc::of(view).is_some() || buffer.is_tensor() != view.is_tensor() {
         return Some("MLIR Types don't match");
     }
-    let is_whole =
-        knows_scales && memdesc.and_then(|memdesc| Layout::of(memdesc.encoding)).is_some_and(Layout::is_scales);
+    let is_whole = knows_scales
+        && memdesc
+            .and_then(|memdesc| Layout::of(memdesc.encoding))
+            .is_some_and(Layout::is_scales);
     let (buffer, view) = (Tile::of(buffer), Tile::of(view));
     match buffer.shape.get(usize::from(!is_whole)..) {
         Some(slot) if slot.len() == view.rank() && buffer.element == view.element => {
@@ -189,6 +219,10 @@ fn view_problem(buffer: &Type, view: &Type, knows_scales: bool) -> Option<&'stat
 }
 
 fn check_phi(op: Subject<'_>) -> Result {
-    ensure!(op, !op.ints(PARTITION).is_empty(), "requires a non-empty {PARTITION} annotation");
+    ensure!(
+        op,
+        !op.ints(PARTITION).is_empty(),
+        "requires a non-empty {PARTITION} annotation"
+    );
     Ok(())
 }

@@ -9,5 +9,7 @@ use aref_ir::decl::Dialect;
 
 pub use types::{Aref, AsyncOp};
 
-pub(crate) static DIALECT: Dialect =
-    Dialect::new("nvws").ops(&[aref::OPS, warp_group::OPS, token::OPS]).types(types::TYPES).attrs(types::ATTRS);
+pub(crate) static DIALECT: Dialect = Dialect::new("nvws")
+    .ops(&[aref::OPS, warp_group::OPS, token::OPS])
+    .types(types::TYPES)
+    .attrs(types::ATTRS);

@@ -22,11 +22,14 @@ pub(super) static ATTRS: &[ParamDecl] = &[
 
 pub(super) const AREF: TypeConstraint =
     TypeConstraint::new("aref", |ty| Aref::of(ty).is_some()).dialect_type(AREF_NAME);
-pub(super) const TOKENS: TypeConstraint =
-    TypeConstraint::new("tensor of !nvws.token", |ty| ty.is_tensor() && ty.element().params(TOKEN_NAME).is_some());
-pub(super) const ASYNC_OP_LIST: AttrShape = AttrShape::Where("array of async op attributes", |attr| {
-    attr.as_array().is_some_and(|kinds| kinds.iter().all(|kind| AsyncOp::of(kind).is_some()))
+pub(super) const TOKENS: TypeConstraint = TypeConstraint::new("tensor of !nvws.token", |ty| {
+    ty.is_tensor() && ty.element().params(TOKEN_NAME).is_some()
 });
+pub(super) const ASYNC_OP_LIST: AttrShape =
+    AttrShape::Where("array of async op attributes", |attr| {
+        attr.as_array()
+            .is_some_and(|kinds| kinds.iter().all(|kind| AsyncOp::of(kind).is_some()))
+    });
 
 /// `!nvws.aref<[buffer types]>`: a ring of slots. The first dimension of each buffer counts the slots.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -48,7 +51,9 @@ impl<'a> Aref<'a> {
 
     /// The types of its buffers.
     pub fn buffers(self) -> impl ExactSizeIterator<Item = &'a Type> + Clone {
-        self.buffers.iter().map(|buffer| buffer.as_type().expect("an aref lists types"))
+        self.buffers
+            .iter()
+            .map(|buffer| buffer.as_type().expect("an aref lists types"))
     }
 
     /// How many leading dimensions the type says are for slots. Only 3.4 can say so; otherwise it is 0.
@@ -57,25 +62,39 @@ impl<'a> Aref<'a> {
     }
 
     fn from_params(params: &'a [Param]) -> Option<Self> {
-        let [Param::List(buffers), Param::Int(batch_axes)] = params else { return None };
-        Some(Self { buffers, batch_axes: *batch_axes })
+        let [Param::List(buffers), Param::Int(batch_axes)] = params else {
+            return None;
+        };
+        Some(Self {
+            buffers,
+            batch_axes: *batch_axes,
+        })
     }
 }
 
 fn aref_params(buffers: impl IntoIterator<Item = Type>, batch_axes: i64) -> Vec<Param> {
-    vec![Param::List(buffers.into_iter().map(Param::Type).collect()), Param::Int(batch_axes)]
+    vec![
+        Param::List(buffers.into_iter().map(Param::Type).collect()),
+        Param::Int(batch_axes),
+    ]
 }
 
 fn read_aref(reader: &mut dyn Reader) -> Result<Vec<Param>> {
     reader.expect("<")?;
     let buffers = reader.delimited("[", "]", |reader| reader.ty())?;
-    let batch_axes = if reader.context().version() == V3_4 && reader.eat(",") { reader.integer()? } else { 0 };
+    let batch_axes = if reader.context().version() == V3_4 && reader.eat(",") {
+        reader.integer()?
+    } else {
+        0
+    };
     reader.expect(">")?;
     Ok(aref_params(buffers, batch_axes))
 }
 
 fn write_aref(writer: &mut dyn Writer, params: &[Param]) {
-    let Some(aref) = Aref::from_params(params) else { return };
+    let Some(aref) = Aref::from_params(params) else {
+        return;
+    };
     writer.text("<[");
     writer.types(aref.buffers());
     writer.text("]");
@@ -115,13 +134,22 @@ const ASYNC_OPS: EnumDecl = EnumDecl::new(&[
     ("wgmma", 5),
     ("clc", 6),
 ]);
-const ASYNC_OPS_BEFORE_CLC: EnumDecl = EnumDecl::new(ASYNC_OPS.cases.split_at(AsyncOp::Clc as usize).0);
+const ASYNC_OPS_BEFORE_CLC: EnumDecl =
+    EnumDecl::new(ASYNC_OPS.cases.split_at(AsyncOp::Clc as usize).0);
 
 impl AsyncOp {
     /// The kind that `attr` names.
     pub fn of(attr: &Attr) -> Option<Self> {
         let case = attr.params(ASYNC_OP_NAME)?.first()?.as_int()?;
-        let all = [Self::None, Self::TmaLoad, Self::Tc5Mma, Self::TmemCopy, Self::CpAsync, Self::Wgmma, Self::Clc];
+        let all = [
+            Self::None,
+            Self::TmaLoad,
+            Self::Tc5Mma,
+            Self::TmemCopy,
+            Self::CpAsync,
+            Self::Wgmma,
+            Self::Clc,
+        ];
         all.into_iter().find(|&kind| kind as i64 == case)
     }
 

@@ -24,12 +24,18 @@ pub(super) static OPS: &[OpDecl] = &[
     GROUP,
     GROUP.since(V3_5).results(&[many("results", &ANY)]),
     YIELD.named(GROUP_YIELD).since(V3_5).parents(&[GROUP.name]),
-    OpDecl::new("nvws.warp_group.return").traits(Traits::TERMINATOR).pure().parents(&[GROUP.name]).format("attr-dict"),
+    OpDecl::new("nvws.warp_group.return")
+        .traits(Traits::TERMINATOR)
+        .pure()
+        .parents(&[GROUP.name])
+        .format("attr-dict"),
 ];
 
 /// The op with which the first partition gives the results.
 fn yield_of(module: &Module, first: Option<Region>) -> Option<Op> {
-    module.last_op(module.entry(first?)?).filter(|&last| module.name(last) == GROUP_YIELD)
+    module
+        .last_op(module.entry(first?)?)
+        .filter(|&last| module.name(last) == GROUP_YIELD)
 }
 
 /// `attributes {...} partition0 num_warps(4) { ... } -> types`
@@ -48,7 +54,9 @@ fn read(reader: &mut dyn OpReader, draft: &mut OpDraft) -> Result {
     }
     // Earlier releases print no result types, and so cannot read such an op back. They are those of the yield.
     let module = &*reader.module();
-    if let Some(op) = yield_of(module, draft.regions.first().copied()).filter(|_| draft.bound_results > 0) {
+    if let Some(op) =
+        yield_of(module, draft.regions.first().copied()).filter(|_| draft.bound_results > 0)
+    {
         draft.add_types("results", Subject { module, op }.operand_types().cloned());
     }
     Ok(())
@@ -56,7 +64,10 @@ fn read(reader: &mut dyn OpReader, draft: &mut OpDraft) -> Result {
 
 fn write(writer: &mut dyn OpWriter, module: &Module, op: Op) {
     writer.attr_dict_with_keyword(op, &[NUM_WARPS.name]);
-    for (index, (partition, &warps)) in module.regions(op).zip(Subject { module, op }.ints(NUM_WARPS.name)).enumerate()
+    for (index, (partition, &warps)) in module
+        .regions(op)
+        .zip(Subject { module, op }.ints(NUM_WARPS.name))
+        .enumerate()
     {
         writer.newline(0);
         write!(writer, "partition{index}");
@@ -70,15 +81,34 @@ fn write(writer: &mut dyn OpWriter, module: &Module, op: Op) {
 
 fn check(op: Subject<'_>) -> Result {
     let (module, partitions) = (op.module, op.module.regions(op.op));
-    ensure!(op, op.ints(NUM_WARPS.name).len() == partitions.len(), "must supply numWarps for each warp group");
-    ensure!(op, partitions.clone().all(|partition| module.entry(partition).is_some()), "needs a block in each region");
+    ensure!(
+        op,
+        op.ints(NUM_WARPS.name).len() == partitions.len(),
+        "must supply numWarps for each warp group"
+    );
+    ensure!(
+        op,
+        partitions
+            .clone()
+            .all(|partition| module.entry(partition).is_some()),
+        "needs a block in each region"
+    );
     if module.results(op.op).is_empty() {
         return Ok(());
     }
     let Some(terminator) = yield_of(module, partitions.first()) else {
-        return op.fail(format_args!("has results, so its first region must end with '{GROUP_YIELD}'"));
+        return op.fail(format_args!(
+            "has results, so its first region must end with '{GROUP_YIELD}'"
+        ));
     };
-    let (results, yielded) = (module.results(op.op).len(), module.operands(terminator).len());
-    ensure!(op, results == yielded, "has {results} results, but its first region yields {yielded} values");
+    let (results, yielded) = (
+        module.results(op.op).len(),
+        module.operands(terminator).len(),
+    );
+    ensure!(
+        op,
+        results == yielded,
+        "has {results} results, but its first region yields {yielded} values"
+    );
     Ok(())
 }

@@ -8,8 +8,8 @@ mod syntax;
 mod views;
 
 use aref_ir::decl::{
-    ANY, Arity, AttrShape, Dialect, Fold, I1, INDEX, OpDecl, Traits, TypeConstraint, TypeRule, attr, many, one, region,
-    regions,
+    ANY, Arity, AttrShape, Dialect, Fold, I1, INDEX, OpDecl, Traits, TypeConstraint, TypeRule,
+    attr, many, one, region, regions,
 };
 use aref_ir::syntax::Directive;
 use aref_ir::{Attr, Module, Op};
@@ -22,10 +22,14 @@ const YIELD: &str = "scf.yield";
 
 pub(crate) static DIALECT: Dialect = Dialect::new("scf").ops(&[OPS, parallel::OPS]);
 
-const COUNTER: TypeConstraint =
-    TypeConstraint::new("signless integer or index", |ty| ty.is_signless_int() || ty.is_index());
+const COUNTER: TypeConstraint = TypeConstraint::new("signless integer or index", |ty| {
+    ty.is_signless_int() || ty.is_index()
+});
 
-const STRUCTURED: OpDecl = OpDecl::new("").results(&[many("results", &ANY)]).recursive_effects().format("custom<All>");
+const STRUCTURED: OpDecl = OpDecl::new("")
+    .results(&[many("results", &ANY)])
+    .recursive_effects()
+    .format("custom<All>");
 
 const FOR: OpDecl = STRUCTURED
     .named("scf.for")
@@ -45,16 +49,24 @@ const EXECUTE_REGION: OpDecl = STRUCTURED
     .named("scf.execute_region")
     .format("`` custom<All>")
     .regions(&[region("region", Arity::Many)])
-    .directives(&[Directive::new("All", syntax::read_execute_region, syntax::write_execute_region)])
+    .directives(&[Directive::new(
+        "All",
+        syntax::read_execute_region,
+        syntax::write_execute_region,
+    )])
     .verify(check::execute_region);
 
 const OPS: &[OpDecl] = &[
     FOR.until(V3_4),
-    FOR.since(V3_5).attrs(&[attr("unsignedCmp", AttrShape::Unit)]),
+    FOR.since(V3_5)
+        .attrs(&[attr("unsignedCmp", AttrShape::Unit)]),
     STRUCTURED
         .named("scf.if")
         .operands(&[one("condition", &I1)])
-        .regions(&[region("thenRegion", Arity::One), region("elseRegion", Arity::Optional)])
+        .regions(&[
+            region("thenRegion", Arity::One),
+            region("elseRegion", Arity::Optional),
+        ])
         .implicit_terminator(YIELD)
         .directives(&[Directive::new("All", syntax::read_if, syntax::write_if)])
         .verify(check::branch)
@@ -63,18 +75,31 @@ const OPS: &[OpDecl] = &[
         .named("scf.while")
         .operands(&[many("inits", &ANY)])
         .regions(&[region("before", Arity::One), region("after", Arity::One)])
-        .directives(&[Directive::new("All", syntax::read_while, syntax::write_while)])
+        .directives(&[Directive::new(
+            "All",
+            syntax::read_while,
+            syntax::write_while,
+        )])
         .verify(check::while_loop),
     STRUCTURED
         .named("scf.index_switch")
         .operands(&[one("arg", &INDEX)])
         .attrs(&[attr("cases", AttrShape::Ints(64))])
-        .regions(&[region("defaultRegion", Arity::One), regions("caseRegions", Arity::One)])
+        .regions(&[
+            region("defaultRegion", Arity::One),
+            regions("caseRegions", Arity::One),
+        ])
         .implicit_terminator(YIELD)
-        .directives(&[Directive::new("All", syntax::read_switch, syntax::write_switch)])
+        .directives(&[Directive::new(
+            "All",
+            syntax::read_switch,
+            syntax::write_switch,
+        )])
         .verify(check::switch),
     EXECUTE_REGION.until(V3_4),
-    EXECUTE_REGION.since(V3_5).attrs(&[attr("no_inline", AttrShape::Unit)]),
+    EXECUTE_REGION
+        .since(V3_5)
+        .attrs(&[attr("no_inline", AttrShape::Unit)]),
     OpDecl::new("scf.condition")
         .operands(&[one("condition", &I1), many("args", &ANY)])
         .traits(Traits::TERMINATOR)
@@ -85,19 +110,33 @@ const OPS: &[OpDecl] = &[
         .operands(&[many("values", &ANY)])
         .traits(Traits::TERMINATOR.union(Traits::RETURN_LIKE))
         .pure()
-        .parents(&["scf.execute_region", "scf.for", "scf.if", "scf.index_switch", "scf.while"])
+        .parents(&[
+            "scf.execute_region",
+            "scf.for",
+            "scf.if",
+            "scf.index_switch",
+            "scf.while",
+        ])
         .format("attr-dict ($values^ `:` type($values))?"),
 ];
 
 /// An `scf.if` with two branches takes a negated condition as it was, and exchanges the branches.
 fn fold_if(module: &mut Module, op: Op, _: &[Option<Attr>]) -> Fold {
-    let negation = module.defining_op(module.operands(op)[0]).filter(|&def| module.name(def) == "arith.xori");
-    let (Some(&[condition, mask]), Some(then), Some(otherwise)) =
-        (negation.map(|def| module.operands(def)), module.entry_of(op, 0), module.entry_of(op, 1))
-    else {
+    let negation = module
+        .defining_op(module.operands(op)[0])
+        .filter(|&def| module.name(def) == "arith.xori");
+    let (Some(&[condition, mask]), Some(then), Some(otherwise)) = (
+        negation.map(|def| module.operands(def)),
+        module.entry_of(op, 0),
+        module.entry_of(op, 1),
+    ) else {
         return Fold::Unchanged;
     };
-    if !module.constant(mask).and_then(uniform).is_some_and(Int::is_one) {
+    if !module
+        .constant(mask)
+        .and_then(uniform)
+        .is_some_and(Int::is_one)
+    {
         return Fold::Unchanged;
     }
     module.set_operand(op, 0, condition);

@@ -1,12 +1,20 @@
 //! The parallel loops, `scf.parallel` and `scf.forall`, with their terminators.
 
-use aref_ir::decl::{ANY, Arity, AttrShape, INDEX, OpDecl, Traits, TypeConstraint, attr, many, one, region, regions};
-use aref_ir::syntax::{Argument, Directive, OpDraft, OpReader, OpWriter, ReaderExt, RegionStyle, WriterExt};
-use aref_ir::{Attr, AttrKind, DYNAMIC, InsertPoint, Module, Op, OpSpec, Region, Result, Type, Value};
+use aref_ir::decl::{
+    ANY, Arity, AttrShape, INDEX, OpDecl, Traits, TypeConstraint, attr, many, one, region, regions,
+};
+use aref_ir::syntax::{
+    Argument, Directive, OpDraft, OpReader, OpWriter, ReaderExt, RegionStyle, WriterExt,
+};
+use aref_ir::{
+    Attr, AttrKind, DYNAMIC, InsertPoint, Module, Op, OpSpec, Region, Result, Type, Value,
+};
 
 use super::STRUCTURED;
 use super::check::edge;
-use super::syntax::{Assignments, terminator_if_results, write_arrow, write_region, write_result_list};
+use super::syntax::{
+    Assignments, terminator_if_results, write_arrow, write_region, write_result_list,
+};
 
 const REDUCE: &str = "scf.reduce";
 const REDUCE_RETURN: &str = "scf.reduce.return";
@@ -19,7 +27,9 @@ const BOUNDS: [(&str, &str); 3] = [("=", "lowerBound"), ("to", "upperBound"), ("
 /// The attributes in which `scf.forall` keeps those lists, with [`DYNAMIC`] in place of each operand.
 const STATIC_BOUNDS: [&str; 3] = ["staticLowerBound", "staticUpperBound", "staticStep"];
 
-const LOOP: OpDecl = STRUCTURED.regions(&[region("region", Arity::One)]).traits(Traits::OPERAND_SEGMENTS);
+const LOOP: OpDecl = STRUCTURED
+    .regions(&[region("region", Arity::One)])
+    .traits(Traits::OPERAND_SEGMENTS);
 
 pub(super) const OPS: &[OpDecl] = &[
     LOOP.named("scf.parallel")
@@ -64,7 +74,11 @@ pub(super) const OPS: &[OpDecl] = &[
         .verify(verify_forall),
     OpDecl::new(IN_PARALLEL)
         .regions(&[region("region", Arity::One)])
-        .traits(Traits::TERMINATOR.union(Traits::NO_TERMINATOR).union(Traits::GRAPH_REGIONS))
+        .traits(
+            Traits::TERMINATOR
+                .union(Traits::NO_TERMINATOR)
+                .union(Traits::GRAPH_REGIONS),
+        )
         .pure()
         .parents(&["scf.forall"])
         .format("custom<Body>($region) attr-dict")
@@ -72,7 +86,9 @@ pub(super) const OPS: &[OpDecl] = &[
 ];
 
 fn read_inductions(reader: &mut dyn OpReader) -> Result<Vec<Argument>> {
-    reader.delimited("(", ")", |reader| Ok(Argument::new(reader.operand()?, reader.context().index())))
+    reader.delimited("(", ")", |reader| {
+        Ok(Argument::new(reader.operand()?, reader.context().index()))
+    })
 }
 
 fn write_list(writer: &mut dyn OpWriter, prefix: &str, values: &[Value]) {
@@ -82,7 +98,9 @@ fn write_list(writer: &mut dyn OpWriter, prefix: &str, values: &[Value]) {
 }
 
 fn body_arguments(module: &Module, op: Op) -> &[Value] {
-    module.entry_of(op, 0).map_or(&[], |body| module.arguments(body))
+    module
+        .entry_of(op, 0)
+        .map_or(&[], |body| module.arguments(body))
 }
 
 fn read_parallel(reader: &mut dyn OpReader, draft: &mut OpDraft) -> Result {
@@ -92,7 +110,10 @@ fn read_parallel(reader: &mut dyn OpReader, draft: &mut OpDraft) -> Result {
         draft.add_operands(role, reader.delimited("(", ")", |reader| reader.operand())?);
     }
     if reader.eat("init") {
-        draft.add_operands("initVals", reader.delimited("(", ")", |reader| reader.operand())?);
+        draft.add_operands(
+            "initVals",
+            reader.delimited("(", ")", |reader| reader.operand())?,
+        );
     }
     let types = reader.optional_arrow_types()?;
     draft.add_types("initVals", types.iter().cloned());
@@ -117,10 +138,19 @@ fn write_parallel(writer: &mut dyn OpWriter, module: &Module, op: Op) {
 
 fn check_inductions(module: &Module, op: Op, inductions: &[Value], lengths: [usize; 3]) -> Result {
     if lengths != [inductions.len(); 3] {
-        return Err(module.op_error(op, "expects a lower bound, an upper bound and a step for each induction variable"));
+        return Err(module.op_error(
+            op,
+            "expects a lower bound, an upper bound and a step for each induction variable",
+        ));
     }
-    if inductions.iter().any(|&induction| !module.ty(induction).is_index()) {
-        return Err(module.op_error(op, "expects arguments for the induction variable to be of index type"));
+    if inductions
+        .iter()
+        .any(|&induction| !module.ty(induction).is_index())
+    {
+        return Err(module.op_error(
+            op,
+            "expects arguments for the induction variable to be of index type",
+        ));
     }
     Ok(())
 }
@@ -128,43 +158,79 @@ fn check_inductions(module: &Module, op: Op, inductions: &[Value], lengths: [usi
 fn verify_parallel(module: &Module, op: Op) -> Result {
     let inductions = body_arguments(module, op);
     if inductions.is_empty() {
-        return Err(module.op_error(op, "needs at least one tuple element for lowerBound, upperBound and step"));
+        return Err(module.op_error(
+            op,
+            "needs at least one tuple element for lowerBound, upperBound and step",
+        ));
     }
-    check_inductions(module, op, inductions, BOUNDS.map(|(_, role)| module.operands_in(op, role).len()))?;
-    let is_stuck = |&step: &Value| crate::arith::int_value(module, step).is_some_and(|step| step <= 0);
+    check_inductions(
+        module,
+        op,
+        inductions,
+        BOUNDS.map(|(_, role)| module.operands_in(op, role).len()),
+    )?;
+    let is_stuck =
+        |&step: &Value| crate::arith::int_value(module, step).is_some_and(|step| step <= 0);
     if module.operands_in(op, "step").iter().any(is_stuck) {
         return Err(module.op_error(op, "constant step operand must be positive"));
     }
-    edge(module, op, ("initial values", module.operands_in(op, "initVals")), ("results", module.results(op)))
+    edge(
+        module,
+        op,
+        ("initial values", module.operands_in(op, "initVals")),
+        ("results", module.results(op)),
+    )
 }
 
 fn verify_reduce(module: &Module, op: Op) -> Result {
     let values = module.operands(op);
     if let Some(parent) = module.parent(op) {
-        edge(module, op, ("operands", values), ("results of its loop", module.results(parent)))?;
+        edge(
+            module,
+            op,
+            ("operands", values),
+            ("results of its loop", module.results(parent)),
+        )?;
     }
     if module.regions(op).len() != values.len() {
         return Err(module.op_error(op, "expects a reduction region for each operand"));
     }
-    for (body, &value) in module.regions(op).filter_map(|region| module.entry(region)).zip(values) {
+    for (body, &value) in module
+        .regions(op)
+        .filter_map(|region| module.entry(region))
+        .zip(values)
+    {
         edge(
             module,
             op,
             ("values to combine", &[value; 2]),
             ("region arguments", module.arguments(body).iter().copied()),
         )?;
-        let Some(end) = module.last_op(body).filter(|&end| module.name(end) == REDUCE_RETURN) else {
-            return Err(
-                module.op_error(op, format_args!("reduction bodies must be terminated with an '{REDUCE_RETURN}' op"))
-            );
+        let Some(end) = module
+            .last_op(body)
+            .filter(|&end| module.name(end) == REDUCE_RETURN)
+        else {
+            return Err(module.op_error(
+                op,
+                format_args!("reduction bodies must be terminated with an '{REDUCE_RETURN}' op"),
+            ));
         };
-        edge(module, end, ("operands", module.operands(end)), ("reduced values", [value].into_iter()))?;
+        edge(
+            module,
+            end,
+            ("operands", module.operands(end)),
+            ("reduced values", [value].into_iter()),
+        )?;
     }
     Ok(())
 }
 
 /// `(%n, 4)`: the operands go to `role`, and leave [`DYNAMIC`] in the list.
-fn read_mixed(reader: &mut dyn OpReader, draft: &mut OpDraft, role: &'static str) -> Result<Vec<i64>> {
+fn read_mixed(
+    reader: &mut dyn OpReader,
+    draft: &mut OpDraft,
+    role: &'static str,
+) -> Result<Vec<i64>> {
     reader.delimited("(", ")", |reader| {
         if !reader.peek("%") {
             return reader.integer();
@@ -176,7 +242,11 @@ fn read_mixed(reader: &mut dyn OpReader, draft: &mut OpDraft, role: &'static str
 
 fn read_forall(reader: &mut dyn OpReader, draft: &mut OpDraft) -> Result {
     let mut arguments = read_inductions(reader)?;
-    let mut bounds = [vec![0; arguments.len()], Vec::new(), vec![1; arguments.len()]];
+    let mut bounds = [
+        vec![0; arguments.len()],
+        Vec::new(),
+        vec![1; arguments.len()],
+    ];
     if reader.eat("in") {
         bounds[1] = read_mixed(reader, draft, "upperBound")?;
     } else {
@@ -187,7 +257,13 @@ fn read_forall(reader: &mut dyn OpReader, draft: &mut OpDraft) -> Result {
     }
     for (name, list) in STATIC_BOUNDS.into_iter().zip(bounds) {
         let context = reader.context();
-        draft.set_attr(name, context.attr(AttrKind::DenseArray { element: context.i64(), values: list.into() }));
+        draft.set_attr(
+            name,
+            context.attr(AttrKind::DenseArray {
+                element: context.i64(),
+                values: list.into(),
+            }),
+        );
     }
     if reader.eat("shared_outs") {
         let (outputs, types) = (Assignments::read(reader)?, reader.optional_arrow_types()?);
@@ -202,24 +278,36 @@ fn read_forall(reader: &mut dyn OpReader, draft: &mut OpDraft) -> Result {
 /// The terminator that the parser supplies lacks the region that this one needs.
 fn complete_terminator(module: &mut Module, body: Region) {
     let end = module.entry(body).and_then(|block| module.last_op(block));
-    if let Some(end) = end.filter(|&end| module.name(end) == IN_PARALLEL && module.regions(end).is_empty()) {
+    if let Some(end) =
+        end.filter(|&end| module.name(end) == IN_PARALLEL && module.regions(end).is_empty())
+    {
         let region = module.create_region();
         module.add_block(region);
-        module.build(InsertPoint::Before(end), OpSpec::new(IN_PARALLEL, module.loc(end)).region(region));
+        module.build(
+            InsertPoint::Before(end),
+            OpSpec::new(IN_PARALLEL, module.loc(end)).region(region),
+        );
         module.erase(end);
     }
 }
 
 fn static_bounds(module: &Module, op: Op) -> [&[i64]; 3] {
-    STATIC_BOUNDS.map(|name| module.attr(op, name).and_then(Attr::as_ints).unwrap_or_default())
+    STATIC_BOUNDS.map(|name| {
+        module
+            .attr(op, name)
+            .and_then(Attr::as_ints)
+            .unwrap_or_default()
+    })
 }
 
 fn write_mixed(writer: &mut dyn OpWriter, token: &str, list: &[i64], operands: &[Value]) {
     let mut operands = operands.iter();
     write!(writer, " {token} (");
-    writer.separated(list, |writer, &bound| match (bound == DYNAMIC).then(|| operands.next()).flatten() {
-        Some(&operand) => writer.value(operand),
-        None => writer.int(bound),
+    writer.separated(list, |writer, &bound| {
+        match (bound == DYNAMIC).then(|| operands.next()).flatten() {
+            Some(&operand) => writer.value(operand),
+            None => writer.int(bound),
+        }
     });
     writer.text(")");
 }
@@ -229,18 +317,30 @@ fn write_forall(writer: &mut dyn OpWriter, module: &Module, op: Op) {
     let (inductions, shared) = body_arguments(module, op).split_at(bounds[0].len());
     let is_all = |index: usize, wanted: i64| {
         let mut operands = module.operands_in(op, BOUNDS[index].1).iter();
-        bounds[index].iter().all(|&bound| bound == wanted || bound == DYNAMIC)
+        bounds[index]
+            .iter()
+            .all(|&bound| bound == wanted || bound == DYNAMIC)
             && operands.all(|&operand| crate::arith::int_value(module, operand) == Some(wanted))
     };
     write_list(writer, "", inductions);
     if is_all(0, 0) && is_all(2, 1) {
-        write_mixed(writer, "in", bounds[1], module.operands_in(op, "upperBound"));
+        write_mixed(
+            writer,
+            "in",
+            bounds[1],
+            module.operands_in(op, "upperBound"),
+        );
     } else {
         for (list, (token, role)) in bounds.into_iter().zip(BOUNDS) {
             write_mixed(writer, token, list, module.operands_in(op, role));
         }
     }
-    Assignments::write(writer, " shared_outs", shared, module.operands_in(op, "outputs"));
+    Assignments::write(
+        writer,
+        " shared_outs",
+        shared,
+        module.operands_in(op, "outputs"),
+    );
     write_result_list(writer, module, op);
     write_region(writer, module, op, 0, terminator_if_results(module, op));
     writer.attr_dict(op, &STATIC_BOUNDS);
@@ -253,10 +353,18 @@ fn verify_forall(module: &Module, op: Op) -> Result {
     for (list, (_, role)) in bounds.into_iter().zip(BOUNDS) {
         let wanted = list.iter().filter(|&&bound| bound == DYNAMIC).count();
         if module.operands_in(op, role).len() != wanted {
-            return Err(module.op_error(op, format_args!("expected {wanted} dynamic '{role}' values")));
+            return Err(module.op_error(
+                op,
+                format_args!("expected {wanted} dynamic '{role}' values"),
+            ));
         }
     }
     let outputs = ("outputs", module.operands_in(op, "outputs"));
-    edge(module, op, outputs, ("shared arguments", shared.iter().copied()))?;
+    edge(
+        module,
+        op,
+        outputs,
+        ("shared arguments", shared.iter().copied()),
+    )?;
     edge(module, op, outputs, ("results", module.results(op)))
 }

@@ -1,6 +1,8 @@
 //! The custom forms of the sequential ops.
 
-use aref_ir::syntax::{Argument, OpDraft, OpReader, OpWriter, OperandRef, ReaderExt, RegionStyle, WriterExt};
+use aref_ir::syntax::{
+    Argument, OpDraft, OpReader, OpWriter, OperandRef, ReaderExt, RegionStyle, WriterExt,
+};
 use aref_ir::{Attr, AttrKind, Module, Op, Result, Type, Value};
 
 use super::{For, If, While};
@@ -18,7 +20,9 @@ impl Assignments {
             reader.expect("=")?;
             Ok((name, reader.operand()?))
         };
-        reader.delimited("(", ")", |reader| assignment(reader)).map(Self)
+        reader
+            .delimited("(", ")", |reader| assignment(reader))
+            .map(Self)
     }
 
     /// Adds the initial values to `role`, and the names to `arguments`. `types` has just been read.
@@ -31,12 +35,19 @@ impl Assignments {
     ) -> Result {
         if self.0.len() != types.len() {
             let (values, types) = (self.0.len(), types.len());
-            let message = format!("mismatch in number of loop-carried values ({values}) and their types ({types})");
+            let message = format!(
+                "mismatch in number of loop-carried values ({values}) and their types ({types})"
+            );
             return Err(reader.module().error_at(draft.loc, message));
         }
         draft.add_operands(role, self.0.iter().map(|&(_, init)| init));
         draft.add_types(role, types.iter().cloned());
-        arguments.extend(self.0.iter().zip(types).map(|(&(name, _), ty)| Argument::new(name, ty.clone())));
+        arguments.extend(
+            self.0
+                .iter()
+                .zip(types)
+                .map(|(&(name, _), ty)| Argument::new(name, ty.clone())),
+        );
         Ok(())
     }
 
@@ -74,7 +85,13 @@ pub(super) fn write_arrow(writer: &mut dyn OpWriter, module: &Module, op: Op) {
 }
 
 /// A space and the region at `index`.
-pub(super) fn write_region(writer: &mut dyn OpWriter, module: &Module, op: Op, index: usize, style: RegionStyle) {
+pub(super) fn write_region(
+    writer: &mut dyn OpWriter,
+    module: &Module,
+    op: Op,
+    index: usize,
+    style: RegionStyle,
+) {
     if let Some(region) = module.regions(op).get(index) {
         writer.text(" ");
         writer.region(region, style);
@@ -83,7 +100,11 @@ pub(super) fn write_region(writer: &mut dyn OpWriter, module: &Module, op: Op, i
 
 /// The terminator of an op without results is left out, attributes and all.
 pub(super) fn terminator_if_results(module: &Module, op: Op) -> RegionStyle {
-    if module.results(op).is_empty() { RegionStyle::empty() } else { RegionStyle::TERMINATOR }
+    if module.results(op).is_empty() {
+        RegionStyle::empty()
+    } else {
+        RegionStyle::TERMINATOR
+    }
 }
 
 /// Reads `keyword` as the unit attribute `name`, in the releases that declare it.
@@ -106,8 +127,14 @@ pub(super) fn read_for(reader: &mut dyn OpReader, draft: &mut OpDraft) -> Result
         reader.expect("->")?;
         types = reader.result_types()?;
     }
-    let counter = if reader.eat(":") { reader.ty()? } else { reader.context().index() };
-    ["lowerBound", "upperBound", "step"].into_iter().for_each(|role| draft.add_types(role, [counter.clone()]));
+    let counter = if reader.eat(":") {
+        reader.ty()?
+    } else {
+        reader.context().index()
+    };
+    ["lowerBound", "upperBound", "step"]
+        .into_iter()
+        .for_each(|role| draft.add_types(role, [counter.clone()]));
     let mut arguments = vec![Argument::new(induction, counter)];
     carried.bind(reader, (draft, "initArgs"), &types, &mut arguments)?;
     draft.add_types("results", types);
@@ -120,11 +147,19 @@ pub(super) fn write_for(writer: &mut dyn OpWriter, module: &Module, op: Op) {
     let is_unsigned = this.is_unsigned(module);
     writer.text(if is_unsigned { "unsigned " } else { "" });
     writer.value(this.induction(module));
-    for (token, &bound) in [" = ", " to ", " step "].into_iter().zip(module.operands(op)) {
+    for (token, &bound) in [" = ", " to ", " step "]
+        .into_iter()
+        .zip(module.operands(op))
+    {
         writer.text(token);
         writer.value(bound);
     }
-    Assignments::write(writer, " iter_args", this.iter_args(module), this.inits(module));
+    Assignments::write(
+        writer,
+        " iter_args",
+        this.iter_args(module),
+        this.inits(module),
+    );
     write_result_list(writer, module, op);
     let counter = module.ty(this.induction(module));
     if !counter.is_index() {
@@ -160,11 +195,17 @@ pub(super) fn write_if(writer: &mut dyn OpWriter, module: &Module, op: Op) {
 }
 
 pub(super) fn read_while(reader: &mut dyn OpReader, draft: &mut OpDraft) -> Result {
-    let carried = if reader.peek("(") { Assignments::read(reader)? } else { Assignments::default() };
+    let carried = if reader.peek("(") {
+        Assignments::read(reader)?
+    } else {
+        Assignments::default()
+    };
     reader.expect(":")?;
     let start = reader.offset();
     let ty = reader.ty()?;
-    let (inputs, results) = ty.signature().ok_or_else(|| reader.error_at(start, "expected a function type"))?;
+    let (inputs, results) = ty
+        .signature()
+        .ok_or_else(|| reader.error_at(start, "expected a function type"))?;
     let mut arguments = Vec::new();
     carried.bind(reader, (draft, "inits"), inputs, &mut arguments)?;
     draft.add_types("results", results.iter().cloned());
@@ -176,12 +217,26 @@ pub(super) fn read_while(reader: &mut dyn OpReader, draft: &mut OpDraft) -> Resu
 
 pub(super) fn write_while(writer: &mut dyn OpWriter, module: &Module, op: Op) {
     let inits = While(op).inits(module);
-    Assignments::write(writer, "", module.arguments(While(op).before(module)), inits);
+    Assignments::write(
+        writer,
+        "",
+        module.arguments(While(op).before(module)),
+        inits,
+    );
     writer.text(if inits.is_empty() { ": " } else { " : " });
-    writer.function_type(inits.iter().map(|&init| module.ty(init)), module.results(op).map(|result| module.ty(result)));
+    writer.function_type(
+        inits.iter().map(|&init| module.ty(init)),
+        module.results(op).map(|result| module.ty(result)),
+    );
     write_region(writer, module, op, 0, RegionStyle::TERMINATOR);
     writer.text(" do");
-    write_region(writer, module, op, 1, RegionStyle::TERMINATOR | RegionStyle::ENTRY_ARGUMENTS);
+    write_region(
+        writer,
+        module,
+        op,
+        1,
+        RegionStyle::TERMINATOR | RegionStyle::ENTRY_ARGUMENTS,
+    );
     writer.attr_dict_with_keyword(op, &[]);
 }
 
@@ -196,7 +251,10 @@ pub(super) fn read_switch(reader: &mut dyn OpReader, draft: &mut OpDraft) -> Res
         values.push(reader.integer()?);
         reader.region(draft, &[])?;
     }
-    let cases = AttrKind::DenseArray { element: reader.context().i64(), values: values.into() };
+    let cases = AttrKind::DenseArray {
+        element: reader.context().i64(),
+        values: values.into(),
+    };
     draft.set_attr("cases", reader.context().attr(cases));
     reader.expect("default")?;
     reader.region(draft, &[])?;
@@ -208,24 +266,40 @@ pub(super) fn read_switch(reader: &mut dyn OpReader, draft: &mut OpDraft) -> Res
 pub(super) fn write_switch(writer: &mut dyn OpWriter, module: &Module, op: Op) {
     writer.value(module.operands(op)[0]);
     writer.attr_dict(op, &["cases"]);
-    writer.text(if module.results(op).is_empty() { "" } else { " -> " });
+    writer.text(if module.results(op).is_empty() {
+        ""
+    } else {
+        " -> "
+    });
     writer.types(module.results(op).map(|result| module.ty(result)));
     writer.text(" ");
-    for (index, case) in module.attr(op, "cases").and_then(Attr::as_ints).unwrap_or_default().iter().enumerate() {
+    for (index, case) in module
+        .attr(op, "cases")
+        .and_then(Attr::as_ints)
+        .unwrap_or_default()
+        .iter()
+        .enumerate()
+    {
         writer.newline(0);
         write!(writer, "case {case}");
         write_region(writer, module, op, index + 1, RegionStyle::TERMINATOR);
     }
     writer.newline(0);
     writer.text("default");
-    let end = module.entry_of(op, 0).and_then(|block| module.last_op(block));
+    let end = module
+        .entry_of(op, 0)
+        .and_then(|block| module.last_op(block));
     let has_attrs = end.is_some_and(|end| !module.attrs(end).is_empty());
     write_region(
         writer,
         module,
         op,
         0,
-        if has_attrs { RegionStyle::TERMINATOR } else { terminator_if_results(module, op) },
+        if has_attrs {
+            RegionStyle::TERMINATOR
+        } else {
+            terminator_if_results(module, op)
+        },
     );
 }
 
@@ -239,7 +313,11 @@ pub(super) fn read_execute_region(reader: &mut dyn OpReader, draft: &mut OpDraft
 pub(super) fn write_execute_region(writer: &mut dyn OpWriter, module: &Module, op: Op) {
     let version = module.context().version();
     write_arrow(writer, module, op);
-    writer.text(if version >= V3_5 && module.flag(op, "no_inline") { " no_inline" } else { "" });
+    writer.text(if version >= V3_5 && module.flag(op, "no_inline") {
+        " no_inline"
+    } else {
+        ""
+    });
     write_region(writer, module, op, 0, RegionStyle::TERMINATOR);
     // 3.5 spells the flag twice.
     writer.attr_dict(op, if version > V3_5 { &["no_inline"] } else { &[] });

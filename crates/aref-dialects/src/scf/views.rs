@@ -29,25 +29,44 @@ view!(/** A choice between two blocks, of which the second may be missing. */ If
 view!(/** A loop whose `before` block decides whether its `after` block runs. */ While, "scf.while");
 
 fn block(module: &Module, op: Op, region: usize) -> Block {
-    module.entry_of(op, region).expect("a verified op has this block")
+    module
+        .entry_of(op, region)
+        .expect("a verified op has this block")
 }
 
 fn terminator(module: &Module, block: Block) -> Op {
-    module.last_op(block).expect("a verified block has a terminator")
+    module
+        .last_op(block)
+        .expect("a verified block has a terminator")
 }
 
 impl For {
     /// Builds a loop over `[lower, upper, step]` whose body yields its iter args as they are.
-    pub fn build(module: &mut Module, point: InsertPoint, loc: Loc, bounds: [Value; 3], inits: &[Value]) -> Self {
+    pub fn build(
+        module: &mut Module,
+        point: InsertPoint,
+        loc: Loc,
+        bounds: [Value; 3],
+        inits: &[Value],
+    ) -> Self {
         let region = module.create_region();
         let body = module.add_block(region);
         for &value in bounds[..1].iter().chain(inits) {
             module.add_argument(body, module.ty(value).clone(), module.value_loc(value));
         }
         let iter_args = module.arguments(body)[1..].iter().copied();
-        module.build(InsertPoint::End(body), OpSpec::new(YIELD, loc).operands(iter_args));
-        let spec = OpSpec::new("scf.for", loc).operands(bounds).operands(inits.iter().copied()).region(region);
-        Self(module.build(point, spec.results(inits.iter().map(|&init| module.ty(init).clone()))))
+        module.build(
+            InsertPoint::End(body),
+            OpSpec::new(YIELD, loc).operands(iter_args),
+        );
+        let spec = OpSpec::new("scf.for", loc)
+            .operands(bounds)
+            .operands(inits.iter().copied())
+            .region(region);
+        Self(module.build(
+            point,
+            spec.results(inits.iter().map(|&init| module.ty(init).clone())),
+        ))
     }
 
     /// The first value of the induction variable.
@@ -67,7 +86,10 @@ impl For {
 
     /// Whether the bounds compare as unsigned numbers.
     pub fn is_unsigned(self, module: &Module) -> bool {
-        module.decl(self.0).is_some_and(|decl| decl.attr("unsignedCmp").is_some()) && module.flag(self.0, "unsignedCmp")
+        module
+            .decl(self.0)
+            .is_some_and(|decl| decl.attr("unsignedCmp").is_some())
+            && module.flag(self.0, "unsignedCmp")
     }
 
     /// What the iter args are on the first trip.
@@ -124,7 +146,8 @@ impl If {
 
     /// The `scf.yield` that ends the second block.
     pub fn else_yield(self, module: &Module) -> Option<Op> {
-        self.else_block(module).map(|block| terminator(module, block))
+        self.else_block(module)
+            .map(|block| terminator(module, block))
     }
 }
 

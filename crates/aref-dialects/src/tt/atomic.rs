@@ -16,7 +16,11 @@ const ATOMIC: OpDecl = OpDecl::new("")
 
 const RMW: OpDecl = ATOMIC
     .named("tt.atomic_rmw")
-    .operands(&[one("ptr", &PTR_LIKE), one("val", &VALUE), optional("mask", &BOOL_LIKE)])
+    .operands(&[
+        one("ptr", &PTR_LIKE),
+        one("val", &VALUE),
+        optional("mask", &BOOL_LIKE),
+    ])
     .attrs(&[RMW_OP, SEMANTIC, SCOPE])
     .traits(Traits::SAME_SHAPE)
     .format(
@@ -35,7 +39,9 @@ const ORDERED_LOAD: OpDecl = ATOMIC
     .named("tt.atomic_load")
     .since(V3_9)
     .operands(&[one("ptr", &PTR_LIKE), optional("mask", &BOOL_LIKE)])
-    .format("$sem `,` $scope `,` $ptr (`,` $mask^)? attr-dict `:` functional-type(operands, $result)")
+    .format(
+        "$sem `,` $scope `,` $ptr (`,` $mask^)? attr-dict `:` functional-type(operands, $result)",
+    )
     .verify(checks!(|op| check_access(op, "ptr", &["result"])));
 
 const ORDERED_STORE: OpDecl = STORE
@@ -47,17 +53,30 @@ const ORDERED_STORE: OpDecl = STORE
 pub(super) static OPS: &[OpDecl] = &[
     RMW,
     CAS,
-    CAS.since(V3_5).verify(checks!(same_layout, |op| check_access(op, "ptr", &["cmp", "val"]))),
+    CAS.since(V3_5)
+        .verify(checks!(same_layout, |op| check_access(
+            op,
+            "ptr",
+            &["cmp", "val"]
+        ))),
     ORDERED_LOAD,
     ORDERED_STORE,
     ATOMIC
         .named("tt.atomic_poll")
         .since(V3_9)
-        .operands(&[one("ptr", &PTR_LIKE), one("expected", &INT_LIKE), optional("timeout", &I64)])
+        .operands(&[
+            one("ptr", &PTR_LIKE),
+            one("expected", &INT_LIKE),
+            optional("timeout", &I64),
+        ])
         .results(&[one("result", &BOOL_LIKE)])
         .format(
             "$sem `,` $scope `,` $ptr `,` $expected (`timeout` $timeout^)? attr-dict \
              `:` qualified(type($ptr)) `,` type($expected) `->` type($result)",
         )
-        .verify(checks!(same_layout, |op| check_access(op, "ptr", &["expected"]))),
+        .verify(checks!(same_layout, |op| check_access(
+            op,
+            "ptr",
+            &["expected"]
+        ))),
 ];

@@ -5,13 +5,24 @@ use aref_ir::decl::{AttrDecl, AttrShape, EnumDecl, ParamDecl, attr};
 use crate::record::{Kind, Record, declare, field};
 use crate::release::V3_9;
 
-pub(crate) const CACHE_MODIFIERS: EnumDecl =
-    EnumDecl::new(&[("none", 1), ("ca", 2), ("cg", 3), ("wb", 4), ("cs", 5), ("wt", 6), ("cv", 7)]);
-const EVICTION_POLICIES: EnumDecl = EnumDecl::new(&[("evict_normal", 1), ("evict_first", 2), ("evict_last", 3)]);
+pub(crate) const CACHE_MODIFIERS: EnumDecl = EnumDecl::new(&[
+    ("none", 1),
+    ("ca", 2),
+    ("cg", 3),
+    ("wb", 4),
+    ("cs", 5),
+    ("wt", 6),
+    ("cv", 7),
+]);
+const EVICTION_POLICIES: EnumDecl =
+    EnumDecl::new(&[("evict_normal", 1), ("evict_first", 2), ("evict_last", 3)]);
 
 static CACHE_POLICY_FIELDS: Record = Record::bare(
     "tt.cache_policy",
-    &[field("cache_modifier", Kind::Case(&CACHE_MODIFIERS)), field("eviction_policy", Kind::Case(&EVICTION_POLICIES))],
+    &[
+        field("cache_modifier", Kind::Case(&CACHE_MODIFIERS)),
+        field("eviction_policy", Kind::Case(&EVICTION_POLICIES)),
+    ],
 );
 
 pub(super) static ATTRS: &[ParamDecl] = &[declare!(CACHE_POLICY_FIELDS).since(V3_9)];
@@ -25,20 +36,34 @@ pub(crate) const IS_VOLATILE: AttrDecl = attr("isVolatile", AttrShape::Bool).def
 /// A format with the optional clauses for [`CACHE`] and [`EVICT`] between its two halves.
 macro_rules! with_cache_clauses {
     ($before:literal, $after:literal) => {
-        concat!($before, " oilist(`cacheModifier` `=` $cache | `evictionPolicy` `=` $evict) ", $after)
+        concat!(
+            $before,
+            " oilist(`cacheModifier` `=` $cache | `evictionPolicy` `=` $evict) ",
+            $after
+        )
     };
 }
 pub(crate) use with_cache_clauses;
 
 pub(crate) const AXIS: AttrDecl = attr("axis", AttrShape::Int(32));
 pub(crate) const ORDER: AttrDecl = attr("order", AttrShape::Ints(32));
-pub(crate) const PROGRAM_DIM: AttrShape = AttrShape::Enum(&EnumDecl::new(&[("x", 0), ("y", 1), ("z", 2)]));
+pub(crate) const PROGRAM_DIM: AttrShape =
+    AttrShape::Enum(&EnumDecl::new(&[("x", 0), ("y", 1), ("z", 2)]));
 pub(super) const PADDING: AttrShape = AttrShape::Enum(&EnumDecl::new(&[("zero", 1), ("nan", 2)]));
 
-pub(crate) const SEMANTIC: AttrDecl =
-    attr("sem", AttrShape::Enum(&EnumDecl::new(&[("relaxed", 1), ("acquire", 2), ("release", 3), ("acq_rel", 4)])));
-pub(crate) const SCOPE: AttrDecl =
-    attr("scope", AttrShape::Enum(&EnumDecl::new(&[("gpu", 1), ("cta", 2), ("sys", 3)])));
+pub(crate) const SEMANTIC: AttrDecl = attr(
+    "sem",
+    AttrShape::Enum(&EnumDecl::new(&[
+        ("relaxed", 1),
+        ("acquire", 2),
+        ("release", 3),
+        ("acq_rel", 4),
+    ])),
+);
+pub(crate) const SCOPE: AttrDecl = attr(
+    "scope",
+    AttrShape::Enum(&EnumDecl::new(&[("gpu", 1), ("cta", 2), ("sys", 3)])),
+);
 
 #[rustfmt::skip]
 pub(crate) const RMW_OP: AttrDecl = attr("atomic_rmw_op", AttrShape::Enum(&EnumDecl::new(&[
@@ -51,9 +76,17 @@ pub(crate) const REDUCE_KIND: AttrDecl = attr("kind", AttrShape::Enum(&EnumDecl:
     ("add", 1), ("min", 2), ("max", 3), ("inc", 4), ("dec", 5), ("and", 6), ("or", 7), ("xor", 8),
 ])));
 
-const PRECISIONS: EnumDecl = EnumDecl::new(&[("tf32", 0), ("tf32x3", 1), ("ieee", 2), ("bf16x3", 3), ("bf16x6", 4)]);
-pub(crate) const INPUT_PRECISION: AttrDecl = attr("inputPrecision", AttrShape::Enum(&PRECISIONS)).default(2);
-pub(crate) const MAX_IMPRECISE: AttrDecl = attr("maxNumImpreciseAcc", AttrShape::Int(32)).default(0);
+const PRECISIONS: EnumDecl = EnumDecl::new(&[
+    ("tf32", 0),
+    ("tf32x3", 1),
+    ("ieee", 2),
+    ("bf16x3", 3),
+    ("bf16x6", 4),
+]);
+pub(crate) const INPUT_PRECISION: AttrDecl =
+    attr("inputPrecision", AttrShape::Enum(&PRECISIONS)).default(2);
+pub(crate) const MAX_IMPRECISE: AttrDecl =
+    attr("maxNumImpreciseAcc", AttrShape::Int(32)).default(0);
 
 /// The 4-bit format of a scaled operand. Two of its values share a byte.
 pub(super) const E2M1: i64 = 4;

@@ -19,7 +19,15 @@ pub use types::{Pointer, TensorDesc};
 pub const GLOBAL_MEMORY: &str = "global memory";
 
 pub(crate) static DIALECT: Dialect = Dialect::new("tt")
-    .ops(&[function::OPS, memory::OPS, atomic::OPS, descriptor::OPS, shape::OPS, compute::OPS, reduce::OPS])
+    .ops(&[
+        function::OPS,
+        memory::OPS,
+        atomic::OPS,
+        descriptor::OPS,
+        shape::OPS,
+        compute::OPS,
+        reduce::OPS,
+    ])
     .types(types::TYPES)
     .attrs(attrs::ATTRS)
     .mlir_version(crate::release::mlir_version)

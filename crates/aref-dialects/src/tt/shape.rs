@@ -28,7 +28,10 @@ const PAIR: OpDecl = OpDecl::new("")
     .rules(&[Same(&["lhs", "rhs"])])
     .format("$lhs `,` $rhs attr-dict `:` type($lhs) `->` type($result)");
 
-const JOIN: OpDecl = PAIR.named("tt.join").pure().verify(checks!(|op| check_pairs(op, "result", "lhs")));
+const JOIN: OpDecl = PAIR
+    .named("tt.join")
+    .pure()
+    .verify(checks!(|op| check_pairs(op, "result", "lhs")));
 
 const SPLIT: OpDecl = VIEW
     .named("tt.split")
@@ -83,48 +86,84 @@ fn check_range(op: Subject<'_>) -> Result {
     let (start, end, tile) = (op.int("start"), op.int("end"), op.tile("result"));
     ensure!(op, start < end, "start must be less than end");
     let size = end - start;
-    ensure!(op, tile.shape == [size] && tile.element.is_int(32), "must return 'tensor<{size}xi32>'");
+    ensure!(
+        op,
+        tile.shape == [size] && tile.element.is_int(32),
+        "must return 'tensor<{size}xi32>'"
+    );
     Ok(())
 }
 
 fn check_unsplat(op: Subject<'_>) -> Result {
-    ensure!(op, op.tile("src").size() == 1, "source tensor must have exactly one element");
+    ensure!(
+        op,
+        op.tile("src").size() == 1,
+        "source tensor must have exactly one element"
+    );
     Ok(())
 }
 
 fn check_expand_dims(op: Subject<'_>) -> Result {
     let source = op.tile("src").shape;
     let (before, after) = source.split_at(op.axis(source.len() + 1)?);
-    let is_expanded = before.iter().chain(&[1]).chain(after).eq(op.tile("result").shape);
-    ensure!(op, is_expanded, "result shape must be the source shape with a 1 inserted at the axis");
+    let is_expanded = before
+        .iter()
+        .chain(&[1])
+        .chain(after)
+        .eq(op.tile("result").shape);
+    ensure!(
+        op,
+        is_expanded,
+        "result shape must be the source shape with a 1 inserted at the axis"
+    );
     Ok(())
 }
 
 fn check_reshape(op: Subject<'_>) -> Result {
     let has_layout = |role| op.ty(role).encoding().is_some();
-    ensure!(op, has_layout("src") == has_layout("result"), "source and result must both have an encoding, or neither");
+    ensure!(
+        op,
+        has_layout("src") == has_layout("result"),
+        "source and result must both have an encoding, or neither"
+    );
     op.same_size("src", "result")
 }
 
 fn check_broadcast(op: Subject<'_>) -> Result {
     let (source, result) = (op.tile("src").shape, op.tile("result").shape);
-    ensure!(op, source.len() == result.len(), "rank of source must be same as rank of result");
+    ensure!(
+        op,
+        source.len() == result.len(),
+        "rank of source must be same as rank of result"
+    );
     for (index, (from, to)) in source.iter().zip(result).enumerate() {
-        ensure!(op, *from == 1 || from == to, "can only widen a dimension of size 1, but dimension {index} has {from}");
+        ensure!(
+            op,
+            *from == 1 || from == to,
+            "can only widen a dimension of size 1, but dimension {index} has {from}"
+        );
     }
     Ok(())
 }
 
 fn check_cat(op: Subject<'_>) -> Result {
     let is_double = op.tile("lhs").size().saturating_mul(2) == op.tile("result").size();
-    ensure!(op, is_double, "result element count must equal the sum of the operand element counts");
+    ensure!(
+        op,
+        is_double,
+        "result element count must equal the sum of the operand element counts"
+    );
     Ok(())
 }
 
 /// `pairs` has the shape of `halves` and then a dimension of 2.
 fn check_pairs(op: Subject<'_>, pairs: &'static str, halves: &'static str) -> Result {
     let is_paired = op.tile(pairs).shape.split_last() == Some((&2, op.tile(halves).shape));
-    ensure!(op, is_paired, "'{pairs}' must have the shape of '{halves}' and then a last dimension of 2");
+    ensure!(
+        op,
+        is_paired,
+        "'{pairs}' must have the shape of '{halves}' and then a last dimension of 2"
+    );
     Ok(())
 }
 
@@ -133,17 +172,28 @@ pub(crate) fn check_indexed(op: Subject<'_>, table: &'static str, values: &'stat
     op.same_element(table, values)?;
     op.same_shape("indices", values)?;
     let has_same_layout = op.ty("indices").encoding() == op.ty(values).encoding();
-    ensure!(op, has_same_layout, "'indices' and '{values}' must have the same layout");
+    ensure!(
+        op,
+        has_same_layout,
+        "'indices' and '{values}' must have the same layout"
+    );
     let rank = op.tile(table).rank();
-    ensure!(op, rank == op.tile("indices").rank(), "'{table}' and 'indices' must have the same rank");
+    ensure!(
+        op,
+        rank == op.tile("indices").rank(),
+        "'{table}' and 'indices' must have the same rank"
+    );
     op.axis(rank).map(drop)
 }
 
 fn check_gather(op: Subject<'_>) -> Result {
     let (source, indices) = (op.tile("src").shape, op.tile("indices").shape);
     let axis = op.axis(source.len())?;
-    let odd = (0..source.len()).find(|&dimension| dimension != axis && source[dimension] != indices[dimension]);
+    let odd = (0..source.len())
+        .find(|&dimension| dimension != axis && source[dimension] != indices[dimension]);
     odd.map_or(Ok(()), |odd| {
-        op.fail(format_args!("indices dimension {odd} must match the corresponding input dimension"))
+        op.fail(format_args!(
+            "indices dimension {odd} must match the corresponding input dimension"
+        ))
     })
 }

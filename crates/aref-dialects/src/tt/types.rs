@@ -11,7 +11,10 @@ const TENSORDESC: &str = "tt.tensordesc";
 pub(crate) const IM2COL: &str = "ttng.tensordesc_im2col";
 
 pub(super) static TYPES: &[ParamDecl] = &[
-    ParamDecl::new(PTR, ParamSyntax::Custom(read_pointer, write_numbered_pointer)),
+    ParamDecl::new(
+        PTR,
+        ParamSyntax::Custom(read_pointer, write_numbered_pointer),
+    ),
     ParamDecl::new(PTR, ParamSyntax::Custom(read_pointer, write_named_pointer)).since(V3_9),
     ParamDecl::new(TENSORDESC, DESCRIPTOR_OF_TENSOR).until(V3_7),
     ParamDecl::new(TENSORDESC, DESCRIPTOR_OF_SHAPE).since(V3_8),
@@ -33,18 +36,31 @@ impl<'a> Pointer<'a> {
     /// The parts of `ty`, if it is a pointer.
     pub fn of(ty: &'a Type) -> Option<Self> {
         match ty.params(PTR)? {
-            [Param::Type(pointee), Param::Int(address_space)] => Some(Self { pointee, address_space: *address_space }),
+            [Param::Type(pointee), Param::Int(address_space)] => Some(Self {
+                pointee,
+                address_space: *address_space,
+            }),
             _ => None,
         }
     }
 
     /// The type with these parts.
     pub fn build(self, context: &Context) -> Type {
-        context.dialect_type(PTR, [Param::Type(self.pointee.clone()), Param::Int(self.address_space)])
+        context.dialect_type(
+            PTR,
+            [
+                Param::Type(self.pointee.clone()),
+                Param::Int(self.address_space),
+            ],
+        )
     }
 }
 
-const ADDRESS_SPACES: EnumDecl = EnumDecl::new(&[("descriptor", 0), ("global", Pointer::GLOBAL), ("constant", 4)]);
+const ADDRESS_SPACES: EnumDecl = EnumDecl::new(&[
+    ("descriptor", 0),
+    ("global", Pointer::GLOBAL),
+    ("constant", 4),
+]);
 
 fn read_pointer(reader: &mut dyn Reader) -> Result<Vec<Param>> {
     let (version, start) = (reader.context().version(), reader.offset());
@@ -60,14 +76,18 @@ fn read_pointer(reader: &mut dyn Reader) -> Result<Vec<Param>> {
     } else {
         let start = reader.offset();
         let space = ADDRESS_SPACES.value(&reader.string()?);
-        space.ok_or_else(|| reader.error_at(start, r#"expected "global", "constant" or "descriptor""#))?
+        space.ok_or_else(|| {
+            reader.error_at(start, r#"expected "global", "constant" or "descriptor""#)
+        })?
     };
     reader.expect(">")?;
     Ok(vec![Param::Type(pointee), Param::Int(address_space)])
 }
 
 fn write_pointer(writer: &mut dyn Writer, params: &[Param], write_space: fn(&mut dyn Writer, i64)) {
-    let [Param::Type(pointee), Param::Int(address_space)] = params else { return };
+    let [Param::Type(pointee), Param::Int(address_space)] = params else {
+        return;
+    };
     writer.text("<");
     writer.ty(pointee);
     if *address_space != Pointer::GLOBAL {
@@ -82,7 +102,9 @@ fn write_numbered_pointer(writer: &mut dyn Writer, params: &[Param]) {
 }
 
 fn write_named_pointer(writer: &mut dyn Writer, params: &[Param]) {
-    write_pointer(writer, params, |writer, space| writer.string(ADDRESS_SPACES.name(space).unwrap_or("").as_bytes()));
+    write_pointer(writer, params, |writer, space| {
+        writer.string(ADDRESS_SPACES.name(space).unwrap_or("").as_bytes())
+    });
 }
 
 /// `!tt.tensordesc<...>` or `!ttng.tensordesc_im2col<...>`: a TMA descriptor, and the block that one copy moves.
@@ -104,34 +126,56 @@ impl<'a> TensorDesc<'a> {
     }
 
     fn from_params(params: &'a [Param]) -> Option<Self> {
-        let [Param::Ints(shape), Param::Type(element), layout] = params else { return None };
-        Some(Self { shape, element, layout: layout.as_attr() })
+        let [Param::Ints(shape), Param::Type(element), layout] = params else {
+            return None;
+        };
+        Some(Self {
+            shape,
+            element,
+            layout: layout.as_attr(),
+        })
     }
 }
 
 /// `<tensor<64x64xf16, #layout>>`
-pub(crate) const DESCRIPTOR_OF_TENSOR: ParamSyntax = ParamSyntax::Custom(read_tensor_block, |writer, params| {
-    writer.text("<tensor");
-    write_block(writer, params);
-    writer.text(">");
-});
+pub(crate) const DESCRIPTOR_OF_TENSOR: ParamSyntax =
+    ParamSyntax::Custom(read_tensor_block, |writer, params| {
+        writer.text("<tensor");
+        write_block(writer, params);
+        writer.text(">");
+    });
 
 /// `<64x64xf16, #layout>`
 pub(crate) const DESCRIPTOR_OF_SHAPE: ParamSyntax = ParamSyntax::Custom(read_block, write_block);
 
 fn block_params(shape: &[i64], element: Type, layout: Option<Attr>) -> Vec<Param> {
-    vec![Param::Ints(shape.into()), Param::Type(element), layout.map_or(Param::Absent, Param::Attr)]
+    vec![
+        Param::Ints(shape.into()),
+        Param::Type(element),
+        layout.map_or(Param::Absent, Param::Attr),
+    ]
 }
 
 fn read_tensor_block(reader: &mut dyn Reader) -> Result<Vec<Param>> {
     reader.expect("<")?;
     let start = reader.offset();
-    let block = if reader.peek_type() { Some(reader.ty()?) } else { None };
+    let block = if reader.peek_type() {
+        Some(reader.ty()?)
+    } else {
+        None
+    };
     let Some(block) = block.filter(Type::is_tensor) else {
-        return Err(reader.error_at(start, "expected the block of a tensor descriptor as 'tensor<...>'"));
+        return Err(reader.error_at(
+            start,
+            "expected the block of a tensor descriptor as 'tensor<...>'",
+        ));
     };
     reader.expect(">")?;
-    Ok(block_params(block.shape().unwrap_or_default(), block.element().clone(), block.encoding().cloned()))
+    Ok(block_params(
+        block.shape().unwrap_or_default(),
+        block.element().clone(),
+        block.encoding().cloned(),
+    ))
 }
 
 fn read_block(reader: &mut dyn Reader) -> Result<Vec<Param>> {
@@ -139,15 +183,29 @@ fn read_block(reader: &mut dyn Reader) -> Result<Vec<Param>> {
     let start = reader.offset();
     let (shape, element) = (reader.dimensions()?, reader.ty()?);
     if element.is_tensor() {
-        return Err(reader.error_at(start, "tensor descriptors must not wrap tensor types; write <64x64xf16, #layout>"));
+        return Err(reader.error_at(
+            start,
+            "tensor descriptors must not wrap tensor types; write <64x64xf16, #layout>",
+        ));
     }
-    let layout = if reader.eat(",") { Some(reader.attr()?) } else { None };
+    let layout = if reader.eat(",") {
+        Some(reader.attr()?)
+    } else {
+        None
+    };
     reader.expect(">")?;
     Ok(block_params(&shape, element, layout))
 }
 
 fn write_block(writer: &mut dyn Writer, params: &[Param]) {
-    let Some(TensorDesc { shape, element, layout }) = TensorDesc::from_params(params) else { return };
+    let Some(TensorDesc {
+        shape,
+        element,
+        layout,
+    }) = TensorDesc::from_params(params)
+    else {
+        return;
+    };
     writer.text("<");
     writer.dimensions(shape);
     writer.ty(element);
@@ -207,13 +265,17 @@ constraints! {
 }
 
 pub(crate) const POINTER: TypeConstraint = TypeConstraint::new("ptr", is_pointer).dialect_type(PTR);
-pub(super) const BLOCK_POINTER: TypeConstraint =
-    TypeConstraint::new("ptr to a tensor", |ty| Pointer::of(ty).is_some_and(|pointer| pointer.pointee.is_tensor()))
-        .dialect_type(PTR);
+pub(super) const BLOCK_POINTER: TypeConstraint = TypeConstraint::new("ptr to a tensor", |ty| {
+    Pointer::of(ty).is_some_and(|pointer| pointer.pointee.is_tensor())
+})
+.dialect_type(PTR);
 pub(crate) const DESCRIPTOR: TypeConstraint =
-    TypeConstraint::new("tensor descriptor", |ty| ty.params(TENSORDESC).is_some()).dialect_type(TENSORDESC);
+    TypeConstraint::new("tensor descriptor", |ty| ty.params(TENSORDESC).is_some())
+        .dialect_type(TENSORDESC);
 pub(crate) const ANY_DESCRIPTOR: TypeConstraint =
-    TypeConstraint::new("tiled or im2col tensor descriptor", |ty| TensorDesc::of(ty).is_some());
+    TypeConstraint::new("tiled or im2col tensor descriptor", |ty| {
+        TensorDesc::of(ty).is_some()
+    });
 
 /// What a load through `pointers`, a pointer or a tensor of them, gives.
 pub(crate) fn loaded_type(context: &Context, pointers: &Type) -> Option<Type> {

@@ -13,7 +13,9 @@ pub const PARTITION_OUTPUTS: &str = "ttg.partition.outputs";
 /// How many CTAs a cluster has where `op` runs.
 pub fn num_ctas(module: &Module, op: Op) -> i64 {
     let mut around = std::iter::once(op).chain(module.ancestors(op));
-    around.find_map(|outer| module.attr(outer, "ttg.num-ctas")?.as_int()).unwrap_or(1)
+    around
+        .find_map(|outer| module.attr(outer, "ttg.num-ctas")?.as_int())
+        .unwrap_or(1)
 }
 
 pub(super) fn check(module: &Module, op: Op, entry: &NamedAttr) -> Result {
@@ -36,15 +38,23 @@ pub(super) fn check(module: &Module, op: Op, entry: &NamedAttr) -> Result {
 /// The partitions in `set`, which is part of the attribute called `name`.
 fn partition_ids<'a>(op: Subject<'_>, name: &str, set: &'a Attr) -> Result<&'a [i64]> {
     let Some(ids) = set.as_ints() else {
-        return op.fail(format_args!("needs an array<i32: ...> of partition ids in attribute \"{name}\""));
+        return op.fail(format_args!(
+            "needs an array<i32: ...> of partition ids in attribute \"{name}\""
+        ));
     };
-    ensure!(op, !ids.is_empty(), "has no partition ids in attribute \"{name}\"");
+    ensure!(
+        op,
+        !ids.is_empty(),
+        "has no partition ids in attribute \"{name}\""
+    );
     match ids.windows(2).find(|pair| pair[0] >= pair[1]) {
         None => Ok(ids),
-        Some(pair) if pair[0] == pair[1] => {
-            op.fail(format_args!("has duplicated partition ids in attribute \"{name}\""))
-        }
-        Some(_) => op.fail(format_args!("partition ids not in sorted order in attribute \"{name}\"")),
+        Some(pair) if pair[0] == pair[1] => op.fail(format_args!(
+            "has duplicated partition ids in attribute \"{name}\""
+        )),
+        Some(_) => op.fail(format_args!(
+            "partition ids not in sorted order in attribute \"{name}\""
+        )),
     }
 }
 
@@ -54,7 +64,10 @@ fn is_subset(some: &[i64], sorted: &[i64]) -> bool {
 
 fn check_partitions(op: Subject<'_>, set: &Attr) -> Result {
     let (module, own) = (op.module, partition_ids(op, PARTITION, set)?);
-    for child in module.children(op.op).filter(|&child| !matches!(module.name(child), "scf.yield" | "ub.poison")) {
+    for child in module
+        .children(op.op)
+        .filter(|&child| !matches!(module.name(child), "scf.yield" | "ub.poison"))
+    {
         let child = Subject { module, op: child };
         ensure!(
             child,
@@ -73,8 +86,15 @@ fn check_partitions(op: Subject<'_>, set: &Attr) -> Result {
 fn check_outputs(op: Subject<'_>, sets: &Attr) -> Result {
     let module = op.module;
     let may_have_outputs = matches!(module.name(op.op), "scf.for" | "scf.if" | "tt.reduce");
-    ensure!(op, may_have_outputs, "has unexpected attribute \"{PARTITION_OUTPUTS}\"");
-    let Some(sets) = sets.as_array().filter(|sets| sets.len() == module.results(op.op).len()) else {
+    ensure!(
+        op,
+        may_have_outputs,
+        "has unexpected attribute \"{PARTITION_OUTPUTS}\""
+    );
+    let Some(sets) = sets
+        .as_array()
+        .filter(|sets| sets.len() == module.results(op.op).len())
+    else {
         return op.fail(format_args!(
             "does not have expected number of output partition sets in attr \"{PARTITION_OUTPUTS}\"; \
              should match number of results"
@@ -88,7 +108,10 @@ fn check_outputs(op: Subject<'_>, sets: &Attr) -> Result {
     for set in sets {
         ensure!(
             op,
-            is_subset(partition_ids(op, PARTITION_OUTPUTS, set)?, op.ints(PARTITION)),
+            is_subset(
+                partition_ids(op, PARTITION_OUTPUTS, set)?,
+                op.ints(PARTITION)
+            ),
             "partition ids in attr {PARTITION} must be the union of all partition ids in \"{PARTITION_OUTPUTS}\""
         );
     }

@@ -20,12 +20,18 @@ pub(super) static ATTRS: &[ParamDecl] = &[
     declare!(SLICE),
     declare!(DOT_OPERAND),
     declare!(linear::DISTRIBUTED).alias("linear"),
-    declare!(linear::GENERIC).since(V3_8).alias("generic_linear"),
+    declare!(linear::GENERIC)
+        .since(V3_8)
+        .alias("generic_linear"),
     declare!(SWIZZLED_SHARED).alias("shared"),
     declare!(NVMMA_SHARED).alias("shared"),
     declare!(PARTITIONED_SHARED).since(V3_8).alias("shared"),
-    ParamDecl::new(linear::PADDED.name, linear::PADDED_SYNTAX).since(V3_5).alias("shared"),
-    ParamDecl::new(linear::SHARED.name, linear::SHARED_SYNTAX).since(V3_6).alias("shared"),
+    ParamDecl::new(linear::PADDED.name, linear::PADDED_SYNTAX)
+        .since(V3_5)
+        .alias("shared"),
+    ParamDecl::new(linear::SHARED.name, linear::SHARED_SYNTAX)
+        .since(V3_6)
+        .alias("shared"),
 ];
 
 /// Every layout, with the memory that it is for; `None` for registers.
@@ -88,14 +94,21 @@ static NVIDIA_MMA: Record = Record {
 static SLICE: Record = Record {
     drops_unknown: true,
     finish: finish_slice,
-    ..Record::braced("ttg.slice", &[field("dim", Size), field("parent", Kind::Attr)])
+    ..Record::braced(
+        "ttg.slice",
+        &[field("dim", Size), field("parent", Kind::Attr)],
+    )
 };
 
 static DOT_OPERAND: Record = Record {
     finish: finish_dot_operand,
     ..Record::braced(
         "ttg.dot_op",
-        &[field("opIdx", Size), field("parent", Kind::Attr), field("kWidth", Size).optional()],
+        &[
+            field("opIdx", Size),
+            field("parent", Kind::Attr),
+            field("kWidth", Size).optional(),
+        ],
     )
 };
 
@@ -145,56 +158,91 @@ static PARTITIONED_SHARED: Record = Record::braced(
 );
 
 fn require(condition: bool, problem: &str) -> Result<(), String> {
-    if condition { Ok(()) } else { Err(problem.into()) }
+    if condition {
+        Ok(())
+    } else {
+        Err(problem.into())
+    }
 }
 
 /// Checks the fields about clusters, and drops lists that describe a single CTA of this rank.
 pub(crate) fn finish_cluster(draft: &mut Draft<'_>, rank: usize) -> Result<(), String> {
     const LISTS: [&str; 3] = ["CTAsPerCGA", "CTASplitNum", "CTAOrder"];
     let fields = draft.fields();
-    require(fields.bases("CGALayout").all(|basis| basis.len() == rank), "a 'CGALayout' entry has the wrong rank")?;
+    require(
+        fields.bases("CGALayout").all(|basis| basis.len() == rank),
+        "a 'CGALayout' entry has the wrong rank",
+    )?;
     if !LISTS.iter().any(|list| fields.has(list)) {
         return Ok(());
     }
     let [ctas, split, order] = LISTS.map(|list| fields.sizes(list));
-    let is_complete = ctas.len() == order.len() && split.len() == order.len() && is_permutation(order);
-    require(is_complete, "CTAsPerCGA, CTASplitNum and CTAOrder must all be there, with one rank and a valid order")?;
+    let is_complete =
+        ctas.len() == order.len() && split.len() == order.len() && is_permutation(order);
+    require(
+        is_complete,
+        "CTAsPerCGA, CTASplitNum and CTAOrder must all be there, with one rank and a valid order",
+    )?;
     let is_one = |counts: &[i64]| counts.iter().all(|&count| count == 1);
     if is_one(ctas) && is_one(split) && order.len() == rank {
         LISTS.iter().for_each(|list| draft.set(list, Param::Absent));
     } else if is_one(ctas) {
-        draft.set("CTAOrder", Param::Ints((0..order.len() as i64).rev().collect()));
+        draft.set(
+            "CTAOrder",
+            Param::Ints((0..order.len() as i64).rev().collect()),
+        );
     }
     Ok(())
 }
 
 pub(super) fn finish_ordered(draft: &mut Draft<'_>) -> Result<(), String> {
     let order = draft.fields().sizes("order");
-    require(is_permutation(order), "order must be a permutation of 0..rank")?;
+    require(
+        is_permutation(order),
+        "order must be a permutation of 0..rank",
+    )?;
     finish_cluster(draft, order.len())
 }
 
 fn finish_blocked(draft: &mut Draft<'_>) -> Result<(), String> {
     let fields = draft.fields();
-    for counts in ["sizePerThread", "threadsPerWarp", "warpsPerCTA"].map(|name| fields.sizes(name)) {
-        require(counts.len() == fields.sizes("order").len(), "all fields must have the same rank")?;
+    for counts in ["sizePerThread", "threadsPerWarp", "warpsPerCTA"].map(|name| fields.sizes(name))
+    {
+        require(
+            counts.len() == fields.sizes("order").len(),
+            "all fields must have the same rank",
+        )?;
         let is_valid = draft.version < V3_6 || counts.iter().copied().all(is_power_of_two);
-        require(is_valid, "every count of elements, threads and warps must be a power of two")?;
+        require(
+            is_valid,
+            "every count of elements, threads and warps must be a power of two",
+        )?;
     }
     finish_ordered(draft)
 }
 
 fn finish_slice(draft: &mut Draft<'_>) -> Result<(), String> {
     let fields = draft.fields();
-    let parent = fields.attr("parent").and_then(Layout::of).filter(|parent| parent.space().is_none());
-    let rank = parent.ok_or("the parent must be a layout of registers")?.rank();
+    let parent = fields
+        .attr("parent")
+        .and_then(Layout::of)
+        .filter(|parent| parent.space().is_none());
+    let rank = parent
+        .ok_or("the parent must be a layout of registers")?
+        .rank();
     let is_inside = fields.number("dim").is_some_and(|dim| dim < rank as i64);
-    require(draft.version < V3_6 || is_inside, "dim must be less than the parent's rank")
+    require(
+        draft.version < V3_6 || is_inside,
+        "dim must be less than the parent's rank",
+    )
 }
 
 fn finish_dot_operand(draft: &mut Draft<'_>) -> Result<(), String> {
     let fields = draft.fields();
-    require(matches!(fields.number("opIdx"), Some(0 | 1)), "opIdx must be 0 or 1")?;
+    require(
+        matches!(fields.number("opIdx"), Some(0 | 1)),
+        "opIdx must be 0 or 1",
+    )?;
     let parent = fields.attr("parent").and_then(Layout::of);
     let needs_width = match parent.map(|parent| (parent.name(), parent.number("versionMajor"))) {
         Some(("ttg.nvidia_mma", version)) => matches!(version, Some(2 | 3)),
@@ -210,7 +258,14 @@ fn finish_dot_operand(draft: &mut Draft<'_>) -> Result<(), String> {
 fn finish_nvmma(draft: &mut Draft<'_>) -> Result<(), String> {
     // Triton leaves a missing width uninitialised. These are the numbers that its wheels then print.
     if !draft.fields().has("elementBitWidth") {
-        draft.set("elementBitWidth", Param::Int(if (V3_6..V3_8).contains(&draft.version) { 23 } else { 16 }));
+        draft.set(
+            "elementBitWidth",
+            Param::Int(if (V3_6..V3_8).contains(&draft.version) {
+                23
+            } else {
+                16
+            }),
+        );
     }
     // Where there are bases, they show the rank.
     let rank_of_bases = draft.fields().bases("CGALayout").next().map(<[i64]>::len);
@@ -230,9 +285,19 @@ pub struct Layout<'a> {
 impl<'a> Layout<'a> {
     /// The fields of `attr`, if it is a layout.
     pub fn of(attr: &'a Attr) -> Option<Self> {
-        let AttrKind::Dialect(parametric) = attr.kind() else { return None };
-        let &(record, space) = LAYOUTS.iter().find(|(record, _)| record.name == parametric.name())?;
-        Some(Self { fields: Fields { record, params: parametric.params() }, space })
+        let AttrKind::Dialect(parametric) = attr.kind() else {
+            return None;
+        };
+        let &(record, space) = LAYOUTS
+            .iter()
+            .find(|(record, _)| record.name == parametric.name())?;
+        Some(Self {
+            fields: Fields {
+                record,
+                params: parametric.params(),
+            },
+            space,
+        })
     }
 
     /// Such as `"ttg.nvmma_shared"`.
@@ -272,18 +337,32 @@ impl<'a> Layout<'a> {
 
     /// The layout that it is derived from.
     pub fn parent(self) -> Option<Self> {
-        Self::of(self.fields.attr("parent").or_else(|| self.fields.attr("partitionLayout"))?)
+        Self::of(
+            self.fields
+                .attr("parent")
+                .or_else(|| self.fields.attr("partitionLayout"))?,
+        )
     }
 
     /// How many dimensions it lays out. A buffer may have one more, in front, for its stages.
     pub fn rank(self) -> usize {
         if let Some(parent) = self.parent() {
-            return parent.rank().saturating_sub(usize::from(self.name() == SLICE.name));
+            return parent
+                .rank()
+                .saturating_sub(usize::from(self.name() == SLICE.name));
         }
         let lists = ["order", "warpsPerCTA", "CTAOrder"].map(|name| self.sizes(name));
-        let bases = ["CGALayout", "register", "lane", "warp", "offset", "block"].map(|name| self.fields.bases(name));
-        let row = lists.into_iter().chain(bases.into_iter().flatten()).find(|row| !row.is_empty());
-        let unspoken = if self.space == Some(MemorySpace::Tensor) { 2 } else { self.number("rank").unwrap_or(0) };
+        let bases = ["CGALayout", "register", "lane", "warp", "offset", "block"]
+            .map(|name| self.fields.bases(name));
+        let row = lists
+            .into_iter()
+            .chain(bases.into_iter().flatten())
+            .find(|row| !row.is_empty());
+        let unspoken = if self.space == Some(MemorySpace::Tensor) {
+            2
+        } else {
+            self.number("rank").unwrap_or(0)
+        };
         row.map_or(unspoken as usize, <[i64]>::len)
     }
 
@@ -294,10 +373,17 @@ impl<'a> Layout<'a> {
         if let Some(parent) = self.parent().filter(|_| self.space.is_some()) {
             return parent.cta_split(dimension);
         }
-        let bases = self.fields.bases("CGALayout").chain(self.fields.bases("block"));
-        let halvings = bases.filter(|basis| basis.get(dimension).is_some_and(|&step| step != 0)).count();
+        let bases = self
+            .fields
+            .bases("CGALayout")
+            .chain(self.fields.bases("block"));
+        let halvings = bases
+            .filter(|basis| basis.get(dimension).is_some_and(|&step| step != 0))
+            .count();
         let listed = self.sizes("CTASplitNum").get(dimension).copied();
-        let named = ["CTASplitM", "CTASplitN"].get(dimension).and_then(|name| self.fields.get(name).as_int());
+        let named = ["CTASplitM", "CTASplitN"]
+            .get(dimension)
+            .and_then(|name| self.fields.get(name).as_int());
         listed.or(named).unwrap_or(1 << halvings.min(62))
     }
 }
@@ -324,6 +410,8 @@ pub(super) fn plain_shared_layout(
     fields: impl IntoIterator<Item = (&'static str, Param)>,
 ) -> Option<Attr> {
     let unswizzled = ["vec", "perPhase", "maxPhase"].map(|name| (name, Param::Int(1)));
-    let params = SWIZZLED_SHARED.params(context.version(), unswizzled.into_iter().chain(fields)).ok()?;
+    let params = SWIZZLED_SHARED
+        .params(context.version(), unswizzled.into_iter().chain(fields))
+        .ok()?;
     Some(context.dialect_attr(SWIZZLED_SHARED.name, params))
 }

@@ -14,10 +14,22 @@ use crate::release::V3_6;
 const MAX_RANK: usize = 64;
 
 const fn distributed(name: &'static str) -> Record {
-    let fields =
-        const { &[field("register", Bases), field("lane", Bases), field("warp", Bases), field("block", Bases)] };
-    let finish = |draft: &mut Draft<'_>| common_rank(draft, &["register", "lane", "warp", "block"]).map(drop);
-    Record { drops_unknown: true, finish, ..Record::braced(name, fields) }
+    let fields = const {
+        &[
+            field("register", Bases),
+            field("lane", Bases),
+            field("warp", Bases),
+            field("block", Bases),
+        ]
+    };
+    let finish = |draft: &mut Draft<'_>| {
+        common_rank(draft, &["register", "lane", "warp", "block"]).map(drop)
+    };
+    Record {
+        drops_unknown: true,
+        finish,
+        ..Record::braced(name, fields)
+    }
 }
 
 pub(super) static DISTRIBUTED: Record = distributed("ttg.linear");
@@ -25,7 +37,10 @@ pub(super) static GENERIC: Record = distributed("ttg.generic_linear");
 
 pub(super) static SHARED: Record = Record {
     finish: |draft| common_rank(draft, &["offset", "block"]).map(drop),
-    ..Record::braced("ttg.shared_linear", &[field("offset", Bases), field("block", Bases).optional()])
+    ..Record::braced(
+        "ttg.shared_linear",
+        &[field("offset", Bases), field("block", Bases).optional()],
+    )
 };
 
 /// From 3.6 it has either `order` and `shape`, or the bases that they are short for.
@@ -53,15 +68,27 @@ pub(super) const PADDED_SYNTAX: ParamSyntax = ParamSyntax::Custom(read_padded, w
 
 /// The length that all bases of these fields have.
 fn common_rank(draft: &Draft<'_>, names: &[&str]) -> Result<usize, String> {
-    let mut ranks = names.iter().flat_map(|name| draft.fields().bases(name)).map(<[i64]>::len);
-    let rank = ranks.next().filter(|&rank| rank > 0).ok_or("an empty layout is not supported")?;
-    if ranks.all(|other| other == rank) { Ok(rank) } else { Err("all bases must have the same rank".into()) }
+    let mut ranks = names
+        .iter()
+        .flat_map(|name| draft.fields().bases(name))
+        .map(<[i64]>::len);
+    let rank = ranks
+        .next()
+        .filter(|&rank| rank > 0)
+        .ok_or("an empty layout is not supported")?;
+    if ranks.all(|other| other == rank) {
+        Ok(rank)
+    } else {
+        Err("all bases must have the same rank".into())
+    }
 }
 
 fn read_shared(reader: &mut dyn Reader) -> Result<Vec<Param>> {
     reader.expect("<")?;
     let mut params = SHARED.read_fields(reader)?;
-    [",", "alignment", "="].into_iter().try_for_each(|token| reader.expect(token))?;
+    [",", "alignment", "="]
+        .into_iter()
+        .try_for_each(|token| reader.expect(token))?;
     params.push(Param::Int(read_size(reader)?));
     reader.expect(">")?;
     Ok(params)
@@ -95,7 +122,9 @@ fn read_padded(reader: &mut dyn Reader) -> Result<Vec<Param>> {
 fn write_padded(writer: &mut dyn Writer, params: &[Param]) {
     writer.text("<[");
     let gaps = params.last().and_then(Param::as_ints).unwrap_or_default();
-    writer.separated(gaps.chunks_exact(2), |writer, gap| write!(writer, "{}:+{}", gap[0], gap[1]));
+    writer.separated(gaps.chunks_exact(2), |writer, gap| {
+        write!(writer, "{}:+{}", gap[0], gap[1])
+    });
     writer.text("] ");
     PADDED.write_fields(writer, params);
     writer.text(">");
@@ -109,8 +138,14 @@ fn finish_padded(draft: &mut Draft<'_>) -> Result<(), String> {
     let fields = draft.fields();
     let (order, shape) = (fields.sizes("order"), fields.sizes("shape"));
     let (rank, bases) = if fields.has("offset") || fields.has("block") {
-        (common_rank(draft, &["offset", "block"])?, fields.bases("offset").map(<[i64]>::to_vec).collect())
-    } else if order.len() == shape.len() && is_permutation(order) && shape.iter().copied().all(is_power_of_two) {
+        (
+            common_rank(draft, &["offset", "block"])?,
+            fields.bases("offset").map(<[i64]>::to_vec).collect(),
+        )
+    } else if order.len() == shape.len()
+        && is_permutation(order)
+        && shape.iter().copied().all(is_power_of_two)
+    {
         (shape.len(), dense_bases(order, shape)?)
     } else {
         return Err("expected an order and a shape of powers of two, with one rank".into());
@@ -121,10 +156,18 @@ fn finish_padded(draft: &mut Draft<'_>) -> Result<(), String> {
         draft.set("shape", Param::Ints(shape.into()));
         draft.set("offset", Param::Absent);
     } else {
-        let lists =
-            ["offset", "block"].map(|name| (name, Param::List(fields.get(name).as_list().unwrap_or_default().into())));
-        lists.into_iter().for_each(|(name, bases)| draft.set(name, bases));
-        ["order", "shape"].into_iter().for_each(|name| draft.set(name, Param::Absent));
+        let lists = ["offset", "block"].map(|name| {
+            (
+                name,
+                Param::List(fields.get(name).as_list().unwrap_or_default().into()),
+            )
+        });
+        lists
+            .into_iter()
+            .for_each(|(name, bases)| draft.set(name, bases));
+        ["order", "shape"]
+            .into_iter()
+            .for_each(|name| draft.set(name, Param::Absent));
     }
     Ok(())
 }
@@ -134,18 +177,38 @@ fn dense_bases(order: &[i64], shape: &[i64]) -> Result<Vec<Vec<i64>>, String> {
     if shape.len() > MAX_RANK {
         return Err(format!("the rank must be at most {MAX_RANK}"));
     }
-    let steps = order.iter().flat_map(|&along| (0..shape[along as usize].ilog2()).map(move |bit| (along, 1 << bit)));
-    let basis =
-        |(along, step)| (0..shape.len() as i64).map(|dimension| if dimension == along { step } else { 0 }).collect();
+    let steps = order
+        .iter()
+        .flat_map(|&along| (0..shape[along as usize].ilog2()).map(move |bit| (along, 1 << bit)));
+    let basis = |(along, step)| {
+        (0..shape.len() as i64)
+            .map(|dimension| if dimension == along { step } else { 0 })
+            .collect()
+    };
     Ok(steps.map(basis).collect())
 }
 
 /// The dimensions in the order in which `bases` first move along them, and how far they reach in each.
 fn order_and_shape(rank: usize, bases: &[Vec<i64>]) -> (Vec<i64>, Vec<i64>) {
-    let first_move =
-        |dimension: i64| bases.iter().position(|basis| basis[dimension as usize] != 0).unwrap_or(usize::MAX);
+    let first_move = |dimension: i64| {
+        bases
+            .iter()
+            .position(|basis| basis[dimension as usize] != 0)
+            .unwrap_or(usize::MAX)
+    };
     let mut order: Vec<i64> = (0..rank as i64).rev().collect();
     order.sort_by_cached_key(|&dimension| first_move(dimension));
-    let reach = |dimension: usize| bases.iter().map(|basis| basis[dimension] as u64 + 1).max().unwrap_or(1);
-    (order, (0..rank).map(|dimension| reach(dimension).next_power_of_two() as i64).collect())
+    let reach = |dimension: usize| {
+        bases
+            .iter()
+            .map(|basis| basis[dimension] as u64 + 1)
+            .max()
+            .unwrap_or(1)
+    };
+    (
+        order,
+        (0..rank)
+            .map(|dimension| reach(dimension).next_power_of_two() as i64)
+            .collect(),
+    )
 }

@@ -12,7 +12,9 @@ use crate::tt::GLOBAL_MEMORY;
 use crate::tt::attrs::{AXIS, CACHE, CACHE_POLICY, EVICT, IS_VOLATILE, RMW_OP, with_cache_clauses};
 use crate::tt::memory::check_access;
 use crate::tt::shape::check_indexed;
-use crate::tt::types::{BOOL_TENSOR, INT_TENSOR, PTR_TENSOR, TENSOR, VALUE, loaded_type, mask_type};
+use crate::tt::types::{
+    BOOL_TENSOR, INT_TENSOR, PTR_TENSOR, TENSOR, VALUE, loaded_type, mask_type,
+};
 
 /// A read of the shared memory in `role`.
 pub(crate) const fn reads(role: &'static str) -> Effect {
@@ -37,7 +39,10 @@ const ASYNC_COPY: OpDecl = OpDecl::new("ttg.async_copy_global_to_local")
     .attrs(&[CACHE, EVICT, IS_VOLATILE])
     .traits(Traits::OPERAND_SEGMENTS)
     .effects(&[Effect::read(GLOBAL_MEMORY).on("src"), writes("result")])
-    .rules(&[Assumed("mask", "src", mask_type), Assumed("other", "src", loaded_type)])
+    .rules(&[
+        Assumed("mask", "src", mask_type),
+        Assumed("other", "src", loaded_type),
+    ])
     .format(with_cache_clauses!(
         "$src `,` $result (`mask` $mask^)? (`other` $other^)?",
         "attr-dict `:` type($src) `->` type($result)"
@@ -141,7 +146,8 @@ pub(crate) fn effects_of_allocation(
     address: &str,
     allocate_and_fill: &'static [Effect; 2],
 ) -> &'static [Effect] {
-    let is_mutable = MemDesc::of(module.ty(module.result(op, 0))).is_some_and(|buffer| buffer.is_mutable);
+    let is_mutable =
+        MemDesc::of(module.ty(module.result(op, 0))).is_some_and(|buffer| buffer.is_mutable);
     match module.operands(op) {
         _ if !is_mutable && module.attr(op, address).is_none() => &[],
         [] => &allocate_and_fill[..1],
@@ -150,27 +156,54 @@ pub(crate) fn effects_of_allocation(
 }
 
 fn alloc_effects(module: &Module, op: Op) -> &'static [Effect] {
-    let effects = const { &[Effect::allocate(SHARED_MEMORY).on("result"), writes("result")] };
+    let effects = const {
+        &[
+            Effect::allocate(SHARED_MEMORY).on("result"),
+            writes("result"),
+        ]
+    };
     effects_of_allocation(module, op, "allocation.offset", effects)
 }
 
 /// An immutable copy of what was loaded from an equal buffer is that buffer.
 fn fold_alloc(module: &mut Module, op: Op, _: &[Option<Attr>]) -> Fold {
     let ty = module.ty(module.result(op, 0));
-    let load = module.operands(op).first().and_then(|&source| module.defining_op(source));
-    let buffer = load.filter(|&load| module.name(load) == "ttg.local_load").map(|load| module.operands(load)[0]);
-    buffer.filter(|&buffer| module.ty(buffer) == ty && MemDesc::of(ty).is_some_and(|it| !it.is_mutable)).into()
+    let load = module
+        .operands(op)
+        .first()
+        .and_then(|&source| module.defining_op(source));
+    let buffer = load
+        .filter(|&load| module.name(load) == "ttg.local_load")
+        .map(|load| module.operands(load)[0]);
+    buffer
+        .filter(|&buffer| {
+            module.ty(buffer) == ty && MemDesc::of(ty).is_some_and(|it| !it.is_mutable)
+        })
+        .into()
 }
 
 /// `result` is a whole buffer in `space`, which `src` fills or which can be filled later.
 pub(crate) fn check_alloc(op: Subject<'_>, space: MemorySpace) -> Result {
     let buffer = op.memdesc("result");
-    ensure!(op, buffer.space() == Some(space), "should create a buffer in #{}", space.name());
-    ensure!(op, buffer.shape == buffer.alloc_shape, "result shape and its alloc shape must match");
+    ensure!(
+        op,
+        buffer.space() == Some(space),
+        "should create a buffer in #{}",
+        space.name()
+    );
+    ensure!(
+        op,
+        buffer.shape == buffer.alloc_shape,
+        "result shape and its alloc shape must match"
+    );
     if op.count("src") > 0 {
         return op.same_tile("src", "result");
     }
-    ensure!(op, buffer.is_mutable, "uninitialized alloc must have a mutable memdesc type");
+    ensure!(
+        op,
+        buffer.is_mutable,
+        "uninitialized alloc must have a mutable memdesc type"
+    );
     Ok(())
 }
 

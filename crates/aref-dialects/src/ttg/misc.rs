@@ -2,7 +2,8 @@
 
 use aref_ir::decl::TypeRule::Same;
 use aref_ir::decl::{
-    ANY, Arity, AttrDecl, AttrShape, Effect, EnumDecl, I1, I32, OpDecl, Traits, TypeConstraint, attr, many, one, region,
+    ANY, Arity, AttrDecl, AttrShape, Effect, EnumDecl, I1, I32, OpDecl, Traits, TypeConstraint,
+    attr, many, one, region,
 };
 use aref_ir::syntax::{Directive, OpDraft, OpReader, OpWriter, WriterExt};
 use aref_ir::{Module, Op, Result};
@@ -16,8 +17,9 @@ use crate::tt::reduce::RETURN;
 use crate::tt::shape::CONVERSION;
 use crate::tt::types::{FLOAT_TENSOR, INT_TENSOR, POINTER, VALUE};
 
-const COUNTER: TypeConstraint =
-    TypeConstraint::new("signless integer or index", |ty| ty.is_signless_int() || ty.is_index());
+const COUNTER: TypeConstraint = TypeConstraint::new("signless integer or index", |ty| {
+    ty.is_signless_int() || ty.is_index()
+});
 
 #[rustfmt::skip]
 const ADDRESS_SPACES: EnumDecl = EnumDecl::new(&[
@@ -25,8 +27,9 @@ const ADDRESS_SPACES: EnumDecl = EnumDecl::new(&[
     ("all", 31),
 ]).bits("|");
 
-const CONVERT_LAYOUT: OpDecl =
-    CONVERSION.named("ttg.convert_layout").traits(Traits::SAME_SHAPE.union(Traits::SAME_ELEMENT));
+const CONVERT_LAYOUT: OpDecl = CONVERSION
+    .named("ttg.convert_layout")
+    .traits(Traits::SAME_SHAPE.union(Traits::SAME_ELEMENT));
 
 const BYTES: AttrDecl = attr("nbytes", AttrShape::Int(32));
 const ALIGNMENT: AttrDecl = attr("alignment", AttrShape::Int(32));
@@ -94,16 +97,25 @@ fn read_spaces(reader: &mut dyn OpReader, draft: &mut OpDraft) -> Result {
 }
 
 fn write_spaces(writer: &mut dyn OpWriter, module: &Module, op: Op) {
-    writer.case(&ADDRESS_SPACES, module.int_attr(op, "addrSpace").unwrap_or(0));
+    writer.case(
+        &ADDRESS_SPACES,
+        module.int_attr(op, "addrSpace").unwrap_or(0),
+    );
 }
 
 /// Each byte holds two values, so the result is twice as long along the axis.
 fn check_unpacked(op: Subject<'_>) -> Result {
     let packed = op.tile("src").shape;
     let axis = op.axis(packed.len())?;
-    let unpacked =
-        packed.iter().enumerate().map(|(index, size)| size.saturating_mul(if index == axis { 2 } else { 1 }));
+    let unpacked = packed
+        .iter()
+        .enumerate()
+        .map(|(index, size)| size.saturating_mul(if index == axis { 2 } else { 1 }));
     let is_unpacked = unpacked.eq(op.tile("result").shape.iter().copied());
-    ensure!(op, is_unpacked, "result shape must be the source shape with axis {axis} doubled");
+    ensure!(
+        op,
+        is_unpacked,
+        "result shape must be the source shape with axis {axis} doubled"
+    );
     Ok(())
 }

@@ -20,10 +20,18 @@ pub fn staging_layout(context: &Context, tensor: &Type) -> Option<Attr> {
             order.push(dimension as i64);
         }
     }
-    let bases = spread.ctas.into_iter().map(|basis| Param::Ints(basis.into()));
-    let mut fields = vec![("order", Param::Ints(order.into())), ("CGALayout", Param::List(bases.collect()))];
+    let bases = spread
+        .ctas
+        .into_iter()
+        .map(|basis| Param::Ints(basis.into()));
+    let mut fields = vec![
+        ("order", Param::Ints(order.into())),
+        ("CGALayout", Param::List(bases.collect())),
+    ];
     if context.version() < V3_6 {
-        let lists = ["CTAsPerCGA", "CTASplitNum", "CTAOrder"].into_iter().filter(|list| !layout.sizes(list).is_empty());
+        let lists = ["CTAsPerCGA", "CTASplitNum", "CTAOrder"]
+            .into_iter()
+            .filter(|list| !layout.sizes(list).is_empty());
         fields.extend(lists.map(|list| (list, Param::Ints(layout.sizes(list).into()))));
     }
     plain_shared_layout(context, fields)
@@ -55,18 +63,31 @@ impl Spread {
         let gone = usize::try_from(layout.number("dim")?).ok()?;
         let (before, after) = shape.split_at_checked(gone)?;
         let mut spread = Self::of(layout.parent()?, &[before, &[1], after].concat())?;
-        spread.registers.iter_mut().for_each(|dimension| *dimension -= usize::from(*dimension > gone));
-        spread.ctas.iter_mut().for_each(|basis| drop(basis.drain(gone..=gone)));
+        spread
+            .registers
+            .iter_mut()
+            .for_each(|dimension| *dimension -= usize::from(*dimension > gone));
+        spread
+            .ctas
+            .iter_mut()
+            .for_each(|basis| drop(basis.drain(gone..=gone)));
         Some(spread)
     }
 
     /// Each thread holds all of the dimension `whole`, if there is one.
     fn blocked(layout: Layout<'_>, whole: Option<usize>, shape: &[i64]) -> Option<Self> {
-        let order: Vec<usize> = layout.sizes("order").iter().map(|&dimension| dimension as usize).collect();
+        let order: Vec<usize> = layout
+            .sizes("order")
+            .iter()
+            .map(|&dimension| dimension as usize)
+            .collect();
         let mut tile = Tile::new(layout, whole, shape);
         for &dimension in &order {
-            let count =
-                if whole == Some(dimension) { shape[dimension] } else { layout.sizes("sizePerThread")[dimension] };
+            let count = if whole == Some(dimension) {
+                shape[dimension]
+            } else {
+                layout.sizes("sizePerThread")[dimension]
+            };
             tile.registers(dimension, count);
         }
         tile.threads_of(layout.sizes("threadsPerWarp"), whole);
@@ -76,7 +97,11 @@ impl Spread {
 
     fn accumulator(layout: Layout<'_>, shape: &[i64]) -> Option<Self> {
         let (rows, columns) = (shape.len().checked_sub(2)?, shape.len() - 1);
-        let first = if layout.number("versionMajor") == Some(3) { 0 } else { rows };
+        let first = if layout.number("versionMajor") == Some(3) {
+            0
+        } else {
+            rows
+        };
         let &[height, width] = layout.sizes("instrShape").get(first..)?.first_chunk()?;
         let mut tile = Tile::new(layout, None, shape);
         tile.fragment((columns, width), (rows, height), 2);
@@ -85,15 +110,30 @@ impl Spread {
     }
 
     fn operand(layout: Layout<'_>, shape: &[i64]) -> Option<Self> {
-        let (parent, rows, columns) = (layout.parent()?, shape.len().checked_sub(2)?, shape.len() - 1);
+        let (parent, rows, columns) = (
+            layout.parent()?,
+            shape.len().checked_sub(2)?,
+            shape.len() - 1,
+        );
         let is_left = layout.number("opIdx")? == 0;
-        let (inner, outer) = if is_left { (columns, rows) } else { (rows, columns) };
+        let (inner, outer) = if is_left {
+            (columns, rows)
+        } else {
+            (rows, columns)
+        };
         if parent.name() == "ttg.blocked" {
             return Self::blocked(parent, Some(inner), shape);
         }
-        let (run, height) = (layout.number("kWidth")?, *parent.sizes("instrShape").get(rows)?);
+        let (run, height) = (
+            layout.number("kWidth")?,
+            *parent.sizes("instrShape").get(rows)?,
+        );
         let mut tile = Tile::new(parent, Some(inner), shape);
-        tile.fragment((inner, run * if height == 8 { 4 } else { 8 }), (outer, if is_left { height } else { 8 }), run);
+        tile.fragment(
+            (inner, run * if height == 8 { 4 } else { 8 }),
+            (outer, if is_left { height } else { 8 }),
+            run,
+        );
         tile.threads_of(parent.sizes("warpsPerCTA"), Some(inner));
         Some(tile.repeat([inner, outer].into_iter().chain((0..rows).rev())))
     }
@@ -101,17 +141,31 @@ impl Spread {
     fn linear(layout: Layout<'_>, shape: &[i64]) -> Self {
         let bases = |names: &'static [&str]| names.iter().flat_map(move |name| layout.bases(name));
         let reach = |names, dimension: usize| {
-            let farthest = bases(names).map(|basis| basis[dimension] as u64).max().unwrap_or(0);
+            let farthest = bases(names)
+                .map(|basis| basis[dimension] as u64)
+                .max()
+                .unwrap_or(0);
             (farthest + 1).next_power_of_two() as i64
         };
-        let moves = |basis: &[i64], within: &[i64]| (0..shape.len()).find(|&at| (1..within[at]).contains(&basis[at]));
-        let extent: Vec<i64> = (0..shape.len()).map(|at| reach(&["register", "lane", "warp", "block"], at)).collect();
-        let own_order = bases(&["register"]).filter_map(|basis| moves(basis, &extent)).chain((0..shape.len()).rev());
+        let moves = |basis: &[i64], within: &[i64]| {
+            (0..shape.len()).find(|&at| (1..within[at]).contains(&basis[at]))
+        };
+        let extent: Vec<i64> = (0..shape.len())
+            .map(|at| reach(&["register", "lane", "warp", "block"], at))
+            .collect();
+        let own_order = bases(&["register"])
+            .filter_map(|basis| moves(basis, &extent))
+            .chain((0..shape.len()).rev());
         let repeated = own_order.filter(|&dimension| extent[dimension] < shape[dimension]);
         let part = |dimension: usize| (extent[dimension] / layout.cta_split(dimension)).max(1);
         Self {
-            registers: bases(&["register"]).filter_map(|basis| moves(basis, shape)).chain(repeated).collect(),
-            ctas: bases(&["block"]).map(|basis| (0..shape.len()).map(|at| basis[at] / part(at)).collect()).collect(),
+            registers: bases(&["register"])
+                .filter_map(|basis| moves(basis, shape))
+                .chain(repeated)
+                .collect(),
+            ctas: bases(&["block"])
+                .map(|basis| (0..shape.len()).map(|at| basis[at] / part(at)).collect())
+                .collect(),
         }
     }
 }
@@ -128,12 +182,29 @@ impl Tile {
     /// Every CTA holds all of the dimension `whole`, if there is one.
     fn new(layout: Layout<'_>, whole: Option<usize>, shape: &[i64]) -> Self {
         let is_whole = |dimension| whole == Some(dimension);
-        let split = |dimension| if is_whole(dimension) { 1 } else { layout.cta_split(dimension).max(1) };
-        let kept = |basis: &[i64]| (0..basis.len()).map(|at| if is_whole(at) { 0 } else { basis[at] }).collect();
+        let split = |dimension| {
+            if is_whole(dimension) {
+                1
+            } else {
+                layout.cta_split(dimension).max(1)
+            }
+        };
+        let kept = |basis: &[i64]| {
+            (0..basis.len())
+                .map(|at| if is_whole(at) { 0 } else { basis[at] })
+                .collect()
+        };
         Self {
-            part: shape.iter().enumerate().map(|(dimension, size)| size / split(dimension)).collect(),
+            part: shape
+                .iter()
+                .enumerate()
+                .map(|(dimension, size)| size / split(dimension))
+                .collect(),
             covered: vec![1; shape.len()],
-            spread: Spread { registers: Vec::new(), ctas: layout.bases("CGALayout").map(kept).collect() },
+            spread: Spread {
+                registers: Vec::new(),
+                ctas: layout.bases("CGALayout").map(kept).collect(),
+            },
         }
     }
 
@@ -149,7 +220,10 @@ impl Tile {
     }
 
     fn threads_of(&mut self, counts: &[i64], except: Option<usize>) {
-        let counted = counts.iter().enumerate().filter(|&(dimension, _)| Some(dimension) != except);
+        let counted = counts
+            .iter()
+            .enumerate()
+            .filter(|&(dimension, _)| Some(dimension) != except);
         counted.for_each(|(dimension, &count)| self.threads(dimension, count));
     }
 
@@ -164,7 +238,9 @@ impl Tile {
 
     /// Further registers repeat the tile until it covers the CTA's part.
     fn repeat(mut self, order: impl IntoIterator<Item = usize>) -> Spread {
-        order.into_iter().for_each(|dimension| self.registers(dimension, i64::MAX));
+        order
+            .into_iter()
+            .for_each(|dimension| self.registers(dimension, i64::MAX));
         self.spread
     }
 }

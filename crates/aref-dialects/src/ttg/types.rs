@@ -12,15 +12,22 @@ const MEMDESC_NAME: &str = "ttg.memdesc";
 const TOKEN_NAME: &str = "ttg.async.token";
 
 pub(super) static TYPES: &[ParamDecl] = &[
-    ParamDecl::new(MEMDESC_NAME, ParamSyntax::Custom(read_memdesc, write_memdesc)),
+    ParamDecl::new(
+        MEMDESC_NAME,
+        ParamSyntax::Custom(read_memdesc, write_memdesc),
+    ),
     ParamDecl::new(TOKEN_NAME, ParamSyntax::Unit),
 ];
 
 pub(crate) const MEMDESC: TypeConstraint =
-    TypeConstraint::new("memory descriptor", |ty| ty.params(MEMDESC_NAME).is_some()).dialect_type(MEMDESC_NAME);
+    TypeConstraint::new("memory descriptor", |ty| ty.params(MEMDESC_NAME).is_some())
+        .dialect_type(MEMDESC_NAME);
 pub(crate) const TENSOR_OR_MEMDESC: TypeConstraint =
-    TypeConstraint::new("ranked tensor or memory descriptor", |ty| ty.is_tensor() || (MEMDESC.accepts)(ty));
-pub(crate) const TOKEN: TypeConstraint = TypeConstraint::new("async token", is_token).fixed(token_type);
+    TypeConstraint::new("ranked tensor or memory descriptor", |ty| {
+        ty.is_tensor() || (MEMDESC.accepts)(ty)
+    });
+pub(crate) const TOKEN: TypeConstraint =
+    TypeConstraint::new("async token", is_token).fixed(token_type);
 
 /// `!ttg.async.token`
 pub fn token_type(context: &Context) -> Type {
@@ -52,7 +59,9 @@ impl MemorySpace {
 
     /// The space that `attr` names.
     pub fn of(attr: &Attr) -> Option<Self> {
-        [Self::Shared, Self::Tensor].into_iter().find(|space| attr.params(space.name()).is_some())
+        [Self::Shared, Self::Tensor]
+            .into_iter()
+            .find(|space| attr.params(space.name()).is_some())
     }
 
     /// The attribute that names it.
@@ -99,7 +108,17 @@ impl<'a> MemDesc<'a> {
 
     #[inline]
     fn from_params(params: &'a [Param]) -> Option<Self> {
-        let [shape, element, encoding, memory_space, is_mutable, alloc_shape] = params else { return None };
+        let [
+            shape,
+            element,
+            encoding,
+            memory_space,
+            is_mutable,
+            alloc_shape,
+        ] = params
+        else {
+            return None;
+        };
         let shape = shape.as_ints()?;
         Some(Self {
             shape,
@@ -118,15 +137,25 @@ impl<'a> MemDesc<'a> {
             Param::Attr(self.encoding.clone()),
             Param::Attr(self.memory_space.clone()),
             Param::Int(self.is_mutable.into()),
-            if self.alloc_shape == self.shape { Param::Absent } else { Param::Ints(self.alloc_shape.into()) },
+            if self.alloc_shape == self.shape {
+                Param::Absent
+            } else {
+                Param::Ints(self.alloc_shape.into())
+            },
         ]
     }
 
     /// What Triton would have against it.
     fn problem(self, version: Version) -> Option<&'static str> {
         let layout = Layout::of(self.encoding);
-        let fits = |layout: Layout<'_>| matches!(self.shape.len().checked_sub(layout.rank()), Some(0 | 1));
-        if self.shape.iter().chain(self.alloc_shape).any(|&size| size < 0) {
+        let fits =
+            |layout: Layout<'_>| matches!(self.shape.len().checked_sub(layout.rank()), Some(0 | 1));
+        if self
+            .shape
+            .iter()
+            .chain(self.alloc_shape)
+            .any(|&size| size < 0)
+        {
             Some("a memdesc must have a static shape")
         } else if version < V3_5 {
             None
@@ -138,10 +167,18 @@ impl<'a> MemDesc<'a> {
             Some("a memdesc must have the rank of its layout, or one more")
         } else if self.alloc_shape.len() < self.shape.len() {
             Some("alloc shape must have at least as many dimensions as shape")
-        } else if self.shape.iter().rev().zip(self.alloc_shape.iter().rev()).any(|(view, whole)| view > whole) {
+        } else if self
+            .shape
+            .iter()
+            .rev()
+            .zip(self.alloc_shape.iter().rev())
+            .any(|(view, whole)| view > whole)
+        {
             Some("shape must be less than or equal to alloc shape")
         } else if self.space().is_none() || self.space() != layout.and_then(Layout::space) {
-            Some("a memdesc needs a shared layout in #ttg.shared_memory, or a tensor memory one in #ttng.tensor_memory")
+            Some(
+                "a memdesc needs a shared layout in #ttg.shared_memory, or a tensor memory one in #ttng.tensor_memory",
+            )
         } else {
             None
         }
@@ -156,7 +193,11 @@ fn read_memdesc(reader: &mut dyn Reader) -> Result<Vec<Param>> {
     let (encoding, memory_space) = (next_attr()?, next_attr()?);
     let has_more = reader.eat(",");
     let is_mutable = has_more && reader.eat("mutable");
-    let alloc_shape = if has_more && (!is_mutable || reader.eat(",")) { Some(reader.shape()?) } else { None };
+    let alloc_shape = if has_more && (!is_mutable || reader.eat(",")) {
+        Some(reader.shape()?)
+    } else {
+        None
+    };
     reader.expect(">")?;
 
     let alloc_shape = alloc_shape.as_ref().unwrap_or(&shape);
@@ -175,7 +216,9 @@ fn read_memdesc(reader: &mut dyn Reader) -> Result<Vec<Param>> {
 }
 
 fn write_memdesc(writer: &mut dyn Writer, params: &[Param]) {
-    let Some(memdesc) = MemDesc::from_params(params) else { return };
+    let Some(memdesc) = MemDesc::from_params(params) else {
+        return;
+    };
     writer.text("<");
     writer.dimensions(memdesc.shape);
     writer.ty(memdesc.element);

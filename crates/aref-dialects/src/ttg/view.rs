@@ -63,38 +63,66 @@ fn write_offsets(writer: &mut dyn OpWriter, module: &Module, op: Op) {
 /// A slice of a slice starts from the first one's operand.
 fn fold_subslice(module: &mut Module, op: Op, _: &[Option<Attr>]) -> Fold {
     let inner = module.defining_op(module.operands(op)[0]);
-    let Some(inner) = inner.filter(|&inner| inner != op && module.name(inner) == SUBSLICE.name) else {
+    let Some(inner) = inner.filter(|&inner| inner != op && module.name(inner) == SUBSLICE.name)
+    else {
         return Fold::Unchanged;
     };
-    let sums = offsets(module, inner).iter().zip(offsets(module, op)).map(|(outer, own)| outer + own);
+    let sums = offsets(module, inner)
+        .iter()
+        .zip(offsets(module, op))
+        .map(|(outer, own)| outer + own);
     module.set_attr(op, "offsets", module.context().i32_array_attr(sums));
     module.set_operand(op, 0, module.operands(inner)[0]);
     Fold::InPlace
 }
 
 fn fold_transpose(module: &mut Module, op: Op, _: &[Option<Attr>]) -> Fold {
-    if is_identity(module, op) { module.operands(op)[0].into() } else { merge_transposes(module, op) }
+    if is_identity(module, op) {
+        module.operands(op)[0].into()
+    } else {
+        merge_transposes(module, op)
+    }
 }
 
 fn check_subview(op: Subject<'_>) -> Result {
     let (source, view) = (op.tile("src").shape, op.tile("result").shape);
-    ensure!(op, op.count("offsets") == source.len(), "offsets must have the same rank as input");
-    let fits =
-        view.len() <= source.len() && view.iter().rev().zip(source.iter().rev()).all(|(part, whole)| part <= whole);
+    ensure!(
+        op,
+        op.count("offsets") == source.len(),
+        "offsets must have the same rank as input"
+    );
+    let fits = view.len() <= source.len()
+        && view
+            .iter()
+            .rev()
+            .zip(source.iter().rev())
+            .all(|(part, whole)| part <= whole);
     ensure!(op, fits, "result shape cannot be larger than input shape");
     op.same_element("src", "result")
 }
 
 fn check_index(op: Subject<'_>) -> Result {
     let (source, view) = (op.tile("src").shape, op.tile("result").shape);
-    ensure!(op, source.get(1..) == Some(view), "result shape must equal to srcShape[1:]");
+    ensure!(
+        op,
+        source.get(1..) == Some(view),
+        "result shape must equal to srcShape[1:]"
+    );
     op.same_element("src", "result")
 }
 
 fn check_subslice(op: Subject<'_>) -> Result {
     let rank = op.tile("src").rank();
-    ensure!(op, op.ints("offsets").len() == rank, "offsets must have the same rank as input");
-    ensure!(op, op.tile("result").rank() == rank, "result rank must equal to input rank");
+    ensure!(
+        op,
+        op.ints("offsets").len() == rank,
+        "offsets must have the same rank as input"
+    );
+    ensure!(
+        op,
+        op.tile("result").rank() == rank,
+        "result rank must equal to input rank"
+    );
     op.same_element("src", "result")
 }
 
@@ -105,6 +133,10 @@ fn check_reshape(op: Subject<'_>) -> Result {
 
 fn check_same_space(op: Subject<'_>) -> Result {
     let is_same = op.memdesc("src").memory_space == op.memdesc("result").memory_space;
-    ensure!(op, is_same, "source and result must have the same memory space");
+    ensure!(
+        op,
+        is_same,
+        "source and result must have the same memory space"
+    );
     Ok(())
 }

@@ -3,7 +3,9 @@
 //! Its second region holds one `ttg.warp_specialize.partitions`, which owns the partitions and isolates them. The
 //! values that they capture are operands of the outer op up to 3.6, and of that holder from 3.7.
 
-use aref_ir::decl::{ANY, Arity, AttrDecl, AttrShape, OpDecl, Traits, ValueDecl, attr, many, region, regions};
+use aref_ir::decl::{
+    ANY, Arity, AttrDecl, AttrShape, OpDecl, Traits, ValueDecl, attr, many, region, regions,
+};
 use aref_ir::syntax::{Directive, OpDraft, OpReader, OpWriter, ReaderExt, RegionStyle, WriterExt};
 use aref_ir::{Attr, Dictionary, InsertPoint, Loc, Module, Op, OpSpec, Region, Result, Value};
 
@@ -21,7 +23,10 @@ const SPECIALIZE: OpDecl = OpDecl::new("ttg.warp_specialize")
         attr("requestedRegisters", AttrShape::Ints(32)).optional(),
         attr("actualRegisters", AttrShape::Ints(32)).optional(),
     ])
-    .regions(&[region("defaultRegion", Arity::Many), region("partitionOpHolder", Arity::One)])
+    .regions(&[
+        region("defaultRegion", Arity::Many),
+        region("partitionOpHolder", Arity::One),
+    ])
     .traits(Traits::SPECULATABLE)
     .recursive_effects()
     .format("`` custom<Partitions>")
@@ -30,7 +35,11 @@ const SPECIALIZE: OpDecl = OpDecl::new("ttg.warp_specialize")
 
 const HOLDER: OpDecl = OpDecl::new("ttg.warp_specialize.partitions")
     .regions(&[regions("partitionRegions", Arity::Many)])
-    .traits(Traits::ISOLATED.union(Traits::TERMINATOR).union(Traits::SPECULATABLE))
+    .traits(
+        Traits::ISOLATED
+            .union(Traits::TERMINATOR)
+            .union(Traits::SPECULATABLE),
+    )
     .recursive_effects()
     .parents(&[SPECIALIZE.name]);
 
@@ -46,13 +55,22 @@ pub(super) static OPS: &[OpDecl] = &[
     SPECIALIZE.since(V3_7),
     HOLDER,
     HOLDER.since(V3_7).operands(&[CAPTURES]),
-    YIELD.named("ttg.warp_yield").parents(&[SPECIALIZE.name]).verify(checks!(check_yield)),
-    YIELD.named("ttg.warp_return").operands(&[]).parents(&[HOLDER.name]).format("attr-dict"),
+    YIELD
+        .named("ttg.warp_yield")
+        .parents(&[SPECIALIZE.name])
+        .verify(checks!(check_yield)),
+    YIELD
+        .named("ttg.warp_return")
+        .operands(&[])
+        .parents(&[HOLDER.name])
+        .format("attr-dict"),
 ];
 
 /// Skips `partition<index>` if it comes next, and says whether it did.
 pub(crate) fn eat_partition(reader: &mut dyn OpReader, index: usize) -> bool {
-    let number = reader.peek_keyword().and_then(|keyword| keyword.strip_prefix("partition"));
+    let number = reader
+        .peek_keyword()
+        .and_then(|keyword| keyword.strip_prefix("partition"));
     number.is_some_and(|number| number.parse() == Ok(index)) && reader.keyword().is_ok()
 }
 
@@ -92,13 +110,23 @@ fn read(reader: &mut dyn OpReader, draft: &mut OpDraft) -> Result {
     reader.expect("->")?;
     draft.add_types("defaultPassthrough", reader.result_types()?);
     if types.len() != captures.len() {
-        let message = format!("{} operands present, but expected {}", captures.len(), types.len());
+        let message = format!(
+            "{} operands present, but expected {}",
+            captures.len(),
+            types.len()
+        );
         return Err(reader.error_at(captures_start, &message));
     }
 
-    let mut holder = draft.regions.drain(1..).fold(OpSpec::new(HOLDER.name, holder_loc), OpSpec::region);
+    let mut holder = draft
+        .regions
+        .drain(1..)
+        .fold(OpSpec::new(HOLDER.name, holder_loc), OpSpec::region);
     if draft.decl.operands.is_empty() {
-        let values = captures.into_iter().zip(&types).map(|(capture, ty)| reader.resolve(capture, ty));
+        let values = captures
+            .into_iter()
+            .zip(&types)
+            .map(|(capture, ty)| reader.resolve(capture, ty));
         holder = holder.operands(values.collect::<Result<Vec<_>>>()?);
     } else {
         draft.add_operands(CAPTURES.name, captures);
@@ -114,16 +142,29 @@ fn read(reader: &mut dyn OpReader, draft: &mut OpDraft) -> Result {
 
 /// The op that owns the partitions of `op`, and the values that they capture.
 fn holder_and_captures(module: &Module, op: Op) -> Option<(Op, &[Value])> {
-    let holder = module.first_op(module.entry_of(op, 1)?).filter(|&first| module.name(first) == HOLDER.name)?;
-    Some((holder, module.operands(if module.operands(op).is_empty() { holder } else { op })))
+    let holder = module
+        .first_op(module.entry_of(op, 1)?)
+        .filter(|&first| module.name(first) == HOLDER.name)?;
+    Some((
+        holder,
+        module.operands(if module.operands(op).is_empty() {
+            holder
+        } else {
+            op
+        }),
+    ))
 }
 
 fn arguments(module: &Module, partition: Region) -> &[Value] {
-    module.entry(partition).map_or(&[], |entry| module.arguments(entry))
+    module
+        .entry(partition)
+        .map_or(&[], |entry| module.arguments(entry))
 }
 
 fn write(writer: &mut dyn OpWriter, module: &Module, op: Op) {
-    let Some(((holder, captures), default)) = holder_and_captures(module, op).zip(module.regions(op).first()) else {
+    let Some(((holder, captures), default)) =
+        holder_and_captures(module, op).zip(module.regions(op).first())
+    else {
         return;
     };
     writer.text("(");
@@ -133,23 +174,33 @@ fn write(writer: &mut dyn OpWriter, module: &Module, op: Op) {
     writer.newline(0);
     writer.text("default ");
     writer.region(default, RegionStyle::TERMINATOR);
-    for (index, (partition, &warps)) in
-        module.regions(holder).zip(Subject { module, op }.ints(NUM_WARPS.name)).enumerate()
+    for (index, (partition, &warps)) in module
+        .regions(holder)
+        .zip(Subject { module, op }.ints(NUM_WARPS.name))
+        .enumerate()
     {
         writer.newline(0);
         write!(writer, "partition{index}(");
-        writer.separated(arguments(module, partition), |writer, &value| writer.argument(value, &Dictionary::default()));
+        writer.separated(arguments(module, partition), |writer, &value| {
+            writer.argument(value, &Dictionary::default())
+        });
         writer.text(")");
         write_partition_body(writer, warps, partition);
     }
     writer.text(" : ");
-    writer.function_type(captures.iter().map(|&value| module.ty(value)), Subject { module, op }.result_types());
+    writer.function_type(
+        captures.iter().map(|&value| module.ty(value)),
+        Subject { module, op }.result_types(),
+    );
 }
 
 fn check(op: Subject<'_>) -> Result {
     let module = op.module;
     let Some((holder, captures)) = holder_and_captures(module, op.op) else {
-        return op.fail(format_args!("expected to find only a `{}` op inside its second region", HOLDER.name));
+        return op.fail(format_args!(
+            "expected to find only a `{}` op inside its second region",
+            HOLDER.name
+        ));
     };
     let (warps, partitions) = (op.ints(NUM_WARPS.name), module.regions(holder).len());
     ensure!(
@@ -158,24 +209,55 @@ fn check(op: Subject<'_>) -> Result {
         "has {partitions} partitions but `partitionNumWarps` has {} elements",
         warps.len()
     );
-    let starts = module.attr(op.op, "warpGroupStartIds").and_then(Attr::as_ints).map_or(partitions, <[i64]>::len);
-    ensure!(op, starts == partitions, "has {starts} warp group start IDs but expected {partitions}");
-    let has_empty_region =
-        module.regions(op.op).chain(module.regions(holder)).any(|region| module.entry(region).is_none());
-    ensure!(op, !has_empty_region, "needs a block in each of its regions");
+    let starts = module
+        .attr(op.op, "warpGroupStartIds")
+        .and_then(Attr::as_ints)
+        .map_or(partitions, <[i64]>::len);
+    ensure!(
+        op,
+        starts == partitions,
+        "has {starts} warp group start IDs but expected {partitions}"
+    );
+    let has_empty_region = module
+        .regions(op.op)
+        .chain(module.regions(holder))
+        .any(|region| module.entry(region).is_none());
+    ensure!(
+        op,
+        !has_empty_region,
+        "needs a block in each of its regions"
+    );
 
     for (index, (partition, &warps)) in module.regions(holder).zip(warps).enumerate() {
-        ensure!(op, is_power_of_two(warps), "partition #{index} number of warps ({warps}) must be a power of 2");
-        let [found, wanted] =
-            [arguments(module, partition), captures].map(|values| values.iter().map(|&it| module.ty(it)));
+        ensure!(
+            op,
+            is_power_of_two(warps),
+            "partition #{index} number of warps ({warps}) must be a power of 2"
+        );
+        let [found, wanted] = [arguments(module, partition), captures]
+            .map(|values| values.iter().map(|&it| module.ty(it)));
         op.matching("partition argument", found, "its list of captures", wanted)?;
     }
-    let is_nested = module.ancestors(op.op).any(|outer| module.name(outer) == SPECIALIZE.name);
-    ensure!(op, !is_nested, "cannot be nested inside another `{}` op", SPECIALIZE.name);
+    let is_nested = module
+        .ancestors(op.op)
+        .any(|outer| module.name(outer) == SPECIALIZE.name);
+    ensure!(
+        op,
+        !is_nested,
+        "cannot be nested inside another `{}` op",
+        SPECIALIZE.name
+    );
     Ok(())
 }
 
 fn check_yield(op: Subject<'_>) -> Result {
-    let Some(parent) = op.module.parent(op.op) else { return Ok(()) };
-    op.matching("operand", op.operand_types(), "the op around it", Subject { op: parent, ..op }.result_types())
+    let Some(parent) = op.module.parent(op.op) else {
+        return Ok(());
+    };
+    op.matching(
+        "operand",
+        op.operand_types(),
+        "the op around it",
+        Subject { op: parent, ..op }.result_types(),
+    )
 }

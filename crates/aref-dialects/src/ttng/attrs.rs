@@ -15,7 +15,11 @@ pub(super) static ATTRS: &[ParamDecl] = &[
     ParamDecl::new(MemorySpace::Tensor.name(), ParamSyntax::Unit),
     declare!(TENSOR_MEMORY).alias("tmem"),
     declare!(TENSOR_MEMORY_SCALES).alias("tmem_scales"),
-    ParamDecl::new(RED_OP, ParamSyntax::Enum(&EnumDecl::new(&[("min", 1), ("max", 2)]))).since(V3_7),
+    ParamDecl::new(
+        RED_OP,
+        ParamSyntax::Enum(&EnumDecl::new(&[("min", 1), ("max", 2)])),
+    )
+    .since(V3_7),
     ParamDecl::new("ttng.blockRepOrder", ParamSyntax::Enum(&BLOCK_ORDERS)).since(V3_8),
     declare!(CACHE_POLICY).since(V3_9),
 ];
@@ -46,7 +50,14 @@ pub(crate) static TENSOR_MEMORY_SCALES: Record = Record {
     finish: |draft| finish_cluster(draft, 2),
     ..Record::bare(
         "ttng.tensor_memory_scales_encoding",
-        &[SPLIT_M, SPLIT_N, CGA_LAYOUT.since(V3_8), field("blockRepOrder", Case(&BLOCK_ORDERS)).optional().since(V3_8)],
+        &[
+            SPLIT_M,
+            SPLIT_N,
+            CGA_LAYOUT.since(V3_8),
+            field("blockRepOrder", Case(&BLOCK_ORDERS))
+                .optional()
+                .since(V3_8),
+        ],
     )
 };
 

@@ -12,8 +12,8 @@ use crate::ttg::memory::{check_store, reads, writes};
 use crate::ttg::num_ctas;
 use crate::ttg::types::MEMDESC;
 
-const I128: TypeConstraint =
-    TypeConstraint::new("128-bit signless integer", |ty| ty.is_int(128)).fixed(|context| context.int_type(128));
+const I128: TypeConstraint = TypeConstraint::new("128-bit signless integer", |ty| ty.is_int(128))
+    .fixed(|context| context.int_type(128));
 
 const RESPONSE: ValueDecl = one("clcResult", &I128);
 const MBARRIER: ValueDecl = one("mbarrier", &MEMDESC);
@@ -72,13 +72,21 @@ pub(super) static OPS: &[OpDecl] = &[
 ];
 
 fn check_in_cluster(op: Subject<'_>) -> Result {
-    ensure!(op, num_ctas(op.module, op.op) > 1, "requires ttg.num-ctas > 1");
+    ensure!(
+        op,
+        num_ctas(op.module, op.op) > 1,
+        "requires ttg.num-ctas > 1"
+    );
     Ok(())
 }
 
 /// The buffer in `role` holds the 128 bits of a response.
 fn check_response(op: Subject<'_>, role: &'static str) -> Result {
     let buffer = op.tile(role);
-    ensure!(op, buffer.shape == [2] && buffer.element.is_int(64), "expected the CLC result buffer to be 2xi64");
+    ensure!(
+        op,
+        buffer.shape == [2] && buffer.element.is_int(64),
+        "expected the CLC result buffer to be 2xi64"
+    );
     Ok(())
 }

@@ -1,7 +1,9 @@
 //! Matrix products on tensor cores: Hopper's `wgmma` and Blackwell's `tcgen05.mma`.
 
 use aref_ir::decl::TypeRule::Same;
-use aref_ir::decl::{AttrDecl, AttrShape, Effect, EnumDecl, I1, OpDecl, Traits, ValueDecl, attr, many, one, optional};
+use aref_ir::decl::{
+    AttrDecl, AttrShape, Effect, EnumDecl, I1, OpDecl, Traits, ValueDecl, attr, many, one, optional,
+};
 use aref_ir::syntax::{Directive, OpDraft, OpReader, OpWriter};
 use aref_ir::{Module, Op, Result};
 
@@ -25,7 +27,11 @@ const WGMMA: OpDecl = OpDecl::new("ttng.warp_group_dot")
         optional("useC", &I1),
     ])
     .results(&[one("d", &NUMBER_TENSOR)])
-    .attrs(&[INPUT_PRECISION, MAX_IMPRECISE, attr("isAsync", AttrShape::Bool).default(0)])
+    .attrs(&[
+        INPUT_PRECISION,
+        MAX_IMPRECISE,
+        attr("isAsync", AttrShape::Bool).default(0),
+    ])
     .effects_by(wgmma_effects)
     .rules(&[Same(&["d", "c"])])
     .format("$a `,` $b `,` $c (`,` $useC^)? attr-dict `:` type($a) `*` type($b) `->` type($d)")
@@ -110,19 +116,38 @@ const SCALED_MMA: OpDecl = MMA
     )
     .verify(checks!(check_predicates));
 
-const PACKED_OPS: EnumDecl = EnumDecl::new(&[("add", 0), ("sub", 1), ("mul", 2), ("fma", 3), ("min", 4), ("max", 5)]);
+const PACKED_OPS: EnumDecl = EnumDecl::new(&[
+    ("add", 0),
+    ("sub", 1),
+    ("mul", 2),
+    ("fma", 3),
+    ("min", 4),
+    ("max", 5),
+]);
 
 pub(super) static OPS: &[OpDecl] = &[
     WGMMA,
     WGMMA_WAIT,
-    WGMMA_WAIT.since(V3_9).attrs(&[PENDINGS, attr("warpGroupLocal", AttrShape::Unit)]),
+    WGMMA_WAIT
+        .since(V3_9)
+        .attrs(&[PENDINGS, attr("warpGroupLocal", AttrShape::Unit)]),
     MMA.attrs(&[TWO_CTAS]),
     ASYNC_MMA.since(V3_5).attrs(&[IS_ASYNC, TWO_CTAS]),
-    ASYNC_MMA.since(V3_7).attrs(&[IS_ASYNC, TWO_CTAS, MULTICAST]),
-    ASYNC_MMA.since(V3_8).attrs(&[IS_ASYNC, TWO_CTAS, MULTICAST, attr("is_unsigned", AttrShape::Unit)]),
+    ASYNC_MMA
+        .since(V3_7)
+        .attrs(&[IS_ASYNC, TWO_CTAS, MULTICAST]),
+    ASYNC_MMA.since(V3_8).attrs(&[
+        IS_ASYNC,
+        TWO_CTAS,
+        MULTICAST,
+        attr("is_unsigned", AttrShape::Unit),
+    ]),
     SCALED_MMA.attrs(&[A_TYPE, B_TYPE]),
     SCALED_MMA.since(V3_5).attrs(&[A_TYPE, B_TYPE, IS_ASYNC]),
-    SCALED_MMA.since(V3_8).attrs(&[A_TYPE, B_TYPE, IS_ASYNC, TWO_CTAS, MULTICAST]).verify(checks!(check_completion)),
+    SCALED_MMA
+        .since(V3_8)
+        .attrs(&[A_TYPE, B_TYPE, IS_ASYNC, TWO_CTAS, MULTICAST])
+        .verify(checks!(check_completion)),
     OpDecl::new("ttng.packed_arith")
         .since(V3_9)
         .operands(&[many("operands", &NUMBER_TENSOR)])
@@ -135,7 +160,11 @@ pub(super) static OPS: &[OpDecl] = &[
 /// It reads those of its factors that are not in registers.
 fn wgmma_effects(module: &Module, op: Op) -> &'static [Effect] {
     const BOTH: &[Effect] = &[reads("a"), reads("b")];
-    let is_in_registers = |role| Subject { module, op }.optional(role).is_some_and(|factor| factor.is_tensor());
+    let is_in_registers = |role| {
+        Subject { module, op }
+            .optional(role)
+            .is_some_and(|factor| factor.is_tensor())
+    };
     &BOTH[usize::from(is_in_registers("a"))..2 - usize::from(is_in_registers("b"))]
 }
 
@@ -151,8 +180,10 @@ fn read_barriers(reader: &mut dyn OpReader, draft: &mut OpDraft) -> Result {
 }
 
 fn write_barriers(writer: &mut dyn OpWriter, module: &Module, op: Op) {
-    for (&barrier, &pred) in
-        module.operands_in(op, BARRIERS.name).iter().zip(module.operands_in(op, BARRIER_PREDS.name))
+    for (&barrier, &pred) in module
+        .operands_in(op, BARRIERS.name)
+        .iter()
+        .zip(module.operands_in(op, BARRIER_PREDS.name))
     {
         writer.text(", ");
         writer.value(barrier);
@@ -163,22 +194,43 @@ fn write_barriers(writer: &mut dyn OpWriter, module: &Module, op: Op) {
 }
 
 fn check_wgmma(op: Subject<'_>) -> Result {
-    let version = op.ty("d").encoding().and_then(Layout::of).and_then(|layout| layout.number("versionMajor"));
-    ensure!(op, version == Some(3), "WGMMA result layout must be Hopper NVMMA");
+    let version = op
+        .ty("d")
+        .encoding()
+        .and_then(Layout::of)
+        .and_then(|layout| layout.number("versionMajor"));
+    ensure!(
+        op,
+        version == Some(3),
+        "WGMMA result layout must be Hopper NVMMA"
+    );
     Ok(())
 }
 
 fn check_passed_through(op: Subject<'_>) -> Result {
-    op.matching("result", op.result_types(), "its list of inputs", op.operand_types())
+    op.matching(
+        "result",
+        op.result_types(),
+        "its list of inputs",
+        op.operand_types(),
+    )
 }
 
 fn check_predicates(op: Subject<'_>) -> Result {
-    ensure!(op, op.count(BARRIERS.name) == op.count(BARRIER_PREDS.name), "needs one predicate for each barrier");
+    ensure!(
+        op,
+        op.count(BARRIERS.name) == op.count(BARRIER_PREDS.name),
+        "needs one predicate for each barrier"
+    );
     Ok(())
 }
 
 /// Only an async product arrives on barriers.
 fn check_completion(op: Subject<'_>) -> Result {
-    ensure!(op, op.count(BARRIERS.name) == 0 || op.flag(IS_ASYNC.name), "is synchronous but a barrier is present");
+    ensure!(
+        op,
+        op.count(BARRIERS.name) == 0 || op.flag(IS_ASYNC.name),
+        "is synchronous but a barrier is present"
+    );
     check_predicates(op)
 }

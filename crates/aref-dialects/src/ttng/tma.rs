@@ -1,20 +1,24 @@
 //! Async copies between global and shared memory by the TMA, and the making of its descriptors.
 
 use aref_ir::Result;
-use aref_ir::decl::{AttrDecl, AttrShape, I1, I32, I64, OpDecl, Traits, TypeConstraint, ValueDecl, attr, many, one};
+use aref_ir::decl::{
+    AttrDecl, AttrShape, I1, I32, I64, OpDecl, Traits, TypeConstraint, ValueDecl, attr, many, one,
+};
 
 use super::barrier::{BARRIER, check_barriers};
 use crate::check::{Subject, checks, ensure};
 use crate::release::{V3_7, V3_8, V3_9};
 use crate::tt::attrs::{CACHE, CACHE_POLICY, EVICT, IS_VOLATILE, REDUCE_KIND, with_cache_clauses};
 use crate::tt::compute::{READ_GLOBAL, WRITE_GLOBAL};
-use crate::tt::descriptor::{DESC, READ_DESC, WRITE_DESC, X_OFFSETS, Y_OFFSET, check_block, check_rows};
+use crate::tt::descriptor::{
+    DESC, READ_DESC, WRITE_DESC, X_OFFSETS, Y_OFFSET, check_block, check_rows,
+};
 use crate::tt::types::{ANY_DESCRIPTOR, DESCRIPTOR, IM2COL, POINTER};
 use crate::ttg::memory::{reads, writes};
 use crate::ttg::types::MEMDESC;
 
-const I16: TypeConstraint =
-    TypeConstraint::new("16-bit signless integer", |ty| ty.is_int(16)).fixed(|context| context.int_type(16));
+const I16: TypeConstraint = TypeConstraint::new("16-bit signless integer", |ty| ty.is_int(16))
+    .fixed(|context| context.int_type(16));
 
 const COORD: ValueDecl = many("coord", &I32);
 const DESTINATION: ValueDecl = one("result", &MEMDESC);
@@ -53,12 +57,13 @@ const GATHER: OpDecl = LOAD
 const STORE: OpDecl = OpDecl::new("ttng.async_tma_copy_local_to_global")
     .operands(&[DESC, COORD, SOURCE])
     .effects(&[READ_DESC, WRITE_DESC, reads("src")])
-    .format("$desc `[` $coord `]` $src attr-dict `:` qualified(type($desc)) `,` qualified(type($src))");
+    .format(
+        "$desc `[` $coord `]` $src attr-dict `:` qualified(type($desc)) `,` qualified(type($src))",
+    );
 
 const CHECKED_STORE: OpDecl = STORE.verify(checks!(check_coordinates, |op| check_block(op, "src")));
 
-const REDUCE_FORMAT: &str =
-    "$kind `,` $desc `[` $coord `]` $src attr-dict `:` qualified(type($desc)) `,` qualified(type($src))";
+const REDUCE_FORMAT: &str = "$kind `,` $desc `[` $coord `]` $src attr-dict `:` qualified(type($desc)) `,` qualified(type($src))";
 
 const SCATTER: OpDecl = STORE
     .named("ttng.async_tma_scatter")
@@ -66,7 +71,9 @@ const SCATTER: OpDecl = STORE
     .format("$desc `[` $x_offsets `,` $y_offset `]` $src attr-dict `:` type(operands)")
     .verify(checks!(|op| check_rows(op, "src")));
 
-const STORE_WAIT: OpDecl = OpDecl::new("ttng.async_tma_store_wait").attrs(&[PENDINGS]).format("attr-dict");
+const STORE_WAIT: OpDecl = OpDecl::new("ttng.async_tma_store_wait")
+    .attrs(&[PENDINGS])
+    .format("attr-dict");
 
 pub(super) static OPS: &[OpDecl] = &[
     LOAD,
@@ -126,21 +133,44 @@ fn check_load(op: Subject<'_>) -> Result {
 }
 
 fn check_coordinates(op: Subject<'_>) -> Result {
-    ensure!(op, (1..=5).contains(&op.count("coord")), "must have between 1 and 5 coordinates");
+    ensure!(
+        op,
+        (1..=5).contains(&op.count("coord")),
+        "must have between 1 and 5 coordinates"
+    );
     Ok(())
 }
 
 /// An im2col copy has an offset for each coordinate but the first and the last. A tiled one has none.
 fn check_offsets(op: Subject<'_>) -> Result {
     let is_im2col = op.ty("desc").params(IM2COL).is_some();
-    let (found, wanted) = (op.count("offsets"), if is_im2col { op.count("coord").max(3) - 2 } else { 0 });
-    ensure!(op, found == wanted, "expected {wanted} im2col offsets, but got {found}");
+    let (found, wanted) = (
+        op.count("offsets"),
+        if is_im2col {
+            op.count("coord").max(3) - 2
+        } else {
+            0
+        },
+    );
+    ensure!(
+        op,
+        found == wanted,
+        "expected {wanted} im2col offsets, but got {found}"
+    );
     Ok(())
 }
 
 fn check_tensormap(op: Subject<'_>) -> Result {
     let rank = op.count("box_dim");
-    let counts = [op.count("global_dim"), op.count("global_stride") + 1, op.count("element_stride")];
-    ensure!(op, counts == [rank; 3], "needs {rank} global dims and element strides, and one global stride fewer");
+    let counts = [
+        op.count("global_dim"),
+        op.count("global_stride") + 1,
+        op.count("element_stride"),
+    ];
+    ensure!(
+        op,
+        counts == [rank; 3],
+        "needs {rank} global dims and element strides, and one global stride fewer"
+    );
     Ok(())
 }

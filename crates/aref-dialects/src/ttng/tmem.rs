@@ -1,6 +1,8 @@
 //! Allocating, reading and writing tensor memory.
 
-use aref_ir::decl::{AttrShape, Effect, EnumDecl, I1, OpDecl, Traits, ValueDecl, attr, one, optional};
+use aref_ir::decl::{
+    AttrShape, Effect, EnumDecl, I1, OpDecl, Traits, ValueDecl, attr, one, optional,
+};
 use aref_ir::syntax::{Directive, OpDraft, OpReader, OpWriter};
 use aref_ir::{Module, Op, Result};
 
@@ -42,7 +44,9 @@ const COPY: OpDecl = OpDecl::new("ttng.tmem_copy")
     .effects(&[reads("src"), WRITE_DST])
     .verify(checks!(check_copy));
 
-const SUBSLICE: OpDecl = VIEW.named("ttng.tmem_subslice").verify(checks!(check_subslice));
+const SUBSLICE: OpDecl = VIEW
+    .named("ttng.tmem_subslice")
+    .verify(checks!(check_subslice));
 
 pub(super) static OPS: &[OpDecl] = &[
     OpDecl::new("ttng.tmem_alloc")
@@ -53,7 +57,11 @@ pub(super) static OPS: &[OpDecl] = &[
         .verify(checks!(|op| check_alloc(op, MemorySpace::Tensor))),
     LOAD,
     LOAD.since(V3_7)
-        .results(&[one("result", &TENSOR), TOKEN_RESULT, optional("red", &TENSOR)])
+        .results(&[
+            one("result", &TENSOR),
+            TOKEN_RESULT,
+            optional("red", &TENSOR),
+        ])
         .attrs(&[
             attr("redOp", AttrShape::Dialect(RED_OP)).optional(),
             attr("abs", AttrShape::Bool).optional(),
@@ -76,18 +84,31 @@ pub(super) static OPS: &[OpDecl] = &[
         .directives(&[TOKEN_SYNTAX])
         .verify(checks!(|op| check_in_tensor_memory(op, "dst"), check_store)),
     COPY.format("$src `,` $dst `,` $barrier attr-dict `:` functional-type(operands, results)"),
-    COPY.since(V3_5).format("$src `,` $dst (`,` $barrier^)? attr-dict `:` qualified(type(operands))"),
-    COPY.since(V3_8).operands(&[SRC, DST]).format("$src `,` $dst attr-dict `:` qualified(type(operands))"),
+    COPY.since(V3_5)
+        .format("$src `,` $dst (`,` $barrier^)? attr-dict `:` qualified(type(operands))"),
+    COPY.since(V3_8)
+        .operands(&[SRC, DST])
+        .format("$src `,` $dst attr-dict `:` qualified(type(operands))"),
     SUBSLICE.attrs(&[attr("N", AttrShape::Int(32))]),
-    SUBSLICE.since(V3_9).attrs(&[attr("offset", AttrShape::Int(32)), attr("dim", AttrShape::Int(32)).default(1)]),
+    SUBSLICE.since(V3_9).attrs(&[
+        attr("offset", AttrShape::Int(32)),
+        attr("dim", AttrShape::Int(32)).default(1),
+    ]),
     OpDecl::new("ttng.tmem_wait")
         .since(V3_9)
-        .attrs(&[attr("kind", AttrShape::Enum(&EnumDecl::new(&[("load", 0), ("store", 1)])))])
+        .attrs(&[attr(
+            "kind",
+            AttrShape::Enum(&EnumDecl::new(&[("load", 0), ("store", 1)])),
+        )])
         .format("$kind attr-dict"),
 ];
 
 /// `[%dep]` or `[]` if the op gives a token, and else nothing.
-pub(super) fn read_token(reader: &mut dyn OpReader, draft: &mut OpDraft, role: &'static str) -> Result {
+pub(super) fn read_token(
+    reader: &mut dyn OpReader,
+    draft: &mut OpDraft,
+    role: &'static str,
+) -> Result {
     if !reader.eat("[") {
         return Ok(());
     }
@@ -109,30 +130,55 @@ pub(super) fn write_token(writer: &mut dyn OpWriter, module: &Module, op: Op, ro
 }
 
 fn alloc_effects(module: &Module, op: Op) -> &'static [Effect] {
-    let effects = const { &[Effect::allocate(TENSOR_MEMORY).on("result"), Effect::write(TENSOR_MEMORY).on("result")] };
+    let effects = const {
+        &[
+            Effect::allocate(TENSOR_MEMORY).on("result"),
+            Effect::write(TENSOR_MEMORY).on("result"),
+        ]
+    };
     effects_of_allocation(module, op, "tensor_memory_col_offset", effects)
 }
 
 fn check_in_tensor_memory(op: Subject<'_>, role: &'static str) -> Result {
-    ensure!(op, op.memdesc(role).space() == Some(MemorySpace::Tensor), "'{role}' must be a tensor memory buffer");
+    ensure!(
+        op,
+        op.memdesc(role).space() == Some(MemorySpace::Tensor),
+        "'{role}' must be a tensor memory buffer"
+    );
     Ok(())
 }
 
 fn check_load(op: Subject<'_>) -> Result {
     check_in_tensor_memory(op, "src")?;
     // 3.7 stopped comparing the two.
-    if op.is_since(V3_7) { Ok(()) } else { op.same_tile("src", "result") }
+    if op.is_since(V3_7) {
+        Ok(())
+    } else {
+        op.same_tile("src", "result")
+    }
 }
 
 fn check_reduction(op: Subject<'_>) -> Result {
     let reduces = op.module.attr(op.op, "redOp").is_some();
-    ensure!(op, reduces == op.optional("red").is_some(), "must have both 'redOp' and a result for it, or neither");
-    ensure!(op, reduces || !(op.flag("abs") || op.flag("NaN")), "'abs' and 'NaN' require 'redOp' to be set");
+    ensure!(
+        op,
+        reduces == op.optional("red").is_some(),
+        "must have both 'redOp' and a result for it, or neither"
+    );
+    ensure!(
+        op,
+        reduces || !(op.flag("abs") || op.flag("NaN")),
+        "'abs' and 'NaN' require 'redOp' to be set"
+    );
     Ok(())
 }
 
 fn check_copy(op: Subject<'_>) -> Result {
-    ensure!(op, op.memdesc("src").space() == Some(MemorySpace::Shared), "'src' must be a shared memory buffer");
+    ensure!(
+        op,
+        op.memdesc("src").space() == Some(MemorySpace::Shared),
+        "'src' must be a shared memory buffer"
+    );
     op.writable("dst")
 }
 

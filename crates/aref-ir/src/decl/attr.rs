@@ -18,7 +18,11 @@ pub struct EnumDecl {
 impl EnumDecl {
     /// An enum of these cases.
     pub const fn new(cases: &'static [(&'static str, i64)]) -> Self {
-        Self { cases, width: 32, separator: None }
+        Self {
+            cases,
+            width: 32,
+            separator: None,
+        }
     }
 
     setters! {
@@ -30,12 +34,18 @@ impl EnumDecl {
 
     /// The number of the case called `name`.
     pub fn value(&self, name: &str) -> Option<i64> {
-        self.cases.iter().find(|case| case.0 == name).map(|case| case.1)
+        self.cases
+            .iter()
+            .find(|case| case.0 == name)
+            .map(|case| case.1)
     }
 
     /// The name of the case with this number.
     pub fn name(&self, value: i64) -> Option<&'static str> {
-        self.cases.iter().find(|case| case.1 == value).map(|case| case.0)
+        self.cases
+            .iter()
+            .find(|case| case.1 == value)
+            .map(|case| case.0)
     }
 }
 
@@ -81,7 +91,8 @@ impl AttrShape {
             (Self::Bool, _) => attr.as_bool().is_some(),
             (Self::Ints(width), AttrKind::DenseArray { element, .. }) => element.is_int(*width),
             (Self::Enum(decl), AttrKind::Int { value, ty }) => {
-                ty.is_int(decl.width) && (decl.separator.is_some() || decl.name(*value as i64).is_some())
+                ty.is_int(decl.width)
+                    && (decl.separator.is_some() || decl.name(*value as i64).is_some())
             }
             (Self::Dialect(name), _) => attr.params(name).is_some(),
             (Self::Where(_, accepts), _) => accepts(attr),
@@ -108,8 +119,16 @@ impl AttrShape {
             Self::Array => "array attribute".into(),
             Self::Ints(width) => format!("i{width} dense array attribute"),
             Self::Enum(decl) => {
-                let cases: Vec<_> = decl.cases.iter().map(|(name, value)| format!("{value} ({name})")).collect();
-                format!("allowed {}-bit signless integer cases: {}", decl.width, cases.join(", "))
+                let cases: Vec<_> = decl
+                    .cases
+                    .iter()
+                    .map(|(name, value)| format!("{value} ({name})"))
+                    .collect();
+                format!(
+                    "allowed {}-bit signless integer cases: {}",
+                    decl.width,
+                    cases.join(", ")
+                )
             }
             Self::Dialect(name) => format!("#{name} attribute"),
             Self::Where(description, _) => (*description).into(),
@@ -120,10 +139,13 @@ impl AttrShape {
     pub fn materialize(&self, context: &Context, value: i64) -> Option<Attr> {
         Some(match *self {
             Self::Bool => context.bool_attr(value != 0),
-            Self::Int(width) | Self::Enum(&EnumDecl { width, .. }) => context.int_attr(value, context.int_type(width)),
-            Self::Ints(width) => {
-                context.attr(AttrKind::DenseArray { element: context.int_type(width), values: Box::new([]) })
+            Self::Int(width) | Self::Enum(&EnumDecl { width, .. }) => {
+                context.int_attr(value, context.int_type(width))
             }
+            Self::Ints(width) => context.attr(AttrKind::DenseArray {
+                element: context.int_type(width),
+                values: Box::new([]),
+            }),
             Self::Array => context.array_attr([]),
             Self::StringOr(text) => context.string_attr(text),
             Self::String => context.string_attr(""),
@@ -163,8 +185,16 @@ pub struct AttrDecl {
 
 /// An attribute that is required, unless it is a unit attribute.
 pub const fn attr(name: &'static str, shape: AttrShape) -> AttrDecl {
-    let presence = if matches!(shape, AttrShape::Unit) { Presence::Optional } else { Presence::Required };
-    AttrDecl { name, shape, presence }
+    let presence = if matches!(shape, AttrShape::Unit) {
+        Presence::Optional
+    } else {
+        Presence::Required
+    };
+    AttrDecl {
+        name,
+        shape,
+        presence,
+    }
 }
 
 impl AttrDecl {
@@ -192,16 +222,17 @@ impl AttrDecl {
 
     /// Whether `attr` is its default.
     pub fn is_default(&self, attr: &Attr) -> bool {
-        self.default_value().is_some_and(|default| match attr.kind() {
-            _ if !self.shape.accepts(attr) => false,
-            AttrKind::DenseArray { values, .. } => values.is_empty(),
-            AttrKind::Array(elements) => elements.is_empty(),
-            AttrKind::String(text) => match self.shape {
-                AttrShape::StringOr(default) => **text == *default.as_bytes(),
-                _ => text.is_empty(),
-            },
-            _ => attr.as_case() == Some(default),
-        })
+        self.default_value()
+            .is_some_and(|default| match attr.kind() {
+                _ if !self.shape.accepts(attr) => false,
+                AttrKind::DenseArray { values, .. } => values.is_empty(),
+                AttrKind::Array(elements) => elements.is_empty(),
+                AttrKind::String(text) => match self.shape {
+                    AttrShape::StringOr(default) => **text == *default.as_bytes(),
+                    _ => text.is_empty(),
+                },
+                _ => attr.as_case() == Some(default),
+            })
     }
 
     /// Whether `attr` goes without saying, and so is not stored.

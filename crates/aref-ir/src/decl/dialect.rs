@@ -18,7 +18,10 @@ pub struct Versions {
 }
 
 impl Versions {
-    pub(super) const ALL: Self = Self { first: Version(0), last: Version(u16::MAX) };
+    pub(super) const ALL: Self = Self {
+        first: Version(0),
+        last: Version(u16::MAX),
+    };
 
     /// Whether `version` is one of them.
     pub fn contains(self, version: Version) -> bool {
@@ -37,7 +40,10 @@ pub enum ParamSyntax {
     /// Like [`ParamSyntax::Enum`], but spelled `#dialect<name case>`, and as a space and the case where stripped.
     BareEnum(&'static EnumDecl),
     /// What these functions read and write, the `<` and `>` included. Reading also checks and normalises.
-    Custom(fn(&mut dyn Reader) -> Result<Vec<Param>>, fn(&mut dyn Writer, &[Param])),
+    Custom(
+        fn(&mut dyn Reader) -> Result<Vec<Param>>,
+        fn(&mut dyn Writer, &[Param]),
+    ),
 }
 
 /// A type or an attribute of a dialect.
@@ -57,7 +63,12 @@ pub struct ParamDecl {
 impl ParamDecl {
     /// A type or attribute of every version.
     pub const fn new(name: &'static str, syntax: ParamSyntax) -> Self {
-        Self { name, versions: Versions::ALL, syntax, alias: None }
+        Self {
+            name,
+            versions: Versions::ALL,
+            syntax,
+            alias: None,
+        }
     }
 
     setters! {
@@ -146,7 +157,10 @@ impl Dialect {
 /// The part of `name` before the first dot.
 #[inline]
 pub(crate) fn dialect_of(name: &str) -> &str {
-    &name[..name.bytes().position(|byte| byte == b'.').unwrap_or(name.len())]
+    &name[..name
+        .bytes()
+        .position(|byte| byte == b'.')
+        .unwrap_or(name.len())]
 }
 
 /// The declarations of one version, by name. It always has the builtin dialect.
@@ -163,18 +177,46 @@ pub struct Registry {
 impl Registry {
     /// Picks the declarations that hold for `version`. Of two with one name, the later stays.
     pub fn new(dialects: &[&'static Dialect], version: Version) -> Self {
-        let dialects: Vec<_> = dialects.iter().copied().chain([&builtin::DIALECT]).collect();
+        let dialects: Vec<_> = dialects
+            .iter()
+            .copied()
+            .chain([&builtin::DIALECT])
+            .collect();
         let mut ops = FxHashMap::default();
-        ops.reserve(dialects.iter().flat_map(|dialect| dialect.ops).map(|table| table.len()).sum());
-        let current = dialects.iter().flat_map(|dialect| dialect.all_ops()).filter(|op| op.versions.contains(version));
+        ops.reserve(
+            dialects
+                .iter()
+                .flat_map(|dialect| dialect.ops)
+                .map(|table| table.len())
+                .sum(),
+        );
+        let current = dialects
+            .iter()
+            .flat_map(|dialect| dialect.all_ops())
+            .filter(|op| op.versions.contains(version));
         ops.extend(current.map(|op| (op.name, op)));
         let params = |table: fn(&Dialect) -> &'static [ParamDecl]| {
             let all = dialects.iter().flat_map(|dialect| table(dialect));
-            all.filter(|decl| decl.versions.contains(version)).map(|decl| (decl.name, decl)).collect()
+            all.filter(|decl| decl.versions.contains(version))
+                .map(|decl| (decl.name, decl))
+                .collect()
         };
-        let (types, attrs) = (params(|dialect| dialect.types), params(|dialect| dialect.attrs));
-        let attr_checks = dialects.iter().filter_map(|dialect| Some((dialect.name, dialect.verify_attr?))).collect();
-        Self { version, dialects, attr_checks, ops, types, attrs }
+        let (types, attrs) = (
+            params(|dialect| dialect.types),
+            params(|dialect| dialect.attrs),
+        );
+        let attr_checks = dialects
+            .iter()
+            .filter_map(|dialect| Some((dialect.name, dialect.verify_attr?)))
+            .collect();
+        Self {
+            version,
+            dialects,
+            attr_checks,
+            ops,
+            types,
+            attrs,
+        }
     }
 
     /// The version that it was made for.
@@ -185,7 +227,10 @@ impl Registry {
 
     /// The major version of the MLIR whose folding and CSE to match: 22, unless one of its dialects names another.
     pub fn mlir_version(&self) -> u8 {
-        self.dialects.iter().find_map(|dialect| dialect.mlir_version).map_or(22, |major| major(self.version))
+        self.dialects
+            .iter()
+            .find_map(|dialect| dialect.mlir_version)
+            .map_or(22, |major| major(self.version))
     }
 
     /// Its dialects.
@@ -203,12 +248,16 @@ impl Registry {
     #[inline]
     pub fn dialect(&self, name: &str) -> Option<&'static Dialect> {
         let name = dialect_of(name);
-        self.dialects.iter().find(|dialect| dialect.name == name).copied()
+        self.dialects
+            .iter()
+            .find(|dialect| dialect.name == name)
+            .copied()
     }
 
     /// Whether the dialect of `name` is declared in full, so that a name which it lacks is a mistake.
     pub fn covers(&self, name: &str) -> bool {
-        self.dialect(name).is_some_and(|dialect| !dialect.is_partial)
+        self.dialect(name)
+            .is_some_and(|dialect| !dialect.is_partial)
     }
 
     /// The op called `name`.
@@ -220,7 +269,10 @@ impl Registry {
     /// Its ops, in the order of their tables.
     pub fn ops(&self) -> impl Iterator<Item = &'static OpDecl> {
         let all = self.dialects.iter().flat_map(|dialect| dialect.all_ops());
-        all.filter(|op| self.op(op.name).is_some_and(|chosen| std::ptr::eq(chosen, *op)))
+        all.filter(|op| {
+            self.op(op.name)
+                .is_some_and(|chosen| std::ptr::eq(chosen, *op))
+        })
     }
 
     /// The type called `name`.

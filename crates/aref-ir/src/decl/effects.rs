@@ -35,22 +35,38 @@ pub struct Effect {
 impl Effect {
     /// A read of `resource`.
     pub const fn read(resource: &'static str) -> Self {
-        Self { kind: EffectKinds::READ, resource, role: None }
+        Self {
+            kind: EffectKinds::READ,
+            resource,
+            role: None,
+        }
     }
 
     /// A write to `resource`.
     pub const fn write(resource: &'static str) -> Self {
-        Self { kind: EffectKinds::WRITE, resource, role: None }
+        Self {
+            kind: EffectKinds::WRITE,
+            resource,
+            role: None,
+        }
     }
 
     /// An allocation in `resource`.
     pub const fn allocate(resource: &'static str) -> Self {
-        Self { kind: EffectKinds::ALLOCATE, resource, role: None }
+        Self {
+            kind: EffectKinds::ALLOCATE,
+            resource,
+            role: None,
+        }
     }
 
     /// A release in `resource`.
     pub const fn free(resource: &'static str) -> Self {
-        Self { kind: EffectKinds::FREE, resource, role: None }
+        Self {
+            kind: EffectKinds::FREE,
+            resource,
+            role: None,
+        }
     }
 
     setters! {

@@ -25,8 +25,8 @@ pub use dialect::{Dialect, ParamDecl, ParamSyntax, Registry, Version, Versions};
 pub use effects::{Effect, EffectKinds, Effects};
 pub use op::{Fold, FoldFn, Folded, InferFn, OpDecl, RegionDecl, Traits, region, regions};
 pub use value::{
-    ANY, ANY_INT, Arity, I1, I32, I64, INDEX, TypeConstraint, TypeRule, ValueDecl, many, one, optional,
-    positional_groups,
+    ANY, ANY_INT, Arity, I1, I32, I64, INDEX, TypeConstraint, TypeRule, ValueDecl, many, one,
+    optional, positional_groups,
 };
 
 /// Defines `const` builder methods that each set one field.

@@ -73,12 +73,20 @@ pub struct RegionDecl {
 
 /// A role for one region of this many blocks.
 pub const fn region(name: &'static str, blocks: Arity) -> RegionDecl {
-    RegionDecl { name, arity: Arity::One, blocks }
+    RegionDecl {
+        name,
+        arity: Arity::One,
+        blocks,
+    }
 }
 
 /// A role for any number of regions, each of this many blocks.
 pub const fn regions(name: &'static str, blocks: Arity) -> RegionDecl {
-    RegionDecl { name, arity: Arity::Many, blocks }
+    RegionDecl {
+        name,
+        arity: Arity::Many,
+        blocks,
+    }
 }
 
 /// What one result folds to.

@@ -20,7 +20,12 @@ pub struct TypeConstraint {
 impl TypeConstraint {
     /// The types that `accepts` accepts.
     pub const fn new(description: &'static str, accepts: fn(&Type) -> bool) -> Self {
-        Self { description, accepts, fixed: None, dialect_type: None }
+        Self {
+            description,
+            accepts,
+            fixed: None,
+            dialect_type: None,
+        }
     }
 
     setters! {
@@ -36,13 +41,17 @@ pub const ANY: TypeConstraint = TypeConstraint::new("any type", |_| true);
 /// A signless integer of any width.
 pub const ANY_INT: TypeConstraint = TypeConstraint::new("signless integer", Type::is_signless_int);
 /// `i1`
-pub const I1: TypeConstraint = TypeConstraint::new("1-bit signless integer", |ty| ty.is_int(1)).fixed(Context::i1);
+pub const I1: TypeConstraint =
+    TypeConstraint::new("1-bit signless integer", |ty| ty.is_int(1)).fixed(Context::i1);
 /// `i32`
-pub const I32: TypeConstraint = TypeConstraint::new("32-bit signless integer", |ty| ty.is_int(32)).fixed(Context::i32);
+pub const I32: TypeConstraint =
+    TypeConstraint::new("32-bit signless integer", |ty| ty.is_int(32)).fixed(Context::i32);
 /// `i64`
-pub const I64: TypeConstraint = TypeConstraint::new("64-bit signless integer", |ty| ty.is_int(64)).fixed(Context::i64);
+pub const I64: TypeConstraint =
+    TypeConstraint::new("64-bit signless integer", |ty| ty.is_int(64)).fixed(Context::i64);
 /// `index`
-pub const INDEX: TypeConstraint = TypeConstraint::new("index", Type::is_index).fixed(Context::index);
+pub const INDEX: TypeConstraint =
+    TypeConstraint::new("index", Type::is_index).fixed(Context::index);
 
 /// How many values fill a role.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -69,17 +78,29 @@ pub struct ValueDecl {
 
 /// A role for exactly one value.
 pub const fn one(name: &'static str, constraint: &'static TypeConstraint) -> ValueDecl {
-    ValueDecl { name, arity: Arity::One, constraint }
+    ValueDecl {
+        name,
+        arity: Arity::One,
+        constraint,
+    }
 }
 
 /// A role for one value or none.
 pub const fn optional(name: &'static str, constraint: &'static TypeConstraint) -> ValueDecl {
-    ValueDecl { name, arity: Arity::Optional, constraint }
+    ValueDecl {
+        name,
+        arity: Arity::Optional,
+        constraint,
+    }
 }
 
 /// A role for any number of values.
 pub const fn many(name: &'static str, constraint: &'static TypeConstraint) -> ValueDecl {
-    ValueDecl { name, arity: Arity::Many, constraint }
+    ValueDecl {
+        name,
+        arity: Arity::Many,
+        constraint,
+    }
 }
 
 /// The index in `declared` of the role that each of `count` values given by position fills.
@@ -87,7 +108,10 @@ pub const fn many(name: &'static str, constraint: &'static TypeConstraint) -> Va
 /// Required roles take one each. The rest are shared evenly among the other roles, the earlier ones first. Values
 /// that have no role get the last, where the verifier finds them.
 pub fn positional_groups(declared: &[ValueDecl], count: usize) -> impl Iterator<Item = u8> {
-    let mut flexible = declared.iter().filter(|role| role.arity != Arity::One).count();
+    let mut flexible = declared
+        .iter()
+        .filter(|role| role.arity != Arity::One)
+        .count();
     let mut spare = count.saturating_sub(declared.len() - flexible);
     let (mut entered, mut room) = (0, 0);
     (0..count).map(move |_| {
@@ -95,7 +119,13 @@ pub fn positional_groups(declared: &[ValueDecl], count: usize) -> impl Iterator<
             entered += 1;
             room = 1;
             if role.arity != Arity::One {
-                room = spare.div_ceil(flexible).min(if role.arity == Arity::Optional { 1 } else { usize::MAX });
+                room = spare
+                    .div_ceil(flexible)
+                    .min(if role.arity == Arity::Optional {
+                        1
+                    } else {
+                        usize::MAX
+                    });
                 (spare, flexible) = (spare - room, flexible - 1);
             }
         }
@@ -111,7 +141,15 @@ pub enum TypeRule {
     /// These operands, results and typed attributes all have one type.
     Same(&'static [&'static str]),
     /// `Derived(target, source, map)`: the type of `target` is `map` of the type of `source`.
-    Derived(&'static str, &'static str, fn(&Context, &Type) -> Option<Type>),
+    Derived(
+        &'static str,
+        &'static str,
+        fn(&Context, &Type) -> Option<Type>,
+    ),
     /// Like [`TypeRule::Derived`], but only the parser uses it.
-    Assumed(&'static str, &'static str, fn(&Context, &Type) -> Option<Type>),
+    Assumed(
+        &'static str,
+        &'static str,
+        fn(&Context, &Type) -> Option<Type>,
+    ),
 }

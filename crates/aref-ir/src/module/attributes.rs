@@ -29,7 +29,8 @@ impl Module {
 
     /// Whether a unit attribute is there, or a bool attribute is true.
     pub fn flag(&self, op: Op, name: &str) -> bool {
-        self.int_attr(op, name).map_or_else(|| self.attr(op, name).is_some(), |value| value != 0)
+        self.int_attr(op, name)
+            .map_or_else(|| self.attr(op, name).is_some(), |value| value != 0)
     }
 
     /// Replaces all of its attributes.
@@ -40,19 +41,27 @@ impl Module {
     /// Adds or replaces one attribute.
     pub fn set_attr(&mut self, op: Op, name: &str, value: Attr) {
         if self.attr(op, name) != Some(&value) {
-            self.set_attrs(op, self.attrs(op).with(&self.context, [NamedAttr::new(name, value)]));
+            self.set_attrs(
+                op,
+                self.attrs(op)
+                    .with(&self.context, [NamedAttr::new(name, value)]),
+            );
         }
     }
 
     /// Removes one attribute, if it is there.
     pub fn remove_attr(&mut self, op: Op, name: &str) {
-        self.ops[op].attrs = self.attrs(op).filtered(&self.context, |entry| entry.name() != name);
+        self.ops[op].attrs = self
+            .attrs(op)
+            .filtered(&self.context, |entry| entry.name() != name);
     }
 
     /// The attribute that `value` holds, if it is the result of a constant op.
     #[inline]
     pub fn constant(&self, value: Value) -> Option<&Attr> {
-        self.defining_op(value).filter(|&op| self.has(op, Traits::CONSTANT)).and_then(|op| self.attr(op, "value"))
+        self.defining_op(value)
+            .filter(|&op| self.has(op, Traits::CONSTANT))
+            .and_then(|op| self.attr(op, "value"))
     }
 
     /// The name of an op that defines a symbol.
@@ -62,8 +71,13 @@ impl Module {
 
     #[inline]
     pub(super) fn without_defaults(&self, name: &OpName, attrs: Dictionary) -> Dictionary {
-        let Some(decl) = name.decl().filter(|decl| !decl.attrs.is_empty()) else { return attrs };
-        let is_implied = |entry: &NamedAttr| decl.attr(entry.name()).is_some_and(|attr| attr.implies(entry.value()));
+        let Some(decl) = name.decl().filter(|decl| !decl.attrs.is_empty()) else {
+            return attrs;
+        };
+        let is_implied = |entry: &NamedAttr| {
+            decl.attr(entry.name())
+                .is_some_and(|attr| attr.implies(entry.value()))
+        };
         if attrs.entries().iter().any(is_implied) {
             attrs.filtered(&self.context, |entry| !is_implied(entry))
         } else {

@@ -33,11 +33,19 @@ impl Module {
     /// A copy of `root` and all that is in it, in no block yet. `mapping` learns the copy of each value.
     pub fn clone_op(&mut self, root: Op, mapping: &mut Mapping) -> Op {
         let originals: SmallVec<[Op; 4]> = self.pre_order(root).collect();
-        let copies: SmallVec<[Op; 4]> = originals.iter().map(|&op| self.clone_shell(op, mapping)).collect();
+        let copies: SmallVec<[Op; 4]> = originals
+            .iter()
+            .map(|&op| self.clone_shell(op, mapping))
+            .collect();
         // Operands and branches come last, since they may refer to what stands later.
         for (&original, &copy) in originals.iter().zip(&copies) {
             let operands = self.grouped_operands(original);
-            self.replace_slots(copy, operands.into_iter().map(|(group, value)| (group, mapping.value(value))));
+            self.replace_slots(
+                copy,
+                operands
+                    .into_iter()
+                    .map(|(group, value)| (group, mapping.value(value))),
+            );
             for index in 0..self.successors(copy).len() {
                 self.set_successor(copy, index, mapping.block(self.successors(original)[index]));
             }
@@ -50,8 +58,10 @@ impl Module {
 
     /// A copy of `op` with no operands, whose blocks have their arguments but no ops.
     fn clone_shell(&mut self, op: Op, mapping: &mut Mapping) -> Op {
-        let results: SmallVec<[_; 2]> =
-            self.result_groups(op).zip(self.results(op).map(|result| self.ty(result).clone())).collect();
+        let results: SmallVec<[_; 2]> = self
+            .result_groups(op)
+            .zip(self.results(op).map(|result| self.ty(result).clone()))
+            .collect();
         let regions: SmallVec<[_; 2]> = self.regions(op).map(|_| self.create_region()).collect();
         for (original, &region) in self.regions(op).zip(&regions) {
             for block in self.blocks(original).collect::<SmallVec<[_; 2]>>() {
@@ -63,11 +73,23 @@ impl Module {
                 }
             }
         }
-        let (name, attrs, successors) =
-            (self.op_name(op).clone(), self.attrs(op).clone(), self.successors(op).to_vec());
-        let copy =
-            self.assemble(name, self.loc(op), attrs, std::iter::empty(), results.into_iter(), &regions, &successors);
-        mapping.values.extend(self.results(op).zip(self.results(copy)));
+        let (name, attrs, successors) = (
+            self.op_name(op).clone(),
+            self.attrs(op).clone(),
+            self.successors(op).to_vec(),
+        );
+        let copy = self.assemble(
+            name,
+            self.loc(op),
+            attrs,
+            std::iter::empty(),
+            results.into_iter(),
+            &regions,
+            &successors,
+        );
+        mapping
+            .values
+            .extend(self.results(op).zip(self.results(copy)));
         copy
     }
 }

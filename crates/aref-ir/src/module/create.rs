@@ -6,7 +6,8 @@ use super::{BlockData, OpData, RegionData, ValueData};
 use crate::decl::{ValueDecl, positional_groups};
 use crate::handles::Span;
 use crate::{
-    Attr, Block, Dictionary, Handle, InsertPoint, Loc, Module, NamedAttr, Op, OpName, Region, Type, Value, ValueDef,
+    Attr, Block, Dictionary, Handle, InsertPoint, Loc, Module, NamedAttr, Op, OpName, Region, Type,
+    Value, ValueDef,
 };
 
 /// One of the operands or results that an op declares: by name, or by its index in the declaration.
@@ -29,7 +30,10 @@ impl Role {
     #[inline]
     pub(crate) fn group(self, declared: &[ValueDecl]) -> Option<u8> {
         match self {
-            Self::Named(name) => declared.iter().position(|decl| decl.name == name).map(|group| group as u8),
+            Self::Named(name) => declared
+                .iter()
+                .position(|decl| decl.name == name)
+                .map(|group| group as u8),
             Self::Group(group) => Some(group),
         }
     }
@@ -92,15 +96,23 @@ impl OpSpec {
     /// Appends operands by position.
     #[inline]
     pub fn operands(mut self, values: impl IntoIterator<Item = Value>) -> Self {
-        values.into_iter().for_each(|value| self.0.operands.push((None, value)));
+        values
+            .into_iter()
+            .for_each(|value| self.0.operands.push((None, value)));
         self
     }
 
     /// Appends operands to `role`. An `Option` will do for an optional one.
     #[inline]
-    pub fn operands_in(mut self, role: impl Into<Role>, values: impl IntoIterator<Item = Value>) -> Self {
+    pub fn operands_in(
+        mut self,
+        role: impl Into<Role>,
+        values: impl IntoIterator<Item = Value>,
+    ) -> Self {
         let role = Some(role.into());
-        values.into_iter().for_each(|value| self.0.operands.push((role, value)));
+        values
+            .into_iter()
+            .for_each(|value| self.0.operands.push((role, value)));
         self
     }
 
@@ -119,15 +131,23 @@ impl OpSpec {
     /// Appends results by position.
     #[inline]
     pub fn results(mut self, types: impl IntoIterator<Item = Type>) -> Self {
-        types.into_iter().for_each(|ty| self.0.results.push((None, ty)));
+        types
+            .into_iter()
+            .for_each(|ty| self.0.results.push((None, ty)));
         self
     }
 
     /// Appends results to `role`.
     #[inline]
-    pub fn results_in(mut self, role: impl Into<Role>, types: impl IntoIterator<Item = Type>) -> Self {
+    pub fn results_in(
+        mut self,
+        role: impl Into<Role>,
+        types: impl IntoIterator<Item = Type>,
+    ) -> Self {
         let role = Some(role.into());
-        types.into_iter().for_each(|ty| self.0.results.push((role, ty)));
+        types
+            .into_iter()
+            .for_each(|ty| self.0.results.push((role, ty)));
         self
     }
 
@@ -174,14 +194,29 @@ impl Module {
     /// # Panics
     /// If `spec` names a role that the op does not declare.
     pub fn create(&mut self, mut spec: OpSpec) -> Op {
-        let Parts { name, loc, operands, results, attrs, added_attrs, regions, successors } = &mut *spec.0;
+        let Parts {
+            name,
+            loc,
+            operands,
+            results,
+            attrs,
+            added_attrs,
+            regions,
+            successors,
+        } = &mut *spec.0;
         let name = match name {
             SpecName::Resolved(name) => name.clone(),
-            SpecName::Text(text) => {
-                self.context.registry().op(text).map_or_else(|| OpName::Unknown((*text).into()), OpName::Declared)
-            }
+            SpecName::Text(text) => self
+                .context
+                .registry()
+                .op(text)
+                .map_or_else(|| OpName::Unknown((*text).into()), OpName::Declared),
         };
-        let operands = grouped(&name, name.decl().map_or(&[], |decl| decl.operands), operands);
+        let operands = grouped(
+            &name,
+            name.decl().map_or(&[], |decl| decl.operands),
+            operands,
+        );
         let results = grouped(&name, name.decl().map_or(&[], |decl| decl.results), results);
         let attrs = if added_attrs.is_empty() {
             std::mem::take(attrs)
@@ -210,10 +245,19 @@ impl Module {
             (self.values.len(), self.regions.len(), self.successors.len());
         for (index, (group, ty)) in results.enumerate() {
             let def = ValueDef::Result(op, index as u32);
-            self.values.push(ValueData { ty, def, newest_use: None, group, loc });
+            self.values.push(ValueData {
+                ty,
+                def,
+                newest_use: None,
+                group,
+                loc,
+            });
         }
         for &donor in regions {
-            let region = self.regions.push(RegionData { owner: Some(op), ..RegionData::default() });
+            let region = self.regions.push(RegionData {
+                owner: Some(op),
+                ..RegionData::default()
+            });
             self.move_blocks(donor, region);
         }
         self.successors.extend_from_slice(successors);
@@ -254,7 +298,13 @@ impl Module {
     /// One more argument of `block`.
     pub fn add_argument(&mut self, block: Block, ty: Type, loc: Loc) -> Value {
         let def = ValueDef::Argument(block, self.blocks[block].arguments.len() as u32);
-        let value = self.values.push(ValueData { ty, def, newest_use: None, group: 0, loc });
+        let value = self.values.push(ValueData {
+            ty,
+            def,
+            newest_use: None,
+            group: 0,
+            loc,
+        });
         self.blocks[block].arguments.push(value);
         value
     }
@@ -262,8 +312,13 @@ impl Module {
     /// Removes the arguments of `block` whose index `keep` refuses. Nothing may use them any more.
     pub fn retain_arguments(&mut self, block: Block, mut keep: impl FnMut(usize) -> bool) {
         let all = std::mem::take(&mut self.blocks[block].arguments);
-        for (_, value) in all.into_iter().enumerate().filter(|(index, _)| keep(*index)) {
-            self.values[value].def = ValueDef::Argument(block, self.blocks[block].arguments.len() as u32);
+        for (_, value) in all
+            .into_iter()
+            .enumerate()
+            .filter(|(index, _)| keep(*index))
+        {
+            self.values[value].def =
+                ValueDef::Argument(block, self.blocks[block].arguments.len() as u32);
             self.blocks[block].arguments.push(value);
         }
     }
@@ -276,7 +331,10 @@ fn grouped<'a, T, const N: usize>(
     declared: &[ValueDecl],
     items: &'a mut SmallVec<[(Option<Role>, T); N]>,
 ) -> impl Iterator<Item = (u8, T)> + use<'a, T, N> {
-    let group_of = |role: Role| role.group(declared).unwrap_or_else(|| panic!("'{}' has no {role:?}", name.as_str()));
+    let group_of = |role: Role| {
+        role.group(declared)
+            .unwrap_or_else(|| panic!("'{}' has no {role:?}", name.as_str()))
+    };
     let by_position = positional_groups(declared, items.len());
     for ((role, _), guess) in items.iter_mut().zip(by_position) {
         *role = Some(Role::Group(role.map_or(guess, group_of)));

@@ -12,8 +12,14 @@ impl Module {
             Effects::Listed(effects) => effects,
             Effects::Computed(choose) => choose(self, op),
         };
-        let is_present = move |role| !self.operands_in(op, role).is_empty() || !self.results_in(op, role).is_empty();
-        Some(effects.iter().filter(move |effect| effect.role.is_none_or(is_present)))
+        let is_present = move |role| {
+            !self.operands_in(op, role).is_empty() || !self.results_in(op, role).is_empty()
+        };
+        Some(
+            effects
+                .iter()
+                .filter(move |effect| effect.role.is_none_or(is_present)),
+        )
     }
 
     /// The kinds of effect that `op` has, with those of nested ops if it has [`Traits::RECURSIVE_EFFECTS`].
@@ -25,7 +31,10 @@ impl Module {
             return self.own_effect_kinds(op);
         }
         let (mut kinds, mut walk) = (EffectKinds::empty(), Walk::new(op));
-        while let Some(inner) = walk.next_entered(self).filter(|_| !kinds.contains(EffectKinds::WRITE)) {
+        while let Some(inner) = walk
+            .next_entered(self)
+            .filter(|_| !kinds.contains(EffectKinds::WRITE))
+        {
             kinds |= self.own_effect_kinds(inner);
             if !self.has(inner, Traits::RECURSIVE_EFFECTS) {
                 walk.skip_nested();
@@ -37,8 +46,11 @@ impl Module {
     /// Whether `op` could go if nothing used its results: it at most reads, or allocates what it returns.
     #[inline]
     pub fn is_removable(&self, op: Op) -> bool {
-        let is_pinned = self.decl(op).is_none_or(|decl| decl.traits.intersects(Traits::TERMINATOR | Traits::SYMBOL));
-        !is_pinned && (EffectKinds::READ | EffectKinds::ALLOCATE_RESULT).contains(self.effect_kinds(op))
+        let is_pinned = self
+            .decl(op)
+            .is_none_or(|decl| decl.traits.intersects(Traits::TERMINATOR | Traits::SYMBOL));
+        !is_pinned
+            && (EffectKinds::READ | EffectKinds::ALLOCATE_RESULT).contains(self.effect_kinds(op))
     }
 
     /// Whether nothing uses `op` and it [is removable](Module::is_removable).
@@ -49,16 +61,31 @@ impl Module {
 
     #[inline]
     fn own_effect_kinds(&self, op: Op) -> EffectKinds {
-        if let Some(OpDecl { effects: Effects::Listed([]), .. }) = self.decl(op) {
+        if let Some(OpDecl {
+            effects: Effects::Listed([]),
+            ..
+        }) = self.decl(op)
+        {
             return EffectKinds::empty();
         }
-        let Some(effects) = self.own_effects(op) else { return EffectKinds::all() };
+        let Some(effects) = self.own_effects(op) else {
+            return EffectKinds::all();
+        };
         let allocates = |role| {
-            let is_allocation = |effect: &Effect| effect.kind == EffectKinds::ALLOCATE && effect.role == Some(role);
-            !self.results_in(op, role).is_empty() && self.own_effects(op).is_some_and(|mut all| all.any(is_allocation))
+            let is_allocation =
+                |effect: &Effect| effect.kind == EffectKinds::ALLOCATE && effect.role == Some(role);
+            !self.results_in(op, role).is_empty()
+                && self
+                    .own_effects(op)
+                    .is_some_and(|mut all| all.any(is_allocation))
         };
         effects.fold(EffectKinds::empty(), |kinds, effect| {
-            kinds | if effect.role.is_some_and(allocates) { EffectKinds::ALLOCATE_RESULT } else { effect.kind }
+            kinds
+                | if effect.role.is_some_and(allocates) {
+                    EffectKinds::ALLOCATE_RESULT
+                } else {
+                    effect.kind
+                }
         })
     }
 }

@@ -18,7 +18,11 @@ struct Renumbering<H> {
 
 impl<H: Handle> Renumbering<H> {
     fn starting_at(first_copy: usize) -> Self {
-        Self { originals: Vec::new(), copies: SideTable::default(), first_copy }
+        Self {
+            originals: Vec::new(),
+            copies: SideTable::default(),
+            first_copy,
+        }
     }
 
     #[inline]
@@ -60,20 +64,25 @@ impl Module {
             from.regions(op).for_each(|region| regions.add(region));
             for block in from.regions(op).flat_map(|region| from.blocks(region)) {
                 blocks.add(block);
-                from.arguments(block).iter().for_each(|&argument| values.add(argument));
+                from.arguments(block)
+                    .iter()
+                    .for_each(|&argument| values.add(argument));
             }
         }
 
         // A use list may also run through ops that are in no block, which are not copied.
         let copied_use = |start: Option<Slot>, next: fn(&Link) -> Option<Slot>| {
-            std::iter::successors(start, |&slot| next(&from.links[slot])).find_map(|slot| slots.optional(Some(slot)))
+            std::iter::successors(start, |&slot| next(&from.links[slot]))
+                .find_map(|slot| slots.optional(Some(slot)))
         };
         let mut locations = FxHashMap::default();
         self.reserve(ops.originals.len());
         for data in ops.originals.iter().map(|&op| &from.ops[op]) {
             let first_successor = self.successors.len() as u32;
-            let successors = &from.successors[data.successors.0 as usize..data.successors.1 as usize];
-            self.successors.extend(successors.iter().map(|&block| blocks.get(block)));
+            let successors =
+                &from.successors[data.successors.0 as usize..data.successors.1 as usize];
+            self.successors
+                .extend(successors.iter().map(|&block| blocks.get(block)));
             let block = blocks.optional(data.block);
             let copy = OpData {
                 loc: self.import_location(from, data.loc, &mut locations),
@@ -91,9 +100,10 @@ impl Module {
         for data in values.originals.iter().map(|&value| &from.values[value]) {
             let (def, loc) = match data.def {
                 ValueDef::Result(op, index) => (ValueDef::Result(ops.get(op), index), Loc::UNKNOWN),
-                ValueDef::Argument(block, index) => {
-                    (ValueDef::Argument(blocks.get(block), index), self.import_location(from, data.loc, &mut locations))
-                }
+                ValueDef::Argument(block, index) => (
+                    ValueDef::Argument(blocks.get(block), index),
+                    self.import_location(from, data.loc, &mut locations),
+                ),
             };
             self.values.push(ValueData {
                 def,
@@ -103,26 +113,55 @@ impl Module {
             });
         }
         for &slot in &slots.originals {
-            let Link { owner, newer, older, group } = from.links[slot];
-            let (newer, older) = (copied_use(newer, |link| link.newer), copied_use(older, |link| link.older));
+            let Link {
+                owner,
+                newer,
+                older,
+                group,
+            } = from.links[slot];
+            let (newer, older) = (
+                copied_use(newer, |link| link.newer),
+                copied_use(older, |link| link.older),
+            );
             self.operands.push(values.get(from.operands[slot]));
-            self.links.push(Link { owner: ops.get(owner), newer, older, group });
+            self.links.push(Link {
+                owner: ops.get(owner),
+                newer,
+                older,
+                group,
+            });
         }
-        self.blocks.items.extend(blocks.originals.iter().map(|&block| &from.blocks[block]).map(|data| BlockData {
-            arguments: data.arguments.iter().map(|&argument| values.get(argument)).collect(),
-            first: ops.optional(data.first),
-            last: ops.optional(data.last),
-            region: regions.optional(data.region),
-            previous: blocks.optional(data.previous),
-            next: blocks.optional(data.next),
-        }));
-        self.regions.items.extend(regions.originals.iter().map(|&region| &from.regions[region]).map(|data| {
-            RegionData {
-                first: blocks.optional(data.first),
-                last: blocks.optional(data.last),
-                owner: ops.optional(data.owner),
-            }
-        }));
-        roots.iter().for_each(|&root| self.insert(ops.get(root), point));
+        self.blocks.items.extend(
+            blocks
+                .originals
+                .iter()
+                .map(|&block| &from.blocks[block])
+                .map(|data| BlockData {
+                    arguments: data
+                        .arguments
+                        .iter()
+                        .map(|&argument| values.get(argument))
+                        .collect(),
+                    first: ops.optional(data.first),
+                    last: ops.optional(data.last),
+                    region: regions.optional(data.region),
+                    previous: blocks.optional(data.previous),
+                    next: blocks.optional(data.next),
+                }),
+        );
+        self.regions.items.extend(
+            regions
+                .originals
+                .iter()
+                .map(|&region| &from.regions[region])
+                .map(|data| RegionData {
+                    first: blocks.optional(data.first),
+                    last: blocks.optional(data.last),
+                    owner: ops.optional(data.owner),
+                }),
+        );
+        roots
+            .iter()
+            .for_each(|&root| self.insert(ops.get(root), point));
     }
 }

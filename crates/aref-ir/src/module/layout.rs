@@ -140,13 +140,19 @@ impl Module {
     /// # Panics
     /// If `point` is beside an op that is in no block.
     pub fn insert(&mut self, op: Op, point: InsertPoint) {
-        if matches!(point, InsertPoint::Before(anchor) | InsertPoint::After(anchor) if anchor == op) {
+        if matches!(point, InsertPoint::Before(anchor) | InsertPoint::After(anchor) if anchor == op)
+        {
             return;
         }
         self.detach(op);
-        let block_of = |anchor| self.block(anchor).expect("the insertion point is in a block");
+        let block_of = |anchor| {
+            self.block(anchor)
+                .expect("the insertion point is in a block")
+        };
         let (block, previous, next) = match point {
-            InsertPoint::Before(anchor) => (block_of(anchor), self.previous_op(anchor), Some(anchor)),
+            InsertPoint::Before(anchor) => {
+                (block_of(anchor), self.previous_op(anchor), Some(anchor))
+            }
             InsertPoint::After(anchor) => (block_of(anchor), Some(anchor), self.next_op(anchor)),
             InsertPoint::Start(block) => (block, None, self.first_op(block)),
             InsertPoint::End(block) => (block, self.last_op(block), None),
@@ -201,7 +207,10 @@ impl Module {
 
     fn detach_block(&mut self, block: Block) {
         if let Some(region) = self.blocks[block].region.take() {
-            let (previous, next) = (self.blocks[block].previous.take(), self.blocks[block].next.take());
+            let (previous, next) = (
+                self.blocks[block].previous.take(),
+                self.blocks[block].next.take(),
+            );
             self.join_blocks(region, previous, next);
         }
     }
@@ -233,7 +242,9 @@ impl Module {
     /// room for n² numbers, which costs a logarithmic number of steps per insertion over time.
     #[inline]
     fn assign_order(&mut self, op: Op) {
-        let base = self.previous_op(op).map_or(0, |previous| self.ops[previous].order);
+        let base = self
+            .previous_op(op)
+            .map_or(0, |previous| self.ops[previous].order);
         let (mut count, mut bound) = (1, self.next_op(op));
         let step = loop {
             let Some(next) = bound else { break STRIDE };

@@ -27,7 +27,10 @@ pub use walk::{Visit, Walk};
 use crate::decl::{OpDecl, Traits};
 use crate::handles::{Arena, Slot, Span};
 use crate::location::LocationTable;
-use crate::{Block, Context, Diagnostic, Dictionary, Loc, Op, Region, Regions, Source, Type, Value, Values, builtin};
+use crate::{
+    Block, Context, Diagnostic, Dictionary, Loc, Op, Region, Regions, Source, Type, Value, Values,
+    builtin,
+};
 
 /// A tree of ops under one `builtin.module`.
 #[derive(Clone)]
@@ -154,13 +157,22 @@ impl Module {
         };
         let region = module.create_region();
         module.add_block(region);
-        module.root = Some(module.create(OpSpec::new(builtin::MODULE, Loc::UNKNOWN).region(region)));
+        module.root =
+            Some(module.create(OpSpec::new(builtin::MODULE, Loc::UNKNOWN).region(region)));
         module
     }
 
     /// An empty module for what will be read from these bytes of `source`.
-    pub fn with_source(context: &Context, source: &Arc<Source>, source_range: Range<usize>) -> Self {
-        Self { source: Some(Arc::clone(source)), source_range, ..Self::new(context) }
+    pub fn with_source(
+        context: &Context,
+        source: &Arc<Source>,
+        source_range: Range<usize>,
+    ) -> Self {
+        Self {
+            source: Some(Arc::clone(source)),
+            source_range,
+            ..Self::new(context)
+        }
     }
 
     /// Makes room for about this many more ops.
@@ -238,13 +250,15 @@ impl Module {
     /// Whether it is known to have `traits`. An unregistered op is known to have none.
     #[inline]
     pub fn has(&self, op: Op, traits: Traits) -> bool {
-        self.decl(op).is_some_and(|decl| decl.traits.contains(traits))
+        self.decl(op)
+            .is_some_and(|decl| decl.traits.contains(traits))
     }
 
     /// Whether it may have `traits`. An unregistered op may have any.
     #[inline]
     pub fn may_have(&self, op: Op, traits: Traits) -> bool {
-        self.decl(op).is_none_or(|decl| decl.traits.contains(traits))
+        self.decl(op)
+            .is_none_or(|decl| decl.traits.contains(traits))
     }
 
     /// Where it comes from.
@@ -276,14 +290,18 @@ impl Module {
     /// If it has too few.
     #[inline]
     pub fn result(&self, op: Op, index: usize) -> Value {
-        self.results(op).get(index).expect("the op has that many results")
+        self.results(op)
+            .get(index)
+            .expect("the op has that many results")
     }
 
     /// Its results in `role`: none if it has no such role.
     #[inline]
     pub fn results_in(&self, op: Op, role: impl Into<Role>) -> Values {
         let all = self.results(op).range();
-        let group = role.into().group(self.decl(op).map_or(&[], |decl| decl.results));
+        let group = role
+            .into()
+            .group(self.decl(op).map_or(&[], |decl| decl.results));
         let within = group_range(&self.values.items[all.clone()], group, |value| value.group);
         Span::new(all.start + within.start..all.start + within.end)
     }
@@ -333,7 +351,9 @@ impl Module {
     /// An error at `loc`.
     #[cold]
     pub fn error_at(&self, loc: Loc, message: impl fmt::Display) -> Diagnostic {
-        Diagnostic::error(message).at(self.position(loc)).with_origin(self.origin(loc))
+        Diagnostic::error(message)
+            .at(self.position(loc))
+            .with_origin(self.origin(loc))
     }
 }
 
@@ -376,7 +396,8 @@ impl Module {
 
     /// An argument's own location, or that of a result's op.
     pub fn value_loc(&self, value: Value) -> Loc {
-        self.defining_op(value).map_or(self.values[value].loc, |op| self.loc(op))
+        self.defining_op(value)
+            .map_or(self.values[value].loc, |op| self.loc(op))
     }
 
     /// Changes where a block's argument comes from.
@@ -393,14 +414,23 @@ impl Module {
 
 impl fmt::Debug for Module {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Module").field("source", &self.source).finish_non_exhaustive()
+        f.debug_struct("Module")
+            .field("source", &self.source)
+            .finish_non_exhaustive()
     }
 }
 
 /// Where `group` stands among `items`, which are sorted by group.
 #[inline]
-fn group_range<T>(items: &[T], group: Option<u8>, group_of: impl Fn(&T) -> u8) -> std::ops::Range<usize> {
+fn group_range<T>(
+    items: &[T],
+    group: Option<u8>,
+    group_of: impl Fn(&T) -> u8,
+) -> std::ops::Range<usize> {
     let Some(group) = group else { return 0..0 };
-    let start = items.iter().take_while(|item| group_of(item) < group).count();
+    let start = items
+        .iter()
+        .take_while(|item| group_of(item) < group)
+        .count();
     start..start + items[start..].partition_point(|item| group_of(item) == group)
 }

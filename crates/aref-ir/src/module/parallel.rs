@@ -27,16 +27,24 @@ impl Module {
     ///
     /// Returns `None` without calling it unless `root` is the root of a large module that holds only isolated ops, and
     /// the context is [multithreaded](crate::Context::multithreaded).
-    pub fn read_in_parallel<T: Send>(&self, root: Op, read: impl Fn(&[Op]) -> T + Sync + Send) -> Option<Vec<T>> {
+    pub fn read_in_parallel<T: Send>(
+        &self,
+        root: Op,
+        read: impl Fn(&[Op]) -> T + Sync + Send,
+    ) -> Option<Vec<T>> {
         if root != self.root() || self.ops.len() < FEWEST_OPS || !self.context.is_multithreaded() {
             return None;
         }
-        let functions: Vec<Op> =
-            self.children(root).map(|op| self.stands_alone(op).then_some(op)).collect::<Option<_>>()?;
+        let functions: Vec<Op> = self
+            .children(root)
+            .map(|op| self.stands_alone(op).then_some(op))
+            .collect::<Option<_>>()?;
         if functions.len() < 2 || rayon::current_num_threads() < 2 {
             return None;
         }
-        let run = functions.len().div_ceil(rayon::current_num_threads() * RUNS_PER_THREAD);
+        let run = functions
+            .len()
+            .div_ceil(rayon::current_num_threads() * RUNS_PER_THREAD);
         Some(functions.par_chunks(run).map(read).collect())
     }
 
@@ -51,7 +59,10 @@ impl Module {
     ) -> Option<Vec<T>> {
         let changed = self.read_in_parallel(root, |functions| {
             let context = self.context.clone().multithreaded(false);
-            let mut part = Module { source: self.source.clone(), ..Module::new(&context) };
+            let mut part = Module {
+                source: self.source.clone(),
+                ..Module::new(&context)
+            };
             part.set_attrs(part.root(), self.attrs(root).clone());
             part.import(self, functions, InsertPoint::End(part.body()));
             change(&mut part).map(|report| (part, report))
@@ -62,7 +73,11 @@ impl Module {
             self.erase(old);
         }
         for part in parts {
-            self.import(&part, &Vec::from_iter(part.ops(part.body())), InsertPoint::End(body));
+            self.import(
+                &part,
+                &Vec::from_iter(part.ops(part.body())),
+                InsertPoint::End(body),
+            );
         }
         Some(reports)
     }

@@ -41,8 +41,14 @@ impl Module {
     /// The indices of its operands in `role`: none if it has no such role.
     #[inline]
     pub fn operand_range(&self, op: Op, role: impl Into<Role>) -> Range<usize> {
-        let group = role.into().group(self.decl(op).map_or(&[], |decl| decl.operands));
-        group_range(&self.links.items[self.ops[op].operands.range()], group, |link| link.group)
+        let group = role
+            .into()
+            .group(self.decl(op).map_or(&[], |decl| decl.operands));
+        group_range(
+            &self.links.items[self.ops[op].operands.range()],
+            group,
+            |link| link.group,
+        )
     }
 
     /// Its operands in `role`: none if it has no such role.
@@ -60,7 +66,9 @@ impl Module {
     /// For each operand, the index of the declared operand that it belongs to.
     #[inline]
     pub fn operand_groups(&self, op: Op) -> impl ExactSizeIterator<Item = u8> {
-        self.links.items[self.ops[op].operands.range()].iter().map(|link| link.group)
+        self.links.items[self.ops[op].operands.range()]
+            .iter()
+            .map(|link| link.group)
     }
 
     /// For each result, the index of the declared result that it belongs to.
@@ -74,16 +82,25 @@ impl Module {
     /// # Panics
     /// If `op` has too few.
     pub fn set_operand(&mut self, op: Op, index: usize, value: Value) {
-        let slot = self.ops[op].operands.get(index).expect("the op has that many operands");
+        let slot = self.ops[op]
+            .operands
+            .get(index)
+            .expect("the op has that many operands");
         self.relink(slot, value);
     }
 
     /// Replaces all operands, by position. If their number changes, so may their roles.
     pub fn set_operands(&mut self, op: Op, values: &[Value]) {
         if values.len() == self.operands(op).len() {
-            return self.ops[op].operands.zip(values).for_each(|(slot, &value)| self.relink(slot, value));
+            return self.ops[op]
+                .operands
+                .zip(values)
+                .for_each(|(slot, &value)| self.relink(slot, value));
         }
-        let groups = positional_groups(self.decl(op).map_or(&[], |decl| decl.operands), values.len());
+        let groups = positional_groups(
+            self.decl(op).map_or(&[], |decl| decl.operands),
+            values.len(),
+        );
         self.replace_slots(op, groups.zip(values.iter().copied()));
     }
 
@@ -97,7 +114,9 @@ impl Module {
         let group = group.unwrap_or_else(|| panic!("'{}' has no {role:?}", self.name(op)));
         let range = self.operand_range(op, role);
         if range.len() == values.len() {
-            return range.zip(values).for_each(|(index, &value)| self.set_operand(op, index, value));
+            return range
+                .zip(values)
+                .for_each(|(index, &value)| self.set_operand(op, index, value));
         }
         let mut all = self.grouped_operands(op);
         all.drain(range.clone());
@@ -108,7 +127,11 @@ impl Module {
     /// Removes the operands whose index `keep` refuses. The others keep their roles.
     pub fn retain_operands(&mut self, op: Op, mut keep: impl FnMut(usize) -> bool) {
         let all = self.grouped_operands(op).into_iter().enumerate();
-        self.replace_slots(op, all.filter(|(index, _)| keep(*index)).map(|(_, operand)| operand));
+        self.replace_slots(
+            op,
+            all.filter(|(index, _)| keep(*index))
+                .map(|(_, operand)| operand),
+        );
     }
 
     /// The uses of `value`, newest first.
@@ -131,7 +154,9 @@ impl Module {
     /// Whether exactly one operand is `value`.
     #[inline]
     pub fn has_one_use(&self, value: Value) -> bool {
-        self.values[value].newest_use.is_some_and(|slot| self.links[slot].older.is_none())
+        self.values[value]
+            .newest_use
+            .is_some_and(|slot| self.links[slot].older.is_none())
     }
 
     /// Whether anything uses a result of `op`.
@@ -146,7 +171,12 @@ impl Module {
     }
 
     /// Makes the uses of `old` that `accept` picks uses of `new`.
-    pub fn replace_uses_if(&mut self, old: Value, new: Value, mut accept: impl FnMut(&Module, Use) -> bool) {
+    pub fn replace_uses_if(
+        &mut self,
+        old: Value,
+        new: Value,
+        mut accept: impl FnMut(&Module, Use) -> bool,
+    ) {
         let mut cursor = self.values[old].newest_use.filter(|_| old != new);
         while let Some(slot) = cursor {
             cursor = self.links[slot].older;
@@ -158,25 +188,41 @@ impl Module {
 
     #[inline]
     fn use_slots(&self, value: Value) -> impl Iterator<Item = Slot> {
-        std::iter::successors(self.values[value].newest_use, |&slot| self.links[slot].older)
+        std::iter::successors(self.values[value].newest_use, |&slot| {
+            self.links[slot].older
+        })
     }
 
     #[inline]
     fn use_in(&self, slot: Slot) -> Use {
         let op = self.links[slot].owner;
-        Use { op, index: slot.index() - self.ops[op].operands.range().start }
+        Use {
+            op,
+            index: slot.index() - self.ops[op].operands.range().start,
+        }
     }
 
     pub(super) fn grouped_operands(&self, op: Op) -> SmallVec<[(u8, Value); 8]> {
-        self.operand_groups(op).zip(self.operands(op).iter().copied()).collect()
+        self.operand_groups(op)
+            .zip(self.operands(op).iter().copied())
+            .collect()
     }
 
     #[inline]
-    pub(super) fn add_slots(&mut self, owner: Op, operands: impl Iterator<Item = (u8, Value)>) -> Span<Slot> {
+    pub(super) fn add_slots(
+        &mut self,
+        owner: Op,
+        operands: impl Iterator<Item = (u8, Value)>,
+    ) -> Span<Slot> {
         let start = self.operands.len();
         for (group, value) in operands {
             let slot = self.operands.push(value);
-            self.links.push(Link { owner, newer: None, older: None, group });
+            self.links.push(Link {
+                owner,
+                newer: None,
+                older: None,
+                group,
+            });
             self.link(slot);
         }
         Span::new(start..self.operands.len())

@@ -31,7 +31,10 @@ enum State {
 impl Walk {
     /// A walk that starts by entering `root` and ends by exiting it.
     pub fn new(root: Op) -> Self {
-        Self { root, state: State::Before(Visit::Enter(root)) }
+        Self {
+            root,
+            state: State::Before(Visit::Enter(root)),
+        }
     }
 
     /// The next step.
@@ -97,7 +100,9 @@ impl Module {
 
     /// The ops directly in the regions of `op`.
     pub fn children(&self, op: Op) -> impl Iterator<Item = Op> {
-        self.regions(op).flat_map(|region| self.blocks(region)).flat_map(|block| self.ops(block))
+        self.regions(op)
+            .flat_map(|region| self.blocks(region))
+            .flat_map(|block| self.ops(block))
     }
 
     #[inline]
@@ -113,9 +118,13 @@ impl Module {
     /// Enters the first op of `owner` in or after `region` that is past the block `after`, or else exits `owner`.
     #[inline]
     fn enter_from(&self, owner: Op, region: Option<Region>, mut after: Option<Block>) -> Visit {
-        let Some(region) = region else { return Visit::Exit(owner) };
+        let Some(region) = region else {
+            return Visit::Exit(owner);
+        };
         for region in (region.index()..self.regions(owner).range().end).map(Region::from_index) {
-            let first = after.take().map_or(self.entry(region), |block| self.next_block(block));
+            let first = after
+                .take()
+                .map_or(self.entry(region), |block| self.next_block(block));
             let mut blocks = std::iter::successors(first, |&block| self.next_block(block));
             if let Some(op) = blocks.find_map(|block| self.first_op(block)) {
                 return Visit::Enter(op);

@@ -33,7 +33,12 @@ pub struct Argument {
 impl Argument {
     /// An argument that was written as a name alone.
     pub fn new(name: OperandRef, ty: Type) -> Self {
-        Self { name, ty, attrs: Dictionary::default(), loc: Loc::at_offset(name.start as usize) }
+        Self {
+            name,
+            ty,
+            attrs: Dictionary::default(),
+            loc: Loc::at_offset(name.start as usize),
+        }
     }
 }
 
@@ -82,9 +87,16 @@ impl OpDraft {
     ///
     /// # Panics
     /// If the op declares no such operand.
-    pub fn add_operands(&mut self, role: &'static str, operands: impl IntoIterator<Item = OperandRef>) {
-        let group = Role::Named(role).group(self.decl.operands).unwrap_or_else(|| self.no_such(role));
-        self.operands.extend(operands.into_iter().map(|operand| (group, operand)));
+    pub fn add_operands(
+        &mut self,
+        role: &'static str,
+        operands: impl IntoIterator<Item = OperandRef>,
+    ) {
+        let group = Role::Named(role)
+            .group(self.decl.operands)
+            .unwrap_or_else(|| self.no_such(role));
+        self.operands
+            .extend(operands.into_iter().map(|operand| (group, operand)));
     }
 
     /// Appends the types of operands in `role`, or results of these types.
@@ -93,10 +105,15 @@ impl OpDraft {
     /// If the op declares no such operand or result.
     pub fn add_types(&mut self, role: &'static str, types: impl IntoIterator<Item = Type>) {
         if let Some(group) = Role::Named(role).group(self.decl.operands) {
-            return self.operand_types.extend(types.into_iter().map(|ty| (group, ty)));
+            return self
+                .operand_types
+                .extend(types.into_iter().map(|ty| (group, ty)));
         }
-        let group = Role::Named(role).group(self.decl.results).unwrap_or_else(|| self.no_such(role));
-        self.result_types.extend(types.into_iter().map(|ty| (group, ty)));
+        let group = Role::Named(role)
+            .group(self.decl.results)
+            .unwrap_or_else(|| self.no_such(role));
+        self.result_types
+            .extend(types.into_iter().map(|ty| (group, ty)));
     }
 
     /// Adds an attribute. It wins over one of the same name in `{...}`.
@@ -107,7 +124,11 @@ impl OpDraft {
 
     /// The attribute called `name`, if it has been read.
     pub fn attr(&self, name: &str) -> Option<&Attr> {
-        let spelled = self.attrs.iter().rfind(|attr| attr.name() == name).map(NamedAttr::value);
+        let spelled = self
+            .attrs
+            .iter()
+            .rfind(|attr| attr.name() == name)
+            .map(NamedAttr::value);
         spelled.or_else(|| self.dictionary.get(name))
     }
 

@@ -2,7 +2,9 @@
 
 use super::{Argument, OpDraft, OperandRef};
 use crate::decl::EnumDecl;
-use crate::{Attr, Block, Context, Diagnostic, Dictionary, Loc, Module, Region, Result, Type, Value};
+use crate::{
+    Attr, Block, Context, Diagnostic, Dictionary, Loc, Module, Region, Result, Type, Value,
+};
 
 /// Reads the pieces of types and attributes.
 pub trait Reader {
@@ -92,9 +94,18 @@ pub trait ReaderExt: Reader {
     }
 
     /// Any number of items, with commas between them, inside `open` and `close`.
-    fn delimited<T>(&mut self, open: &str, close: &str, item: impl FnMut(&mut Self) -> Result<T>) -> Result<Vec<T>> {
+    fn delimited<T>(
+        &mut self,
+        open: &str,
+        close: &str,
+        item: impl FnMut(&mut Self) -> Result<T>,
+    ) -> Result<Vec<T>> {
         self.expect(open)?;
-        let items = if self.peek(close) { Vec::new() } else { self.separated(item)? };
+        let items = if self.peek(close) {
+            Vec::new()
+        } else {
+            self.separated(item)?
+        };
         self.expect(close)?;
         Ok(items)
     }
@@ -109,12 +120,20 @@ pub trait ReaderExt: Reader {
 
     /// What follows the `->` of a function type: one type, or any number in parentheses.
     fn result_types(&mut self) -> Result<Vec<Type>> {
-        if self.peek("(") { self.delimited("(", ")", Self::ty) } else { Ok(vec![self.ty()?]) }
+        if self.peek("(") {
+            self.delimited("(", ")", Self::ty)
+        } else {
+            Ok(vec![self.ty()?])
+        }
     }
 
     /// `-> types`, or nothing.
     fn optional_arrow_types(&mut self) -> Result<Vec<Type>> {
-        if self.eat("->") { self.result_types() } else { Ok(Vec::new()) }
+        if self.eat("->") {
+            self.result_types()
+        } else {
+            Ok(Vec::new())
+        }
     }
 
     /// `{...}`, if it comes next, into the draft.
@@ -124,7 +143,9 @@ pub trait ReaderExt: Reader {
             draft.dictionary = if draft.dictionary.is_empty() {
                 dictionary
             } else {
-                draft.dictionary.with(self.context(), dictionary.entries().iter().cloned())
+                draft
+                    .dictionary
+                    .with(self.context(), dictionary.entries().iter().cloned())
             };
         }
         Ok(())
@@ -144,7 +165,11 @@ pub trait ReaderExt: Reader {
     where
         Self: OpReader,
     {
-        if self.peek("%") { self.separated(Self::operand) } else { Ok(Vec::new()) }
+        if self.peek("%") {
+            self.separated(Self::operand)
+        } else {
+            Ok(Vec::new())
+        }
     }
 }
 

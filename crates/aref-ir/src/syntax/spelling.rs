@@ -33,7 +33,9 @@ pub enum Style {
 /// Whether `name` can be written without quotes.
 pub fn is_bare_identifier(name: &str) -> bool {
     let mut bytes = name.bytes();
-    bytes.next().is_some_and(|first| first.is_ascii_alphabetic() || first == b'_')
+    bytes
+        .next()
+        .is_some_and(|first| first.is_ascii_alphabetic() || first == b'_')
         && bytes.all(|byte| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'$' | b'.'))
 }
 
@@ -62,22 +64,41 @@ impl<'a> Item<'a> {
 }
 
 fn spell_type(w: &mut dyn Writer, ty: &Type, style: Style) {
-    let mut container = |open: &str, shape: &[i64], element: &Type, extra: Option<(&Attr, Style)>| {
-        w.text(open);
-        w.dimensions(shape);
-        w.ty(element);
-        if let Some((extra, style)) = extra {
-            w.text(", ");
-            w.item(Item::Attr(extra), style);
-        }
-        w.text(">");
-    };
+    let mut container =
+        |open: &str, shape: &[i64], element: &Type, extra: Option<(&Attr, Style)>| {
+            w.text(open);
+            w.dimensions(shape);
+            w.ty(element);
+            if let Some((extra, style)) = extra {
+                w.text(", ");
+                w.item(Item::Attr(extra), style);
+            }
+            w.text(">");
+        };
     match ty.kind() {
-        TypeKind::Tensor { shape, element, encoding } => {
-            container("tensor<", shape, element, encoding.as_ref().map(|encoding| (encoding, Style::Full)));
+        TypeKind::Tensor {
+            shape,
+            element,
+            encoding,
+        } => {
+            container(
+                "tensor<",
+                shape,
+                element,
+                encoding.as_ref().map(|encoding| (encoding, Style::Full)),
+            );
         }
-        TypeKind::MemRef { shape, element, memory_space } => {
-            container("memref<", shape, element, memory_space.as_ref().map(|space| (space, Style::Element)));
+        TypeKind::MemRef {
+            shape,
+            element,
+            memory_space,
+        } => {
+            container(
+                "memref<",
+                shape,
+                element,
+                memory_space.as_ref().map(|space| (space, Style::Element)),
+            );
         }
         TypeKind::UnrankedTensor(element) => container("tensor<*x", &[], element, None),
         TypeKind::Vector { shape, element } => container("vector<", shape, element, None),
@@ -108,7 +129,9 @@ fn spell_attr(w: &mut dyn Writer, attr: &Attr, style: Style) {
     let mut implies_type = style == Style::Untyped;
     match attr.kind() {
         AttrKind::Unit => w.text("unit"),
-        AttrKind::Int { value, ty } if ty.is_int(1) => return w.text(if *value == 0 { "false" } else { "true" }),
+        AttrKind::Int { value, ty } if ty.is_int(1) => {
+            return w.text(if *value == 0 { "false" } else { "true" });
+        }
         AttrKind::Int { value, ty } => {
             w.text(itoa::Buffer::new().format(*value));
             implies_type |= style == Style::Element && ty.is_int(64);
@@ -128,7 +151,9 @@ fn spell_attr(w: &mut dyn Writer, attr: &Attr, style: Style) {
         AttrKind::Type(ty) => w.ty(ty),
         AttrKind::Array(elements) => {
             w.text("[");
-            w.separated(elements, |w, element| w.item(Item::Attr(element), Style::Element));
+            w.separated(elements, |w, element| {
+                w.item(Item::Attr(element), Style::Element)
+            });
             w.text("]");
         }
         AttrKind::DenseArray { element, values } => {
@@ -164,7 +189,14 @@ fn spell_parametric(w: &mut dyn Writer, sigil: &str, parametric: &Parametric, st
     }
     let mut case = |open, cases, close| {
         w.text(open);
-        w.case(cases, parametric.params().first().and_then(|case| case.as_int()).unwrap_or(0));
+        w.case(
+            cases,
+            parametric
+                .params()
+                .first()
+                .and_then(|case| case.as_int())
+                .unwrap_or(0),
+        );
         w.text(close);
     };
     match syntax {

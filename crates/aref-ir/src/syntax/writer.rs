@@ -4,7 +4,9 @@ use std::fmt;
 
 use super::spelling::{Item, Style, is_bare_identifier};
 use crate::decl::EnumDecl;
-use crate::{Attr, AttrKind, Block, DYNAMIC, Dictionary, Loc, NamedAttr, Op, Region, Type, TypeKind, Value};
+use crate::{
+    Attr, AttrKind, Block, DYNAMIC, Dictionary, Loc, NamedAttr, Op, Region, Type, TypeKind, Value,
+};
 
 /// Writes the pieces of types and attributes. `write!` works on it, and returns nothing.
 pub trait Writer {
@@ -80,7 +82,11 @@ pub trait WriterExt: Writer {
 
     /// Items with `, ` between them.
     #[inline]
-    fn separated<T>(&mut self, items: impl IntoIterator<Item = T>, mut write: impl FnMut(&mut Self, T)) {
+    fn separated<T>(
+        &mut self,
+        items: impl IntoIterator<Item = T>,
+        mut write: impl FnMut(&mut Self, T),
+    ) {
         for (index, item) in items.into_iter().enumerate() {
             if index > 0 {
                 self.text(", ");
@@ -111,7 +117,11 @@ pub trait WriterExt: Writer {
     fn shape(&mut self, shape: &[i64]) {
         for (index, &size) in shape.iter().enumerate() {
             self.text(if index > 0 { "x" } else { "" });
-            if size == DYNAMIC { self.text("?") } else { self.int(size) }
+            if size == DYNAMIC {
+                self.text("?")
+            } else {
+                self.int(size)
+            }
         }
     }
 
@@ -119,7 +129,9 @@ pub trait WriterExt: Writer {
     fn result_types<'a>(&mut self, types: impl IntoIterator<Item = &'a Type>) {
         let mut types = types.into_iter().peekable();
         match (types.next(), types.peek()) {
-            (Some(only), None) if !matches!(only.kind(), TypeKind::Function { .. }) => self.ty(only),
+            (Some(only), None) if !matches!(only.kind(), TypeKind::Function { .. }) => {
+                self.ty(only)
+            }
             (first, _) => {
                 self.text("(");
                 self.types(first.into_iter().chain(types));
@@ -146,7 +158,9 @@ pub trait WriterExt: Writer {
         self.text("\"");
         for run in bytes.split_inclusive(|byte| !is_plain(byte)) {
             let escaped = run.last().filter(|byte| !is_plain(byte));
-            self.text(&String::from_utf8_lossy(&run[..run.len() - usize::from(escaped.is_some())]));
+            self.text(&String::from_utf8_lossy(
+                &run[..run.len() - usize::from(escaped.is_some())],
+            ));
             match escaped {
                 Some(b'\\') => self.text("\\\\"),
                 Some(byte) => write!(self, "\\{byte:02X}"),
@@ -158,7 +172,11 @@ pub trait WriterExt: Writer {
 
     /// A name, in quotes if it is not a bare identifier.
     fn name(&mut self, name: &str) {
-        if is_bare_identifier(name) { self.text(name) } else { self.string(name.as_bytes()) }
+        if is_bare_identifier(name) {
+            self.text(name)
+        } else {
+            self.string(name.as_bytes())
+        }
     }
 
     /// `@name`
@@ -172,9 +190,14 @@ pub trait WriterExt: Writer {
         let Some(separator) = decl.separator.filter(|_| value != 0) else {
             return self.name(decl.name(value).unwrap_or(""));
         };
-        let groups = decl.cases.iter().rev().filter(|case| case.1.count_ones() > 1);
+        let groups = decl
+            .cases
+            .iter()
+            .rev()
+            .filter(|case| case.1.count_ones() > 1);
         let mut left = value;
-        for &(name, bits) in groups.chain(decl.cases.iter().filter(|case| case.1.count_ones() == 1)) {
+        for &(name, bits) in groups.chain(decl.cases.iter().filter(|case| case.1.count_ones() == 1))
+        {
             if left & bits == bits {
                 self.text(if left == value { "" } else { separator });
                 self.text(name);

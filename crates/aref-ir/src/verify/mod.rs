@@ -38,14 +38,20 @@ fn check_tree(module: &Module, root: Op) -> Result<Vec<Op>> {
             Visit::Enter(op) => {
                 structure::check(module, op)?;
                 scopes.enter(op)?;
-                let Some(decl) = module.decl(op) else { continue };
+                let Some(decl) = module.decl(op) else {
+                    continue;
+                };
                 types::check(module, op, decl)?;
                 references.extend(decl.verify_reference.map(|_| op));
                 if !decl.traits.contains(Traits::SYMBOL_TABLE) {
                     continue;
                 }
                 tables.push(references.len());
-                let check_all = |ops: &[Op]| ops.iter().map(|&op| check_tree(module, op)).collect::<Result<Vec<_>>>();
+                let check_all = |ops: &[Op]| {
+                    ops.iter()
+                        .map(|&op| check_tree(module, op))
+                        .collect::<Result<Vec<_>>>()
+                };
                 for checked in module.read_in_parallel(op, check_all).into_iter().flatten() {
                     references.extend(checked?.into_iter().flatten());
                     walk.skip_nested();
@@ -55,7 +61,9 @@ fn check_tree(module: &Module, root: Op) -> Result<Vec<Op>> {
                 scopes.exit(op);
                 if let Some(decl) = module.decl(op) {
                     decl.verify.map_or(Ok(()), |check| check(module, op))?;
-                    if let Some(start) = tables.pop_if(|_| decl.traits.contains(Traits::SYMBOL_TABLE)) {
+                    if let Some(start) =
+                        tables.pop_if(|_| decl.traits.contains(Traits::SYMBOL_TABLE))
+                    {
                         check_symbols(module, op, &references.split_off(start))?;
                     }
                 }
@@ -69,7 +77,11 @@ fn check_tree(module: &Module, root: Op) -> Result<Vec<Op>> {
 fn check_dialect_attrs(module: &Module, op: Op) -> Result {
     for entry in module.attrs(op).entries() {
         for (dialect, check) in module.context().registry().attr_checks() {
-            if entry.name().strip_prefix(dialect).is_some_and(|rest| rest.starts_with('.')) {
+            if entry
+                .name()
+                .strip_prefix(dialect)
+                .is_some_and(|rest| rest.starts_with('.'))
+            {
                 check(module, op, entry)?;
             }
         }
@@ -79,19 +91,38 @@ fn check_dialect_attrs(module: &Module, op: Op) -> Result {
 
 fn check_symbols(module: &Module, table: Op, references: &[Op]) -> Result {
     let mut symbols = FxHashMap::default();
-    for (op, name) in module.children(table).filter_map(|op| Some((op, module.symbol_name(op)?))) {
+    for (op, name) in module
+        .children(table)
+        .filter_map(|op| Some((op, module.symbol_name(op)?)))
+    {
         if let Some(first) = symbols.insert(name, op) {
             let error = module.error(op, format_args!("redefinition of symbol named '{name}'"));
             return Err(error.with_note(module.error(first, "see existing symbol definition here")));
         }
     }
     for &op in references {
-        let Some(OpDecl { attrs, verify_reference: Some(check), .. }) = module.decl(op) else { continue };
-        let declared = attrs.iter().find(|attr| matches!(attr.shape, AttrShape::Symbol));
-        let Some(reference) = declared.and_then(|attr| module.attr(op, attr.name)) else { continue };
+        let Some(OpDecl {
+            attrs,
+            verify_reference: Some(check),
+            ..
+        }) = module.decl(op)
+        else {
+            continue;
+        };
+        let declared = attrs
+            .iter()
+            .find(|attr| matches!(attr.shape, AttrShape::Symbol));
+        let Some(reference) = declared.and_then(|attr| module.attr(op, attr.name)) else {
+            continue;
+        };
         match reference.as_symbol().and_then(|name| symbols.get(name)) {
             Some(&target) => check(module, op, target)?,
-            None => return Err(module.op_error(op, format_args!("'{reference}' does not reference a valid symbol"))),
+            None => {
+                return Err(module.op_error(
+                    op,
+                    format_args!("'{reference}' does not reference a valid symbol"),
+                ));
+            }
         }
     }
     Ok(())

@@ -7,11 +7,21 @@ use crate::{Module, Op, Result, Role, Type, Value};
 
 #[inline]
 pub(super) fn check(module: &Module, op: Op, decl: &OpDecl) -> Result {
-    let operands = module.operand_groups(op).zip(module.operands(op).iter().copied());
+    let operands = module
+        .operand_groups(op)
+        .zip(module.operands(op).iter().copied());
     check_roles(module, op, "operand", decl.operands, operands)?;
-    check_roles(module, op, "result", decl.results, module.result_groups(op).zip(module.results(op)))?;
+    check_roles(
+        module,
+        op,
+        "result",
+        decl.results,
+        module.result_groups(op).zip(module.results(op)),
+    )?;
     check_traits(module, op, decl.traits)?;
-    decl.rules.iter().try_for_each(|rule| check_rule(module, op, decl, rule))
+    decl.rules
+        .iter()
+        .try_for_each(|rule| check_rule(module, op, decl, rule))
 }
 
 #[inline]
@@ -22,7 +32,10 @@ fn check_roles(
     roles: &[ValueDecl],
     values: impl ExactSizeIterator<Item = (u8, Value)>,
 ) -> Result {
-    let none_required = |skipped: &[ValueDecl]| match skipped.iter().find(|role| role.arity == Arity::One) {
+    let none_required = |skipped: &[ValueDecl]| match skipped
+        .iter()
+        .find(|role| role.arity == Arity::One)
+    {
         Some(role) => Err(module.op_error(op, format_args!("lacks the {what} '{}'", role.name))),
         None => Ok(()),
     };
@@ -30,17 +43,25 @@ fn check_roles(
     for (index, (group, value)) in values.enumerate() {
         let group = usize::from(group);
         let Some(role) = roles.get(group) else {
-            return Err(module.op_error(op, format_args!("expected {} {what}s, but found {total}", roles.len())));
+            return Err(module.op_error(
+                op,
+                format_args!("expected {} {what}s, but found {total}", roles.len()),
+            ));
         };
         if group >= unfilled {
             none_required(&roles[unfilled..group])?;
             unfilled = group + 1;
         } else if role.arity != Arity::Many {
-            return Err(module.op_error(op, format_args!("has too many {what}s for '{}'", role.name)));
+            return Err(
+                module.op_error(op, format_args!("has too many {what}s for '{}'", role.name))
+            );
         }
         let (ty, wanted) = (module.ty(value), role.constraint.description);
         if !(role.constraint.accepts)(ty) {
-            return Err(module.op_error(op, format_args!("{what} #{index} must be {wanted}, but got '{ty}'")));
+            return Err(module.op_error(
+                op,
+                format_args!("{what} #{index} must be {wanted}, but got '{ty}'"),
+            ));
         }
     }
     none_required(&roles[unfilled..])
@@ -74,22 +95,35 @@ fn check_rule(module: &Module, op: Op, decl: &OpDecl, rule: &TypeRule) -> Result
     match *rule {
         TypeRule::Same(roles) => {
             let mut common = None;
-            let mut differs = |role| find_type(module, op, decl, role, |ty| *common.get_or_insert(ty) != ty).is_some();
+            let mut differs = |role| {
+                find_type(module, op, decl, role, |ty| *common.get_or_insert(ty) != ty).is_some()
+            };
             if !roles.iter().any(|&role| differs(role)) {
                 return Ok(());
             }
             let roles = roles.join(", ");
-            Err(module.op_error(op, format_args!("failed to verify that all of {{{roles}}} have same type")))
+            Err(module.op_error(
+                op,
+                format_args!("failed to verify that all of {{{roles}}} have same type"),
+            ))
         }
         TypeRule::Derived(target, source, map) => {
-            let Some(from) = find_type(module, op, decl, source, |_| true) else { return Ok(()) };
-            let wanted = LazyCell::new(|| map(module.context(), from));
-            let Some(found) = find_type(module, op, decl, target, |found| wanted.as_ref() != Some(found)) else {
+            let Some(from) = find_type(module, op, decl, source, |_| true) else {
                 return Ok(());
             };
-            let wanted =
-                wanted.as_ref().map_or(String::new(), |wanted| format!(": expected '{wanted}', found '{found}'"));
-            Err(module.op_error(op, format_args!("failed to verify that {target} type matches {source} type{wanted}")))
+            let wanted = LazyCell::new(|| map(module.context(), from));
+            let Some(found) = find_type(module, op, decl, target, |found| {
+                wanted.as_ref() != Some(found)
+            }) else {
+                return Ok(());
+            };
+            let wanted = wanted.as_ref().map_or(String::new(), |wanted| {
+                format!(": expected '{wanted}', found '{found}'")
+            });
+            Err(module.op_error(
+                op,
+                format_args!("failed to verify that {target} type matches {source} type{wanted}"),
+            ))
         }
         TypeRule::Assumed(..) => Ok(()),
     }
@@ -105,9 +139,16 @@ fn find_type<'a>(
     mut is_wanted: impl FnMut(&'a Type) -> bool,
 ) -> Option<&'a Type> {
     if let Some(group) = Role::Named(role).group(decl.operands) {
-        module.operands_in(op, Role::Group(group)).iter().map(|&value| module.ty(value)).find(|ty| is_wanted(ty))
+        module
+            .operands_in(op, Role::Group(group))
+            .iter()
+            .map(|&value| module.ty(value))
+            .find(|ty| is_wanted(ty))
     } else if let Some(group) = Role::Named(role).group(decl.results) {
-        module.results_in(op, Role::Group(group)).map(|value| module.ty(value)).find(|ty| is_wanted(ty))
+        module
+            .results_in(op, Role::Group(group))
+            .map(|value| module.ty(value))
+            .find(|ty| is_wanted(ty))
     } else {
         module.attr(op, role)?.ty().filter(|ty| is_wanted(ty))
     }
@@ -115,5 +156,7 @@ fn find_type<'a>(
 
 #[inline]
 fn all_equal<T: PartialEq>(mut items: impl Iterator<Item = T>) -> bool {
-    items.next().is_none_or(|first| items.all(|item| item == first))
+    items
+        .next()
+        .is_none_or(|first| items.all(|item| item == first))
 }

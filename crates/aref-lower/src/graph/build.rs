@@ -18,7 +18,10 @@ impl ArefGraph {
                 accesses.push((op, kind));
             }
         }
-        let nodes = accesses.iter().map(|&(op, kind)| graph.add_access(m, op, kind)).collect::<Result<Vec<_>>>()?;
+        let nodes = accesses
+            .iter()
+            .map(|&(op, kind)| graph.add_access(m, op, kind))
+            .collect::<Result<Vec<_>>>()?;
         // petgraph lists the newest edge first.
         for &(aref, access) in nodes.iter().rev() {
             graph.graph.add_edge(aref.node, access, ());
@@ -32,8 +35,14 @@ impl ArefGraph {
     /// Refuses an aref that goes anywhere but to its accesses, since it would outlive the lowering.
     pub(crate) fn check_contained(&self, m: &Module) -> Result {
         for aref in self.arefs() {
-            if let Some(user) = m.users(m.result(aref.create, 0)).find(|&user| self.access(user).is_none()) {
-                let error = m.op_error(user, "takes an aref, which only an enter, an exit or 'nvws.aref.buffer' may");
+            if let Some(user) = m
+                .users(m.result(aref.create, 0))
+                .find(|&user| self.access(user).is_none())
+            {
+                let error = m.op_error(
+                    user,
+                    "takes an aref, which only an enter, an exit or 'nvws.aref.buffer' may",
+                );
                 return Err(error.with_hint("pass it a view from an enter instead"));
             }
         }
@@ -41,8 +50,12 @@ impl ArefGraph {
     }
 
     fn add_aref(&mut self, m: &Module, create: Op) {
-        let aref = Aref { create, node: self.next_node() };
-        self.nodes.insert(create, self.graph.add_node(Node::Aref(aref)));
+        let aref = Aref {
+            create,
+            node: self.next_node(),
+        };
+        self.nodes
+            .insert(create, self.graph.add_node(Node::Aref(aref)));
         self.arefs.push(aref);
         for &buffer in aref.buffers(m) {
             let node = self.graph.add_node(Node::Buffer(buffer));
@@ -51,17 +64,33 @@ impl ArefGraph {
     }
 
     fn add_access(&mut self, m: &Module, op: Op, kind: AccessKind) -> Result<(Aref, NodeIndex)> {
-        let Some(aref) = m.defining_op(m.operands(op)[0]).and_then(|create| self.aref(create)) else {
-            let error = m.op_error(op, "takes an aref that does not come straight from an 'nvws.aref.create'");
+        let Some(aref) = m
+            .defining_op(m.operands(op)[0])
+            .and_then(|create| self.aref(create))
+        else {
+            let error = m.op_error(
+                op,
+                "takes an aref that does not come straight from an 'nvws.aref.create'",
+            );
             return Err(error.with_hint(
                 "name the create's result here, not an argument, a capture or a value carried by control flow",
             ));
         };
         let (agent, node) = (agent(m, op, aref), self.next_node());
         let has_token_result = m.result_in(op, "token").is_some();
-        let mut access = Access { op, kind, aref, agent, has_async_user: false, has_token_result, node, lease: None };
+        let mut access = Access {
+            op,
+            kind,
+            aref,
+            agent,
+            has_async_user: false,
+            has_token_result,
+            node,
+            lease: None,
+        };
         access.has_async_user = access.views(m).any(|view| has_async_user(m, view));
-        self.nodes.insert(op, self.graph.add_node(Node::Access(access)));
+        self.nodes
+            .insert(op, self.graph.add_node(Node::Access(access)));
         Ok((aref, node))
     }
 
@@ -72,21 +101,37 @@ impl ArefGraph {
 
 fn agent(m: &Module, access: Op, aref: Aref) -> Agent {
     let home = m.parent_region(aref.create);
-    let regions = std::iter::successors(m.parent_region(access), |&region| m.parent_region(m.region_owner(region)?));
-    let warp_group = regions.take_while(|&region| Some(region) != home).find_map(|region| {
-        let op = m.region_owner(region).filter(|&op| flow::is_warp_group(m, op))?;
-        let region = m.regions(op).position(|each| each == region)?;
-        Some(Agent::WarpGroup { op, region })
+    let regions = std::iter::successors(m.parent_region(access), |&region| {
+        m.parent_region(m.region_owner(region)?)
     });
-    warp_group.or_else(|| Partitions::of(m, access).map(Agent::Partitions)).unwrap_or(Agent::Unassigned)
+    let warp_group = regions
+        .take_while(|&region| Some(region) != home)
+        .find_map(|region| {
+            let op = m
+                .region_owner(region)
+                .filter(|&op| flow::is_warp_group(m, op))?;
+            let region = m.regions(op).position(|each| each == region)?;
+            Some(Agent::WarpGroup { op, region })
+        });
+    warp_group
+        .or_else(|| Partitions::of(m, access).map(Agent::Partitions))
+        .unwrap_or(Agent::Unassigned)
 }
 
 fn has_async_user(m: &Module, view: Value) -> bool {
     views::consumers(m, view).any(|user| {
         let name = m.name(user);
-        ["ttng.tc_gen5_mma", "ttng.async_tma_", "ttg.async_copy_", "nvws.descriptor_"]
-            .iter()
-            .any(|family| name.starts_with(family))
-            || matches!(name, "ttng.warp_group_dot" | "ttng.tmem_copy" | "nvws.clc_try_cancel")
+        [
+            "ttng.tc_gen5_mma",
+            "ttng.async_tma_",
+            "ttg.async_copy_",
+            "nvws.descriptor_",
+        ]
+        .iter()
+        .any(|family| name.starts_with(family))
+            || matches!(
+                name,
+                "ttng.warp_group_dot" | "ttng.tmem_copy" | "nvws.clc_try_cancel"
+            )
     })
 }

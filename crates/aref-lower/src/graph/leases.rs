@@ -12,8 +12,16 @@ impl ArefGraph {
     /// Adds the lease of `op`, if it is an enter with a token that is in none yet.
     pub(super) fn trace_lease(&mut self, m: &Module, op: Op) {
         let access = &self[op];
-        let Some(token) = access.token(m).filter(|_| access.is_enter() && access.lease.is_none()) else { return };
-        let mut lease = Lease { crossings: SmallVec::new(), node: self.next_node() };
+        let Some(token) = access
+            .token(m)
+            .filter(|_| access.is_enter() && access.lease.is_none())
+        else {
+            return;
+        };
+        let mut lease = Lease {
+            crossings: SmallVec::new(),
+            node: self.next_node(),
+        };
         let mut members: SmallVec<[Op; 4]> = SmallVec::new();
         let mut pending: SmallVec<[Value; 4]> = smallvec![token];
         let (mut crossed, mut queued) = (FxHashSet::default(), FxHashSet::default());
@@ -29,21 +37,32 @@ impl ArefGraph {
                     members.push(operand.op);
                 }
             }
-            for (gate, index) in touched.into_iter().filter(|&crossing| crossed.insert(crossing)) {
+            for (gate, index) in touched
+                .into_iter()
+                .filter(|&crossing| crossed.insert(crossing))
+            {
                 lease.crossings.push((gate, index));
                 // Anything else, such as a poison, stands for no slot and may be shared by unrelated leases.
-                let is_token = |&input: &Value| self.enter_of(m, input).is_some() || Gate::defining(m, input).is_some();
-                let linked = gate.inputs(m, index).filter(is_token).chain(gate.outputs(m, index));
+                let is_token = |&input: &Value| {
+                    self.enter_of(m, input).is_some() || Gate::defining(m, input).is_some()
+                };
+                let linked = gate
+                    .inputs(m, index)
+                    .filter(is_token)
+                    .chain(gate.outputs(m, index));
                 pending.extend(linked.filter(|&value| value != token && queued.insert(value)));
             }
         }
         let node = self.graph.add_node(Node::Lease(lease));
         members.sort_unstable_by_key(|member| std::cmp::Reverse(self.nodes[member]));
-        members.into_iter().for_each(|member| self.join(member, node));
+        members
+            .into_iter()
+            .for_each(|member| self.join(member, node));
     }
 
     fn enter_of(&self, m: &Module, token: Value) -> Option<Op> {
-        m.defining_op(token).filter(|&op| self.access(op).is_some_and(|access| access.is_enter()))
+        m.defining_op(token)
+            .filter(|&op| self.access(op).is_some_and(|access| access.is_enter()))
     }
 
     /// Records where `token` goes into `gate` from outside; a loop's own yield is no way in.
@@ -54,9 +73,15 @@ impl ArefGraph {
     }
 
     fn join(&mut self, member: Op, lease: NodeIndex) {
-        let Node::Access(access) = &mut self.graph[self.nodes[&member]] else { return };
+        let Node::Access(access) = &mut self.graph[self.nodes[&member]] else {
+            return;
+        };
         access.lease = Some(lease);
-        let (from, to) = if access.is_enter() { (access.node, lease) } else { (lease, access.node) };
+        let (from, to) = if access.is_enter() {
+            (access.node, lease)
+        } else {
+            (lease, access.node)
+        };
         self.graph.add_edge(from, to, ());
     }
 }

@@ -160,13 +160,17 @@ impl Access {
 
     /// Its results but the token: one for each buffer, or none for an exit.
     pub(crate) fn views(&self, m: &Module) -> impl Iterator<Item = Value> + use<> {
-        m.results(self.op).take(m.results(self.op).len() - usize::from(self.has_token_result))
+        m.results(self.op)
+            .take(m.results(self.op).len() - usize::from(self.has_token_result))
     }
 
     /// The token that an enter makes or that another access takes, in the form that has tokens.
     pub(crate) fn token(&self, m: &Module) -> Option<Value> {
         match self.kind {
-            AccessKind::Enter(_) => m.results(self.op).next_back().filter(|_| self.has_token_result),
+            AccessKind::Enter(_) => m
+                .results(self.op)
+                .next_back()
+                .filter(|_| self.has_token_result),
             _ => m.operand_in(self.op, "token"),
         }
     }
@@ -201,16 +205,24 @@ impl ArefGraph {
 
     /// Those of all arefs, in the order of the text.
     pub(crate) fn all_accesses(&self) -> impl Iterator<Item = &Access> {
-        self.graph.node_indices().filter_map(|node| self.access_at(node))
+        self.graph
+            .node_indices()
+            .filter_map(|node| self.access_at(node))
     }
 
-    pub(crate) fn accesses_of(&self, aref: Aref, kind: AccessKind) -> impl Iterator<Item = &Access> + Clone {
-        self.accesses(aref).filter(move |access| access.kind == kind)
+    pub(crate) fn accesses_of(
+        &self,
+        aref: Aref,
+        kind: AccessKind,
+    ) -> impl Iterator<Item = &Access> + Clone {
+        self.accesses(aref)
+            .filter(move |access| access.kind == kind)
     }
 
     /// Whether an author placed its accesses in warp groups, rather than Triton in partitions.
     pub(crate) fn is_handwritten(&self, aref: Aref) -> bool {
-        self.accesses(aref).any(|access| access.agent.warp_group().is_some())
+        self.accesses(aref)
+            .any(|access| access.agent.warp_group().is_some())
     }
 
     /// The aref that `create` makes.
@@ -235,9 +247,15 @@ impl ArefGraph {
 
     /// The leases of the enters of `aref`, each once.
     pub(crate) fn leases(&self, aref: Aref) -> impl Iterator<Item = &Lease> {
-        self.accesses(aref).filter(|access| access.is_enter()).filter_map(|enter| {
-            self.lease(enter).filter(|lease| self.enters(lease).next().is_some_and(|first| first.op == enter.op))
-        })
+        self.accesses(aref)
+            .filter(|access| access.is_enter())
+            .filter_map(|enter| {
+                self.lease(enter).filter(|lease| {
+                    self.enters(lease)
+                        .next()
+                        .is_some_and(|first| first.op == enter.op)
+                })
+            })
     }
 
     /// The enters whose tokens make up `lease`. There is at least one.
@@ -255,8 +273,14 @@ impl ArefGraph {
         self.token_entries.get(&(gate, token)).copied()
     }
 
-    fn neighbours(&self, node: NodeIndex, direction: Direction) -> impl Iterator<Item = &Access> + Clone {
-        self.graph.neighbors_directed(node, direction).filter_map(|node| self.access_at(node))
+    fn neighbours(
+        &self,
+        node: NodeIndex,
+        direction: Direction,
+    ) -> impl Iterator<Item = &Access> + Clone {
+        self.graph
+            .neighbors_directed(node, direction)
+            .filter_map(|node| self.access_at(node))
     }
 
     fn access_at(&self, node: NodeIndex) -> Option<&Access> {

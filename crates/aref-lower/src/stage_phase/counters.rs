@@ -49,7 +49,9 @@ impl Counter {
     /// Whether the holders of the token of `enter` may take their stage from it.
     pub(super) fn leads(&self, enter: &Access) -> bool {
         let first = |agent: &Agent| agent.partitions().and_then(Partitions::first);
-        self.counts(enter) && (self.leads_all || first(&enter.agent).is_none_or(|id| Some(id) == first(&self.agent)))
+        self.counts(enter)
+            && (self.leads_all
+                || first(&enter.agent).is_none_or(|id| Some(id) == first(&self.agent)))
     }
 }
 
@@ -60,29 +62,67 @@ struct Site<'g> {
     path: SmallVec<[(Op, usize); 4]>,
 }
 
-pub(super) fn plan(m: &Module, graph: &ArefGraph, aref: Aref, policy: &mut Policy, plan: &mut Plan) -> Counters {
+pub(super) fn plan(
+    m: &Module,
+    graph: &ArefGraph,
+    aref: Aref,
+    policy: &mut Policy,
+    plan: &mut Plan,
+) -> Counters {
     let is_site = |access: &&Access| !matches!(access.kind, AccessKind::Exit(_));
-    let sites: SmallVec<[Site; 4]> = graph.accesses(aref).filter(is_site).map(|access| Site::of(m, access)).collect();
+    let sites: SmallVec<[Site; 4]> = graph
+        .accesses(aref)
+        .filter(is_site)
+        .map(|access| Site::of(m, access))
+        .collect();
     let starts = Side::BOTH.map(|side| {
         plan.starts.push((aref, side));
         Position::Start(plan.starts.len() - 1)
     });
-    let mut counters = Counters { all: SmallVec::new(), starts };
+    let mut counters = Counters {
+        all: SmallVec::new(),
+        starts,
+    };
     for side in Side::BOTH {
         let enters = graph.accesses_of(aref, AccessKind::Enter(side));
         let is_staged = |enter: &Access| enter.is_staged(m);
-        if enters.clone().any(|enter| enter.agent.warp_group().is_some()) && enters.clone().all(is_staged) {
+        if enters
+            .clone()
+            .any(|enter| enter.agent.warp_group().is_some())
+            && enters.clone().all(is_staged)
+        {
             continue;
         }
         let about = "count the slots of an enter that is in several partitions differently";
-        let agents = policy.decide((m, aref.create), about, |rules| rules.counting, |how| agents(enters.clone(), how));
+        let agents = policy.decide(
+            (m, aref.create),
+            about,
+            |rules| rules.counting,
+            |how| agents(enters.clone(), how),
+        );
         for (agent, leads_all) in agents {
-            let mut counter =
-                Counter { side, agent, leads_all, steps: FxHashMap::default(), lanes: FxHashMap::default() };
-            let is_relevant = |site: &&Site| site.access.kind == AccessKind::Buffer || counter.counts(site.access);
+            let mut counter = Counter {
+                side,
+                agent,
+                leads_all,
+                steps: FxHashMap::default(),
+                lanes: FxHashMap::default(),
+            };
+            let is_relevant = |site: &&Site| {
+                site.access.kind == AccessKind::Buffer || counter.counts(site.access)
+            };
             let relevant: SmallVec<[&Site; 4]> = sites.iter().filter(is_relevant).collect();
-            let start = State { at: counters.start(side), token: None };
-            Walker { m, graph, plan, counter: &mut counter }.block(&relevant, 0, start);
+            let start = State {
+                at: counters.start(side),
+                token: None,
+            };
+            Walker {
+                m,
+                graph,
+                plan,
+                counter: &mut counter,
+            }
+            .block(&relevant, 0, start);
             counters.all.push(counter);
         }
     }
@@ -90,22 +130,33 @@ pub(super) fn plan(m: &Module, graph: &ArefGraph, aref: Aref, policy: &mut Polic
 }
 
 /// Who keeps a counter, in order, and whether it [leads all](Counter::leads_all) its enters.
-fn agents<'g>(enters: impl Iterator<Item = &'g Access>, counting: Counting) -> SmallVec<[(Agent, bool); 2]> {
+fn agents<'g>(
+    enters: impl Iterator<Item = &'g Access>,
+    counting: Counting,
+) -> SmallVec<[(Agent, bool); 2]> {
     let mut agents: SmallVec<[(Agent, bool); 2]> = SmallVec::new();
     for enter in enters {
         match &enter.agent {
             Agent::Unassigned => {}
             Agent::Partitions(ids) if counting == Counting::PerPartition => {
-                agents.extend(ids.ids().map(|id| (Agent::Partitions(Partitions::only(id)), false)));
+                agents.extend(
+                    ids.ids()
+                        .map(|id| (Agent::Partitions(Partitions::only(id)), false)),
+                );
             }
-            Agent::Partitions(ids) => agents.push((enter.agent.clone(), ids.ids().nth(1).is_some())),
+            Agent::Partitions(ids) => {
+                agents.push((enter.agent.clone(), ids.ids().nth(1).is_some()))
+            }
             Agent::WarpGroup { .. } => agents.push((enter.agent.clone(), false)),
         }
     }
     agents.sort_unstable();
     agents.dedup();
     if agents.is_empty() {
-        agents.push((Agent::Partitions(Partitions::only(Partitions::DEFAULT)), false));
+        agents.push((
+            Agent::Partitions(Partitions::only(Partitions::DEFAULT)),
+            false,
+        ));
     }
     agents
 }
@@ -113,8 +164,16 @@ fn agents<'g>(enters: impl Iterator<Item = &'g Access>, counting: Counting) -> S
 impl<'g> Site<'g> {
     fn of(m: &Module, access: &'g Access) -> Self {
         let (mut path, mut inner) = (SmallVec::new(), access.op);
-        while let Some(outer) = m.parent(inner).filter(|_| m.block(inner) != m.block(access.aref.create)) {
-            path.push((outer, m.regions(outer).position(|region| Some(region) == m.parent_region(inner)).unwrap_or(0)));
+        while let Some(outer) = m
+            .parent(inner)
+            .filter(|_| m.block(inner) != m.block(access.aref.create))
+        {
+            path.push((
+                outer,
+                m.regions(outer)
+                    .position(|region| Some(region) == m.parent_region(inner))
+                    .unwrap_or(0),
+            ));
             inner = outer;
         }
         path.reverse();
@@ -123,18 +182,22 @@ impl<'g> Site<'g> {
 
     /// For an `aref.buffer`: the token that it takes, as it is called outside the op at `level`.
     fn token_outside(&self, m: &Module, level: usize) -> Option<Value> {
-        self.path[level..].iter().rev().try_fold(self.access.token(m)?, |mut token, &(op, _)| {
-            if Gate::of(m, op).is_none_or(|gate| gate.kind == GateKind::Branch) {
-                return Some(token);
-            }
-            loop {
-                let (gate, index, _) = Gate::defining(m, token).filter(|(gate, ..)| gate.op == op)?;
-                token = gate.inputs(m, index).next()?;
-                if gate.kind != GateKind::WhileBody {
+        self.path[level..]
+            .iter()
+            .rev()
+            .try_fold(self.access.token(m)?, |mut token, &(op, _)| {
+                if Gate::of(m, op).is_none_or(|gate| gate.kind == GateKind::Branch) {
                     return Some(token);
                 }
-            }
-        })
+                loop {
+                    let (gate, index, _) =
+                        Gate::defining(m, token).filter(|(gate, ..)| gate.op == op)?;
+                    token = gate.inputs(m, index).next()?;
+                    if gate.kind != GateKind::WhileBody {
+                        return Some(token);
+                    }
+                }
+            })
     }
 }
 
@@ -169,10 +232,16 @@ impl Walker<'_> {
 
     fn step(&mut self, enter: &Access, state: State) -> State {
         let at = Position::Step(self.plan.steps.len());
-        self.plan.steps.push(Step { enter: enter.op, from: state.at });
+        self.plan.steps.push(Step {
+            enter: enter.op,
+            from: state.at,
+        });
         self.plan.given.push((enter.op, at));
         self.counter.steps.insert(enter.op, at);
-        State { at, token: enter.token(self.m) }
+        State {
+            at,
+            token: enter.token(self.m),
+        }
     }
 
     fn region(&mut self, sites: &[&Site], level: usize, region: usize, state: State) -> State {
@@ -185,8 +254,14 @@ impl Walker<'_> {
     fn nested(&mut self, op: Op, sites: &[&Site], level: usize, state: State) -> State {
         let m = self.m;
         let enter = sites.iter().find(|site| site.access.is_enter());
-        let holder = || sites.iter().find(|site| state.token.is_some() && site.token_outside(m, level) == state.token);
-        let Some(reason) = enter.or_else(holder).map(|site| site.access.op) else { return state };
+        let holder = || {
+            sites
+                .iter()
+                .find(|site| state.token.is_some() && site.token_outside(m, level) == state.token)
+        };
+        let Some(reason) = enter.or_else(holder).map(|site| site.access.op) else {
+            return state;
+        };
         let regions = 0..m.regions(op).len();
         let Some(gate) = Gate::of(m, op) else {
             // A warp group op. The check has seen to it that no enter follows one that moves the counter.
@@ -200,7 +275,9 @@ impl Walker<'_> {
         let inside = self.cross(gate.head(), lane, Port::Argument, state);
         match gate.kind {
             GateKind::Branch => {
-                let inputs = regions.map(|region| self.region(sites, level, region, state).at).collect();
+                let inputs = regions
+                    .map(|region| self.region(sites, level, region, state).at)
+                    .collect();
                 self.plan.lanes[lane].inputs = inputs;
                 self.cross(gate, lane, Port::Result, state)
             }
@@ -212,7 +289,12 @@ impl Walker<'_> {
             GateKind::WhileHead | GateKind::WhileBody => {
                 let body_lane = self.open(gate, reason, equal_to);
                 let tested = self.region(sites, level, 0, inside);
-                let end = self.region(sites, level, 1, self.cross(gate, body_lane, Port::Argument, tested));
+                let end = self.region(
+                    sites,
+                    level,
+                    1,
+                    self.cross(gate, body_lane, Port::Argument, tested),
+                );
                 self.plan.lanes[lane].inputs.extend([state.at, end.at]);
                 self.plan.lanes[body_lane].inputs.push(tested.at);
                 self.cross(gate, body_lane, Port::Result, tested)
@@ -221,16 +303,32 @@ impl Walker<'_> {
     }
 
     fn open(&mut self, gate: Gate, reason: Op, equal_to: Option<Position>) -> usize {
-        let (lane, owners) = (self.plan.lanes.len(), self.counter.agent.partitions().cloned().unwrap_or_default());
-        self.plan.lanes.push(Lane { gate, inputs: SmallVec::new(), equal_to, reason, owners });
+        let (lane, owners) = (
+            self.plan.lanes.len(),
+            self.counter.agent.partitions().cloned().unwrap_or_default(),
+        );
+        self.plan.lanes.push(Lane {
+            gate,
+            inputs: SmallVec::new(),
+            equal_to,
+            reason,
+            owners,
+        });
         self.counter.lanes.insert(gate, lane);
         lane
     }
 
     /// What `state` is at `port`, when it went into `gate`.
     fn cross(&self, gate: Gate, lane: usize, port: Port, state: State) -> State {
-        let entry = state.token.and_then(|token| self.graph.entry_of(token, gate));
-        let token = entry.and_then(|index| gate.output(self.m, port, index)).or(state.token);
-        State { at: Position::Carried(lane, port), token }
+        let entry = state
+            .token
+            .and_then(|token| self.graph.entry_of(token, gate));
+        let token = entry
+            .and_then(|index| gate.output(self.m, port, index))
+            .or(state.token);
+        State {
+            at: Position::Carried(lane, port),
+            token,
+        }
     }
 }

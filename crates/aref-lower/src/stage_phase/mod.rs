@@ -79,7 +79,9 @@ pub(crate) fn assign(m: &mut Module, root: Op, graph: &ArefGraph, policy: &mut P
     let mut plan = Plan::default();
     for &aref in graph.arefs() {
         let counters = counters::plan(m, graph, aref, policy, &mut plan);
-        graph.leases(aref).for_each(|lease| leases::plan(m, graph, lease, &counters, &mut plan));
+        graph
+            .leases(aref)
+            .for_each(|lease| leases::plan(m, graph, lease, &counters, &mut plan));
     }
     let partitions = lane_partitions::choose(m, root, graph, &plan, policy)?;
     apply::apply(m, graph, &plan, &partitions);

@@ -58,14 +58,25 @@ impl Arrivals {
             *share += longest.saturating_sub(sum);
         }
         let mut unawaited = FxHashSet::default();
-        for access in graph.accesses(aref).filter(|_| shares.len() > 1 || longest > 1) {
+        for access in graph
+            .accesses(aref)
+            .filter(|_| shares.len() > 1 || longest > 1)
+        {
             if access.kind == AccessKind::Enter(side.other()) {
                 unawaited.clear();
-            } else if access.kind == AccessKind::Exit(side) && !flow::repeats_after(m, access.op, aref.create) {
+            } else if access.kind == AccessKind::Exit(side)
+                && !flow::repeats_after(m, access.op, aref.create)
+            {
                 unawaited.insert(access.op);
             }
         }
-        Self { side, shares, count: sum.max(longest), needs_fence: needs_fence(m, graph, aref, side), unawaited }
+        Self {
+            side,
+            shares,
+            count: sum.max(longest),
+            needs_fence: needs_fence(m, graph, aref, side),
+            unawaited,
+        }
     }
 
     /// Builds what stands for `exit`.
@@ -73,9 +84,12 @@ impl Arrivals {
         let named: SmallVec<[AsyncOp; 4]> = kinds::of(emit, exit).collect();
         if self.needs_fence && named.contains(&AsyncOp::None) {
             let within_cta = emit.context().bool_attr(false);
-            emit.op("ttng.fence_async_shared", |spec| spec.attr("bCluster", within_cta));
+            emit.op("ttng.fence_async_shared", |spec| {
+                spec.attr("bCluster", within_cta)
+            });
         }
-        let own = members(&exit.agent).find_map(|member| self.shares.iter().find(|(known, _)| *known == member));
+        let own = members(&exit.agent)
+            .find_map(|member| self.shares.iter().find(|(known, _)| *known == member));
         let missing = match own {
             Some((_, share)) => share - named.len(),
             None if self.unawaited.contains(&exit.op) => 0,
@@ -83,11 +97,15 @@ impl Arrivals {
             None => self.count - named.len(),
         };
         // A load has arrived at its enter, by saying how many bytes to expect.
-        let arriving = named.iter().filter(|kind| !matches!(kind, AsyncOp::TmaLoad | AsyncOp::Clc));
+        let arriving = named
+            .iter()
+            .filter(|kind| !matches!(kind, AsyncOp::TmaLoad | AsyncOp::Clc));
         if missing == 0 && arriving.clone().next().is_none() {
             return;
         }
-        let stage = emit.operand_in(exit.op, "stage").expect("stages were assigned");
+        let stage = emit
+            .operand_in(exit.op, "stage")
+            .expect("stages were assigned");
         let barrier = barriers.signalled_by(self.side).at(emit, stage);
         for kind in arriving {
             match kind {
@@ -105,10 +123,15 @@ fn needs_fence(m: &Module, graph: &ArefGraph, aref: Aref, side: Side) -> bool {
     if side == Side::Get {
         return kinds::any_names(m, graph, aref, Side::Put, AsyncOp::TmaLoad);
     }
-    let is_shared =
-        |&buffer| MemDesc::of(m.ty(buffer)).is_some_and(|memory| memory.space() == Some(MemorySpace::Shared));
+    let is_shared = |&buffer| {
+        MemDesc::of(m.ty(buffer)).is_some_and(|memory| memory.space() == Some(MemorySpace::Shared))
+    };
     // Triton fences for wgmma and TMA stores in passes that a kernel written with warp groups does not go through.
-    let is_read_async = || graph.accesses_of(aref, AccessKind::Enter(Side::Get)).any(|get| get.has_async_user);
+    let is_read_async = || {
+        graph
+            .accesses_of(aref, AccessKind::Enter(Side::Get))
+            .any(|get| get.has_async_user)
+    };
     aref.buffers(m).iter().any(is_shared)
         && (kinds::any_names(m, graph, aref, Side::Get, AsyncOp::Tc5Mma)
             || (graph.is_handwritten(aref) && is_read_async()))
@@ -119,12 +142,20 @@ pub(super) fn check(m: &Module, graph: &ArefGraph, aref: Aref) -> Result {
     for side in Side::BOTH {
         let mut distinct: SmallVec<[(&Partitions, &Access); 2]> = SmallVec::new();
         for enter in graph.accesses_of(aref, AccessKind::Enter(side)) {
-            let Some(ids) = enter.agent.partitions() else { continue };
-            match distinct.iter().find(|(known, _)| ids.ids().any(|id| known.contains(id))) {
+            let Some(ids) = enter.agent.partitions() else {
+                continue;
+            };
+            match distinct
+                .iter()
+                .find(|(known, _)| ids.ids().any(|id| known.contains(id)))
+            {
                 None => distinct.push((ids, enter)),
                 Some((known, _)) if *known == ids => {}
                 Some((_, earlier)) => {
-                    let error = m.op_error(enter.op, "shares some of its partitions with another enter, but not all");
+                    let error = m.op_error(
+                        enter.op,
+                        "shares some of its partitions with another enter, but not all",
+                    );
                     return Err(error
                         .with_note(m.error(earlier.op, "the other enter is here"))
                         .with_hint("give each partition an enter and an exit of its own"));

@@ -43,30 +43,68 @@ pub(super) struct Combined {
 }
 
 pub(super) fn combine(m: &mut Module, graph: &ArefGraph, policy: &mut Policy) -> Combined {
-    let Some(first) = graph.arefs().first() else { return Combined::default() };
-    let gets = graph.arefs().iter().flat_map(|&aref| graph.accesses_of(aref, AccessKind::Enter(Side::Get)));
-    let gets: Vec<&Access> = gets.filter(|get| get.agent.partitions().is_some()).collect();
+    let Some(first) = graph.arefs().first() else {
+        return Combined::default();
+    };
+    let gets = graph
+        .arefs()
+        .iter()
+        .flat_map(|&aref| graph.accesses_of(aref, AccessKind::Enter(Side::Get)));
+    let gets: Vec<&Access> = gets
+        .filter(|get| get.agent.partitions().is_some())
+        .collect();
     let about = "combine other arefs of this function";
-    let (groups, shared) =
-        policy.decide((m, first.create), about, |rules| rules.combining, |how| groups(m, graph, &gets, how));
+    let (groups, shared) = policy.decide(
+        (m, first.create),
+        about,
+        |rules| rules.combining,
+        |how| groups(m, graph, &gets, how),
+    );
     let mut rewriter = Rewriter::new(m, InsertPoint::End(m.body()));
     let emit = &mut Emitter::new(&mut rewriter);
-    Combined { creates: groups.iter().map(|group| merge(emit, group)).collect(), shared }
+    Combined {
+        creates: groups.iter().map(|group| merge(emit, group)).collect(),
+        shared,
+    }
 }
 
 /// The groups to combine, and the [shared](Combined::shared) gets.
-fn groups(m: &Module, graph: &ArefGraph, gets: &[&Access], combining: Combining) -> (Vec<Group>, Vec<Op>) {
-    let consumer = |get: &Access| scope(m, get.op, combining).and_then(|body| first_consumer(m, get, body));
-    let by_consumer = gather(gets.iter().filter_map(|&get| Some(((consumer(get)?, &get.agent), get))));
-    let candidates: Vec<_> = by_consumer.into_iter().filter(|gets| have_one_producer(graph, gets)).collect();
+fn groups(
+    m: &Module,
+    graph: &ArefGraph,
+    gets: &[&Access],
+    combining: Combining,
+) -> (Vec<Group>, Vec<Op>) {
+    let consumer =
+        |get: &Access| scope(m, get.op, combining).and_then(|body| first_consumer(m, get, body));
+    let by_consumer = gather(
+        gets.iter()
+            .filter_map(|&get| Some(((consumer(get)?, &get.agent), get))),
+    );
+    let candidates: Vec<_> = by_consumer
+        .into_iter()
+        .filter(|gets| have_one_producer(graph, gets))
+        .collect();
     let is_shared = |get: &&&Access| graph.accesses_of(get.aref, get.kind).nth(1).is_some();
-    let shared = candidates.iter().flatten().filter(is_shared).map(|get| get.op).collect();
-    let by_block = candidates.into_iter().flat_map(|gets| gather(gets.into_iter().map(|get| (m.block(get.op), get))));
-    (by_block.filter_map(|gets| group(m, graph, gets)).collect(), shared)
+    let shared = candidates
+        .iter()
+        .flatten()
+        .filter(is_shared)
+        .map(|get| get.op)
+        .collect();
+    let by_block = candidates
+        .into_iter()
+        .flat_map(|gets| gather(gets.into_iter().map(|get| (m.block(get.op), get))));
+    (
+        by_block.filter_map(|gets| group(m, graph, gets)).collect(),
+        shared,
+    )
 }
 
 /// Each set of two or more gets that share a key, in the order of their first.
-fn gather<'g, K: Hash + Eq>(keyed: impl Iterator<Item = (K, &'g Access)>) -> Vec<SmallVec<[&'g Access; 2]>> {
+fn gather<'g, K: Hash + Eq>(
+    keyed: impl Iterator<Item = (K, &'g Access)>,
+) -> Vec<SmallVec<[&'g Access; 2]>> {
     let (mut sets, mut places) = (Vec::<SmallVec<_>>::new(), FxHashMap::default());
     for (key, get) in keyed {
         let place = *places.entry(key).or_insert(sets.len());
@@ -78,23 +116,33 @@ fn gather<'g, K: Hash + Eq>(keyed: impl Iterator<Item = (K, &'g Access)>) -> Vec
 }
 
 fn have_one_producer(graph: &ArefGraph, gets: &[&Access]) -> bool {
-    let mut puts = gets.iter().flat_map(|get| graph.accesses_of(get.aref, AccessKind::Enter(Side::Put)));
-    puts.next().is_some_and(|first| first.agent.partitions().is_some() && puts.all(|put| put.agent == first.agent))
+    let mut puts = gets
+        .iter()
+        .flat_map(|get| graph.accesses_of(get.aref, AccessKind::Enter(Side::Put)));
+    puts.next().is_some_and(|first| {
+        first.agent.partitions().is_some() && puts.all(|put| put.agent == first.agent)
+    })
 }
 
 /// The loop body in which `get` may be combined with the others that feed the same op.
 fn scope(m: &Module, get: Op, combining: Combining) -> Option<Block> {
     let is_for = |op| m.name(op) == "scf.for";
     let is_in_reach = |op| is_for(op) || combining == Combining::WithinForOrWhile;
-    let specialized = m.ancestors(get).find(|&op| partition::is_specialized_loop(m, op) && is_in_reach(op))?;
-    let owner =
-        if combining == Combining::AcrossNest { specialized } else { m.parent(get).filter(|&op| is_for(op))? };
+    let specialized = m
+        .ancestors(get)
+        .find(|&op| partition::is_specialized_loop(m, op) && is_in_reach(op))?;
+    let owner = if combining == Combining::AcrossNest {
+        specialized
+    } else {
+        m.parent(get).filter(|&op| is_for(op))?
+    };
     m.entry_of(owner, 0)
 }
 
 /// The first op of `body` that reads the view of `get`, itself or in its regions.
 fn first_consumer(m: &Module, get: &Access, body: Block) -> Option<Op> {
-    let is_reader = |&op: &Op| m.name(op) == "ttg.local_load" || m.name(op).starts_with("ttng.tc_gen5_mma");
+    let is_reader =
+        |&op: &Op| m.name(op) == "ttg.local_load" || m.name(op).starts_with("ttng.tc_gen5_mma");
     let readers = views::consumers(m, m.result(get.op, 0)).filter(is_reader);
     earliest(m, readers.filter_map(|reader| m.ancestor_in(body, reader)))
 }
@@ -102,14 +150,26 @@ fn first_consumer(m: &Module, get: &Access, body: Block) -> Option<Op> {
 /// The channels of `gets`, if two or more of them can be combined.
 fn group(m: &Module, graph: &ArefGraph, mut gets: SmallVec<[&Access; 2]>) -> Option<Group> {
     gets.sort_by(|a, b| m.is_before(b.op, a.op).cmp(&m.is_before(a.op, b.op)));
-    let mut group: Group = gets.iter().filter_map(|get| channel(m, graph, get.aref)).collect();
+    let mut group: Group = gets
+        .iter()
+        .filter_map(|get| channel(m, graph, get.aref))
+        .collect();
     let first = *group.first()?;
-    let is_deepened = group.iter().any(|channel| multibuffer::applies(m, graph, channel.aref))
-        && group.iter().all(|channel| multibuffer::owns_buffers(m, channel.aref));
+    let is_deepened = group
+        .iter()
+        .any(|channel| multibuffer::applies(m, graph, channel.aref))
+        && group
+            .iter()
+            .all(|channel| multibuffer::owns_buffers(m, channel.aref));
     let depth = |channel: &Channel| Some(barriers::depth(m, channel.aref)).filter(|_| !is_deepened);
     let setting = |channel: &Channel| {
         let places = [channel.aref.create, channel.get.exit].map(|op| m.block(op));
-        (places, depth(channel), Partitions::of(m, channel.put.exit), Partitions::of(m, channel.get.exit))
+        (
+            places,
+            depth(channel),
+            Partitions::of(m, channel.put.exit),
+            Partitions::of(m, channel.get.exit),
+        )
     };
     let common = setting(&first);
     group.retain(|channel| setting(channel) == common);
@@ -118,29 +178,43 @@ fn group(m: &Module, graph: &ArefGraph, mut gets: SmallVec<[&Access; 2]>) -> Opt
 
 fn channel(m: &Module, graph: &ArefGraph, aref: Aref) -> Option<Channel> {
     let span = |side| {
-        let [enter, exit] =
-            [AccessKind::Enter(side), AccessKind::Exit(side)].map(|kind| graph.accesses_of(aref, kind).next());
+        let [enter, exit] = [AccessKind::Enter(side), AccessKind::Exit(side)]
+            .map(|kind| graph.accesses_of(aref, kind).next());
         let (token, exit) = (enter?.token(m)?, exit?);
-        (m.has_one_use(token) && exit.token(m) == Some(token)).then_some(Span { enter: enter?.op, exit: exit.op })
+        (m.has_one_use(token) && exit.token(m) == Some(token)).then_some(Span {
+            enter: enter?.op,
+            exit: exit.op,
+        })
     };
     let (put, get) = (span(Side::Put)?, span(Side::Get)?);
-    let is_together = [put.enter, put.exit].iter().all(|&op| m.block(op) == m.block(get.enter));
-    (is_together && aref.buffers(m).len() == 1 && graph.accesses(aref).count() == 4).then_some(Channel {
-        aref,
-        put,
-        get,
-    })
+    let is_together = [put.enter, put.exit]
+        .iter()
+        .all(|&op| m.block(op) == m.block(get.enter));
+    (is_together && aref.buffers(m).len() == 1 && graph.accesses(aref).count() == 4)
+        .then_some(Channel { aref, put, get })
 }
 
 /// Whether all that depends on the gets can stand after the last put, and before the last exit of a get.
 fn can_wait_for_all_puts(m: &Module, group: &[Channel]) -> bool {
     let last_put = latest(m, group.iter().map(|channel| channel.put.exit));
     let last_get = latest(m, group.iter().map(|channel| channel.get.exit));
-    let Some(block) = m.block(last_put) else { return false };
+    let Some(block) = m.block(last_put) else {
+        return false;
+    };
     let is_early = |op: &Op| m.is_before(*op, last_put);
-    let users = |value| m.users(value).filter_map(|user| m.ancestor_in(block, user)).filter(is_early);
-    let writers: FxHashSet<Op> = group.iter().flat_map(|channel| users(m.result(channel.put.enter, 0))).collect();
-    let mut pending: Vec<Op> = group.iter().flat_map(|channel| users(m.result(channel.get.enter, 0))).collect();
+    let users = |value| {
+        m.users(value)
+            .filter_map(|user| m.ancestor_in(block, user))
+            .filter(is_early)
+    };
+    let writers: FxHashSet<Op> = group
+        .iter()
+        .flat_map(|channel| users(m.result(channel.put.enter, 0)))
+        .collect();
+    let mut pending: Vec<Op> = group
+        .iter()
+        .flat_map(|channel| users(m.result(channel.get.enter, 0)))
+        .collect();
     let mut seen = FxHashSet::default();
     while let Some(op) = pending.pop() {
         if writers.contains(&op) {
@@ -150,21 +224,38 @@ fn can_wait_for_all_puts(m: &Module, group: &[Channel]) -> bool {
             pending.extend(m.results(op).flat_map(users));
         }
     }
-    m.ancestor_in(block, last_get).is_some_and(|op| !is_early(&op))
+    m.ancestor_in(block, last_get)
+        .is_some_and(|op| !is_early(&op))
 }
 
 /// Replaces the arefs of `group` with one, and returns its create.
 fn merge(emit: &mut Emitter, group: &[Channel]) -> Op {
     let last = latest(emit, group.iter().map(|channel| channel.aref.create));
-    let buffers: SmallVec<[Value; 4]> = group.iter().map(|channel| channel.aref.buffers(emit)[0]).collect();
-    let ty = nvws::Aref::type_of(emit.context(), buffers.iter().map(|&buffer| emit.ty(buffer).clone()));
+    let buffers: SmallVec<[Value; 4]> = group
+        .iter()
+        .map(|channel| channel.aref.buffers(emit)[0])
+        .collect();
+    let ty = nvws::Aref::type_of(
+        emit.context(),
+        buffers.iter().map(|&buffer| emit.ty(buffer).clone()),
+    );
     let loc = emit.loc(last);
-    let create = emit.at(InsertPoint::Before(last), loc).op(CREATE, |spec| spec.operands(buffers).result(ty));
+    let create = emit
+        .at(InsertPoint::Before(last), loc)
+        .op(CREATE, |spec| spec.operands(buffers).result(ty));
 
     let spans = |of: fn(&Channel) -> Span| group.iter().map(of).collect::<SmallVec<[Span; 2]>>();
     let put_exit = merge_side(emit, create, Side::Put, &spans(|channel| channel.put), None);
-    merge_side(emit, create, Side::Get, &spans(|channel| channel.get), Some(put_exit));
-    group.iter().for_each(|channel| emit.erase(channel.aref.create));
+    merge_side(
+        emit,
+        create,
+        Side::Get,
+        &spans(|channel| channel.get),
+        Some(put_exit),
+    );
+    group
+        .iter()
+        .for_each(|channel| emit.erase(channel.aref.create));
     create
 }
 
@@ -173,25 +264,40 @@ fn merge_side(emit: &mut Emitter, create: Op, side: Side, spans: &[Span], after:
     let first = earliest(emit, spans.iter().map(|span| span.enter)).expect("a group is not empty");
     let last = latest(emit, spans.iter().map(|span| span.exit));
     let (aref, token) = (emit.result(create, 0), ttg::token_type(emit.context()));
-    let views: SmallVec<[_; 4]> = spans.iter().map(|span| emit.ty(emit.result(span.enter, 0)).clone()).collect();
+    let views: SmallVec<[_; 4]> = spans
+        .iter()
+        .map(|span| emit.ty(emit.result(span.enter, 0)).clone())
+        .collect();
     let mut named: SmallVec<[Attr; 2]> = SmallVec::new();
-    for kind in spans.iter().filter_map(|span| emit.attr(span.exit, kinds::ATTRIBUTE)?.as_array()).flatten() {
+    for kind in spans
+        .iter()
+        .filter_map(|span| emit.attr(span.exit, kinds::ATTRIBUTE)?.as_array())
+        .flatten()
+    {
         named.extend(Some(kind).filter(|kind| !named.contains(kind)).cloned());
     }
     let (named, loc) = (emit.context().array_attr(named), emit.loc(first));
 
-    let enter = emit.in_place_of(first).op(AccessKind::Enter(side).op_name(), |spec| {
-        spec.operand_in("aref", aref).results_in("buffers", views).results_in("token", [token])
-    });
+    let enter = emit
+        .in_place_of(first)
+        .op(AccessKind::Enter(side).op_name(), |spec| {
+            spec.operand_in("aref", aref)
+                .results_in("buffers", views)
+                .results_in("token", [token])
+        });
     let token = emit.result(enter, spans.len());
     let exit = emit.in_place_of(last).located(loc, |emit| {
         emit.op(AccessKind::Exit(side).op_name(), |spec| {
-            spec.operand_in("aref", aref).operand_in("token", token).attr(kinds::ATTRIBUTE, named)
+            spec.operand_in("aref", aref)
+                .operand_in("token", token)
+                .attr(kinds::ATTRIBUTE, named)
         })
     });
 
     let m = emit.module_mut();
-    after.into_iter().for_each(|after| m.insert(enter, InsertPoint::After(after)));
+    after
+        .into_iter()
+        .for_each(|after| m.insert(enter, InsertPoint::After(after)));
     spans.iter().for_each(|span| m.erase(span.exit));
     for (span, view) in spans.iter().zip(m.results(enter)) {
         sink_users(m, span.enter, enter);
@@ -225,5 +331,6 @@ fn earliest(m: &Module, ops: impl Iterator<Item = Op>) -> Option<Op> {
 }
 
 fn latest(m: &Module, ops: impl Iterator<Item = Op>) -> Op {
-    ops.reduce(|a, b| if m.is_before(a, b) { b } else { a }).expect("a group is not empty")
+    ops.reduce(|a, b| if m.is_before(a, b) { b } else { a })
+        .expect("a group is not empty")
 }

@@ -29,7 +29,14 @@ type Place = (Op, i32);
 
 pub(super) fn drain(emit: &mut Emitter, graph: &ArefGraph, drains: &Drains, policy: &mut Policy) {
     for (owner, member) in places(emit, graph, drains) {
-        let Some(Ending { point, attrs, joined }) = Ending::of(emit, (owner, member)) else { continue };
+        let Some(Ending {
+            point,
+            attrs,
+            joined,
+        }) = Ending::of(emit, (owner, member))
+        else {
+            continue;
+        };
         let (loc, types) = (emit.loc(owner), lifetime::types(emit, owner, 1, policy));
 
         let array = BarrierArray::allocate(emit.at(InsertPoint::Before(owner), loc), &types);
@@ -47,26 +54,44 @@ pub(super) fn drain(emit: &mut Emitter, graph: &ArefGraph, drains: &Drains, poli
 
 /// The partitions that end with a commit which must be waited for, in a fixed order.
 fn places(m: &Module, graph: &ArefGraph, drains: &Drains) -> Vec<Place> {
-    let specialized = |op| m.ancestors(op).find(|&outer| partition::is_specialized_loop(m, outer));
-    let chosen: FxHashSet<Op> = drains.around.iter().filter_map(|&op| specialized(op)).collect();
+    let specialized = |op| {
+        m.ancestors(op)
+            .find(|&outer| partition::is_specialized_loop(m, outer))
+    };
+    let chosen: FxHashSet<Op> = drains
+        .around
+        .iter()
+        .filter_map(|&op| specialized(op))
+        .collect();
     let mut last_commits: FxHashMap<Place, &Access> = FxHashMap::default();
     let mut places = Vec::new();
     for exit in graph.all_accesses() {
-        let commits = || kinds::of(m, exit).any(|kind| matches!(kind, AsyncOp::Tc5Mma | AsyncOp::TmemCopy));
+        let commits =
+            || kinds::of(m, exit).any(|kind| matches!(kind, AsyncOp::Tc5Mma | AsyncOp::TmemCopy));
         match &exit.agent {
             Agent::WarpGroup { op, region } if commits() => {
                 last_commits.insert((*op, *region as i32), exit);
             }
             Agent::Partitions(ids) if (drains.everywhere || !chosen.is_empty()) && commits() => {
-                let owner = specialized(exit.op).filter(|owner| drains.everywhere || chosen.contains(owner));
-                places.extend(owner.into_iter().flat_map(|owner| ids.ids().map(move |id| (owner, id))));
+                let owner = specialized(exit.op)
+                    .filter(|owner| drains.everywhere || chosen.contains(owner));
+                places.extend(
+                    owner
+                        .into_iter()
+                        .flat_map(|owner| ids.ids().map(move |id| (owner, id))),
+                );
             }
             _ => {}
         }
     }
     // A consumer waits for what a put commits, and so for every commit before that.
     let is_open = |exit: &Access| drains.everywhere || exit.kind == AccessKind::Exit(Side::Get);
-    places.extend(last_commits.into_iter().filter(|(_, exit)| is_open(exit)).map(|(place, _)| place));
+    places.extend(
+        last_commits
+            .into_iter()
+            .filter(|(_, exit)| is_open(exit))
+            .map(|(place, _)| place),
+    );
     places.sort_unstable();
     places.dedup();
     places
@@ -85,15 +110,32 @@ impl Ending {
     fn of(m: &Module, (owner, member): Place) -> Option<Self> {
         if !partition::is_specialized_loop(m, owner) {
             let point = InsertPoint::Before(m.last_op(m.entry_of(owner, member as usize)?)?);
-            return Some(Self { point, attrs: Dictionary::default(), joined: m.next_op(owner)? });
+            return Some(Self {
+                point,
+                attrs: Dictionary::default(),
+                joined: m.next_op(owner)?,
+            });
         }
         // Ops after the loop that have its tag belong to its partitions.
         let tag = m.attr(owner, TAG)?;
         let later = std::iter::successors(m.next_op(owner), |&op| m.next_op(op));
         let until_next_loop = later.take_while(|&op| !partition::is_specialized_loop(m, op));
-        let last = until_next_loop.filter(|&op| m.attr(op, TAG) == Some(tag)).last().unwrap_or(owner);
+        let last = until_next_loop
+            .filter(|&op| m.attr(op, TAG) == Some(tag))
+            .last()
+            .unwrap_or(owner);
         let ids = Partitions::only(member).to_attr(m.context());
-        let attrs = Dictionary::new(m.context(), [NamedAttr::new(PARTITION, ids), NamedAttr::new(TAG, tag.clone())]);
-        Some(Self { point: InsertPoint::After(last), attrs, joined: m.next_op(last)? })
+        let attrs = Dictionary::new(
+            m.context(),
+            [
+                NamedAttr::new(PARTITION, ids),
+                NamedAttr::new(TAG, tag.clone()),
+            ],
+        );
+        Some(Self {
+            point: InsertPoint::After(last),
+            attrs,
+            joined: m.next_op(last)?,
+        })
     }
 }

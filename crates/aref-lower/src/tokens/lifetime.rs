@@ -46,22 +46,43 @@ pub(super) fn bracket(
 pub(super) fn types(m: &Module, op: Op, depth: i64, policy: &mut Policy) -> BarrierTypes {
     let ctas = ttg::num_ctas(m, op).max(1);
     let about = "lay out the barriers of a cluster differently";
-    let is_split = policy.decide((m, op), about, |rules| rules.barrier_per_cta, |per_cta| per_cta && ctas > 1);
+    let is_split = policy.decide(
+        (m, op),
+        about,
+        |rules| rules.barrier_per_cta,
+        |per_cta| per_cta && ctas > 1,
+    );
     let width = if is_split { ctas } else { 1 };
     let layout = ttg::flat_shared_layout(m.context(), ctas as u32, is_split);
-    BarrierTypes::new(m.context(), &layout, &[depth, width], &[width], Slicing::Index)
+    BarrierTypes::new(
+        m.context(),
+        &layout,
+        &[depth, width],
+        &[width],
+        Slicing::Index,
+    )
 }
 
 /// The op after which the barriers go.
 fn end_of_life(m: &Module, graph: &ArefGraph, aref: Aref, policy: &mut Policy) -> Op {
     let block = m.block(aref.create).expect("the create is in a block");
-    let last_use =
-        graph.accesses(aref).last().and_then(|access| m.ancestor_in(block, access.op)).unwrap_or(aref.create);
-    let before_end = m.last_op(block).and_then(|last| m.previous_op(last)).filter(|&op| !m.is_before(op, last_use));
+    let last_use = graph
+        .accesses(aref)
+        .last()
+        .and_then(|access| m.ancestor_in(block, access.op))
+        .unwrap_or(aref.create);
+    let before_end = m
+        .last_op(block)
+        .and_then(|last| m.previous_op(last))
+        .filter(|&op| !m.is_before(op, last_use));
     policy.decide(
         (m, aref.create),
         "free the barriers of this aref at another point",
         |rules| rules.teardown,
-        |teardown| before_end.filter(|_| teardown == Teardown::EndOfBlock).unwrap_or(last_use),
+        |teardown| {
+            before_end
+                .filter(|_| teardown == Teardown::EndOfBlock)
+                .unwrap_or(last_use)
+        },
     )
 }

@@ -33,11 +33,19 @@ fn is_specialized(get: &Access) -> bool {
 /// The gets that reach an MMA in a nested region by way of another op. Triton aborts on those.
 pub(super) fn nested_consumers(m: &Module, graph: &ArefGraph) -> impl Iterator<Item = Op> {
     let is_nested = |user: Op| {
-        let is_aside = |&mma: &Op| flow::enclosing_for(m, user).is_some_and(|around| m.parent(mma) != Some(around));
+        let is_aside = |&mma: &Op| {
+            flow::enclosing_for(m, user).is_some_and(|around| m.parent(mma) != Some(around))
+        };
         !is_mma(m, user) && fed_through(m, user).iter().any(is_aside)
     };
-    let gets = graph.all_accesses().filter(|get| get.kind == AccessKind::Enter(Side::Get) && is_specialized(get));
-    gets.map(|get| get.op).filter(move |&get| m.results(get).flat_map(|result| m.users(result)).any(is_nested))
+    let gets = graph
+        .all_accesses()
+        .filter(|get| get.kind == AccessKind::Enter(Side::Get) && is_specialized(get));
+    gets.map(|get| get.op).filter(move |&get| {
+        m.results(get)
+            .flat_map(|result| m.users(result))
+            .any(is_nested)
+    })
 }
 
 impl Consumers {
@@ -47,27 +55,39 @@ impl Consumers {
         let mmas = if is_handwritten {
             // No later pass makes these wait, and an exit that names tc5mma says that the author expects as much.
             let commits = |enter: &&Access| {
-                let mut holders = graph.lease(enter).into_iter().flat_map(|lease| graph.holders(lease));
+                let mut holders = graph
+                    .lease(enter)
+                    .into_iter()
+                    .flat_map(|lease| graph.holders(lease));
                 holders.any(|holder| kinds::names(m, holder, AsyncOp::Tc5Mma))
             };
-            gets.filter(commits).flat_map(|get| fed_by(m, get)).collect()
+            gets.filter(commits)
+                .flat_map(|get| fed_by(m, get))
+                .collect()
         } else if kinds::any_names(m, graph, aref, Side::Put, AsyncOp::TmaLoad) {
-            gets.filter(|get| is_specialized(get)).flat_map(|get| fed_by(m, get)).collect()
+            gets.filter(|get| is_specialized(get))
+                .flat_map(|get| fed_by(m, get))
+                .collect()
         } else {
             SmallVec::new()
         };
-        Self { mmas, is_handwritten }
+        Self {
+            mmas,
+            is_handwritten,
+        }
     }
 
     /// Marks them, going by the IR as it is now. `stages` holds for a loop that names no number of its own.
     pub(super) fn mark(&self, m: &mut Module, stages: i64, policy: &mut Policy) {
         for &mma in &self.mmas {
             let around = flow::enclosing_for(m, mma);
-            let is_pipelined = around.is_some_and(|op| m.int_attr(op, "tt.num_stages").unwrap_or(stages) > 1);
+            let is_pipelined =
+                around.is_some_and(|op| m.int_attr(op, "tt.num_stages").unwrap_or(stages) > 1);
             let outcome = |needs_stages: bool| match around {
                 _ if self.is_handwritten => true,
                 _ if needs_stages && !is_pipelined => m.flag(mma, IS_ASYNC),
-                _ => scales(m, mma).all(|scale| around.is_some_and(|op| is_pipelineable(m, scale, op))),
+                _ => scales(m, mma)
+                    .all(|scale| around.is_some_and(|op| is_pipelineable(m, scale, op))),
             };
             let about = "decide otherwise whether this MMA is asynchronous";
             if policy.decide((m, mma), about, |rules| rules.async_needs_stages, outcome) {
@@ -114,7 +134,9 @@ fn fed_through(m: &Module, op: Op) -> SmallVec<[Op; 2]> {
 }
 
 fn scales(m: &Module, mma: Op) -> impl Iterator<Item = Value> {
-    ["a_scale", "b_scale"].into_iter().filter_map(move |role| m.operand_in(mma, role))
+    ["a_scale", "b_scale"]
+        .into_iter()
+        .filter_map(move |role| m.operand_in(mma, role))
 }
 
 /// Whether `scale` stays as it is while later trips of the loop `around` are under way.
@@ -124,11 +146,21 @@ fn is_pipelineable(m: &Module, scale: Value, around: Op) -> bool {
         return true;
     }
     let is_rearranged = |op| matches!(m.name(op), "ttg.memdesc_trans" | "ttg.memdesc_reshape");
-    let mut sources = std::iter::successors(m.defining_op(scale), |&op| m.defining_op(*m.operands(op).first()?));
+    let mut sources = std::iter::successors(m.defining_op(scale), |&op| {
+        m.defining_op(*m.operands(op).first()?)
+    });
     let is_steady = |source| match AccessKind::of(m, source) {
         Some(_) => true,
-        None => m.name(source) == "ttg.local_alloc" && m.operands(source).first().copied().is_some_and(is_invariant),
+        None => {
+            m.name(source) == "ttg.local_alloc"
+                && m.operands(source)
+                    .first()
+                    .copied()
+                    .is_some_and(is_invariant)
+        }
     };
     MemDesc::of(m.ty(scale)).is_some_and(|memory| memory.space() == Some(MemorySpace::Shared))
-        && sources.find(|&op| !is_rearranged(op)).is_some_and(is_steady)
+        && sources
+            .find(|&op| !is_rearranged(op))
+            .is_some_and(is_steady)
 }

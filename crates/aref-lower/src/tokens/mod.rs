@@ -30,7 +30,12 @@ pub(crate) struct Options {
 }
 
 /// Returns how many arefs it lowered.
-pub(crate) fn lower(m: &mut Module, root: Op, options: Options, policy: &mut Policy) -> Result<usize> {
+pub(crate) fn lower(
+    m: &mut Module,
+    root: Op,
+    options: Options,
+    policy: &mut Policy,
+) -> Result<usize> {
     let mut graph = ArefGraph::build(m, root)?;
     graph.check_contained(m)?;
     stage_phase::check(m, &graph)?;
@@ -47,7 +52,10 @@ pub(crate) fn lower(m: &mut Module, root: Op, options: Options, policy: &mut Pol
     multibuffer::deepen(m, &graph, options.stages)?;
     stage_phase::assign(m, root, &graph, policy)?;
 
-    let mut drains = Drains { everywhere: options.awaits_commits, around: combined.shared };
+    let mut drains = Drains {
+        everywhere: options.awaits_commits,
+        around: combined.shared,
+    };
     drains.around.extend(mma::nested_consumers(m, &graph));
     let mut rewriter = Rewriter::new(m, InsertPoint::End(m.body()));
     let emit = &mut Emitter::new(&mut rewriter);

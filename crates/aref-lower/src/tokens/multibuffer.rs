@@ -12,7 +12,9 @@ use crate::views;
 /// Whether the depth of `aref` is the lowering's to choose.
 pub(super) fn applies(m: &Module, graph: &ArefGraph, aref: Aref) -> bool {
     let puts = graph.accesses_of(aref, AccessKind::Enter(Side::Put));
-    let mut writers = puts.flat_map(|put| put.views(m)).flat_map(|view| m.users(view));
+    let mut writers = puts
+        .flat_map(|put| put.views(m))
+        .flat_map(|view| m.users(view));
     writers.any(|writer| loads::kind_of(m, writer) == Some(AsyncOp::TmaLoad))
         && owns_buffers(m, aref)
         && !graph.is_handwritten(aref)
@@ -20,7 +22,10 @@ pub(super) fn applies(m: &Module, graph: &ArefGraph, aref: Aref) -> bool {
 
 /// Whether each buffer is an allocation in shared memory, whose size can be changed.
 pub(super) fn owns_buffers(m: &Module, aref: Aref) -> bool {
-    aref.buffers(m).iter().all(|&buffer| m.defining_op(buffer).is_some_and(|op| m.name(op) == "ttg.local_alloc"))
+    aref.buffers(m).iter().all(|&buffer| {
+        m.defining_op(buffer)
+            .is_some_and(|op| m.name(op) == "ttg.local_alloc")
+    })
 }
 
 /// Changes allocations and creates in place, so `graph` stays valid.
@@ -29,23 +34,39 @@ pub(super) fn deepen(m: &mut Module, graph: &ArefGraph, stages: i64) -> Result {
         if !applies(m, graph, aref) {
             continue;
         }
-        let allocations: SmallVec<[Op; 4]> =
-            aref.buffers(m).iter().filter_map(|&buffer| m.defining_op(buffer)).collect();
+        let allocations: SmallVec<[Op; 4]> = aref
+            .buffers(m)
+            .iter()
+            .filter_map(|&buffer| m.defining_op(buffer))
+            .collect();
         for allocation in allocations {
             let buffer = m.result(allocation, 0);
-            if let Some(other) = m.users(buffer).find(|&user| user != aref.create && m.name(user) == CREATE) {
-                let error =
-                    m.op_error(aref.create, "shares a buffer with another aref, so its ring cannot be deepened");
+            if let Some(other) = m
+                .users(buffer)
+                .find(|&user| user != aref.create && m.name(user) == CREATE)
+            {
+                let error = m.op_error(
+                    aref.create,
+                    "shares a buffer with another aref, so its ring cannot be deepened",
+                );
                 return Err(error.with_note(m.error(other, "the other aref is created here")));
             }
-            let Some(memory) = MemDesc::of(m.ty(buffer)) else { continue };
-            let shape: SmallVec<[i64; 6]> = [stages].into_iter().chain(memory.shape[1..].iter().copied()).collect();
+            let Some(memory) = MemDesc::of(m.ty(buffer)) else {
+                continue;
+            };
+            let shape: SmallVec<[i64; 6]> = [stages]
+                .into_iter()
+                .chain(memory.shape[1..].iter().copied())
+                .collect();
             m.set_type(buffer, views::reshaped(m, memory, &shape));
             m.set_operands(allocation, &[]);
             m.set_attrs(allocation, Dictionary::default());
             m.insert(allocation, InsertPoint::Before(aref.create));
         }
-        let ty = nvws::Aref::type_of(m.context(), aref.buffers(m).iter().map(|&buffer| m.ty(buffer).clone()));
+        let ty = nvws::Aref::type_of(
+            m.context(),
+            aref.buffers(m).iter().map(|&buffer| m.ty(buffer).clone()),
+        );
         m.set_type(m.result(aref.create, 0), ty);
     }
     Ok(())

@@ -24,7 +24,12 @@ pub(super) fn rewrite(
     let mut count = 0;
     // Triton goes from last to first. That shows in the order of the teardowns, and in whether an MMA sees its scales
     // come from an aref or from a plain view. Within one aref, it marks MMAs before the gets only if it is combined.
-    for &aref in graph.arefs().iter().rev().filter(|&&aref| graph.accesses(aref).next().is_some()) {
+    for &aref in graph
+        .arefs()
+        .iter()
+        .rev()
+        .filter(|&&aref| graph.accesses(aref).next().is_some())
+    {
         let consumers = mma::Consumers::of(emit, graph, aref);
         let marks_first = combined.contains(&aref.create);
         if marks_first {
@@ -59,7 +64,8 @@ fn rewrite_aref(emit: &mut Emitter, graph: &ArefGraph, aref: Aref, policy: &mut 
         if let Some(token) = enter.token(emit).filter(|&token| emit.is_used(token)) {
             let (loc, ty) = (emit.loc(aref.create), ttg::token_type(emit.context()));
             let point = InsertPoint::Before(aref.create);
-            let poison = *poison.get_or_insert_with(|| ub::build_poison(emit.module_mut(), point, loc, ty));
+            let poison =
+                *poison.get_or_insert_with(|| ub::build_poison(emit.module_mut(), point, loc, ty));
             emit.replace_uses(token, poison);
         }
         emit.erase(enter.op);
@@ -68,11 +74,24 @@ fn rewrite_aref(emit: &mut Emitter, graph: &ArefGraph, aref: Aref, policy: &mut 
 }
 
 /// Builds the wait of an enter, and the views of an enter or an `aref.buffer`. An enter stays, for its token.
-fn open_slot(emit: &mut Emitter, graph: &ArefGraph, access: &Access, barriers: &Barriers, policy: &mut Policy) {
+fn open_slot(
+    emit: &mut Emitter,
+    graph: &ArefGraph,
+    access: &Access,
+    barriers: &Barriers,
+    policy: &mut Policy,
+) {
     let operand = |role| emit.operand_in(access.op, role);
-    let (stage, phase) = (operand("stage").expect("stages were assigned"), operand("phase"));
+    let (stage, phase) = (
+        operand("stage").expect("stages were assigned"),
+        operand("phase"),
+    );
     let is_put = access.kind == AccessKind::Enter(Side::Put);
-    let loads = if is_put { loads::of(emit, graph, access) } else { SmallVec::new() };
+    let loads = if is_put {
+        loads::of(emit, graph, access)
+    } else {
+        SmallVec::new()
+    };
     let buffers: SmallVec<[Value; 4]> = access.aref.buffers(emit).into();
 
     emit.in_place_of(access.op);
@@ -86,9 +105,17 @@ fn open_slot(emit: &mut Emitter, graph: &ArefGraph, access: &Access, barriers: &
         let ty = views::slot_type(emit, buffer);
         let slot = ty.map_or(buffer, |ty| Slicing::Index.slice(emit, buffer, [stage], ty));
         let retypes_slices = |m: &Module| {
-            let (about, is_get) =
-                ("type the slices of this view differently", access.kind == AccessKind::Enter(Side::Get));
-            is_get || policy.decide((m, access.op), about, |rules| rules.slices_follow_source, |follows| follows)
+            let (about, is_get) = (
+                "type the slices of this view differently",
+                access.kind == AccessKind::Enter(Side::Get),
+            );
+            is_get
+                || policy.decide(
+                    (m, access.op),
+                    about,
+                    |rules| rules.slices_follow_source,
+                    |follows| follows,
+                )
         };
         views::replace(emit.module_mut(), view, slot, retypes_slices);
     }

@@ -8,11 +8,16 @@ pub(super) fn tidy(m: &mut Module, root: Op) -> Result {
     let mut ops: Vec<Op> = m.post_order(root).collect();
     let is_tangled = |&op: &Op| {
         !m.regions(op).is_empty()
-            && (m.may_have(op, Traits::GRAPH_REGIONS) || m.regions(op).any(|region| m.blocks(region).nth(1).is_some()))
+            && (m.may_have(op, Traits::GRAPH_REGIONS)
+                || m.regions(op)
+                    .any(|region| m.blocks(region).nth(1).is_some()))
     };
     if ops.iter().any(is_tangled) {
         // Triton's driver also drops and merges blocks.
-        Greedy::default().folding(false).merging_constants(false).apply(m, root, &mut [])?;
+        Greedy::default()
+            .folding(false)
+            .merging_constants(false)
+            .apply(m, root, &mut [])?;
         ops = m.post_order(root).collect();
     } else {
         // Every user comes after what it uses, so one sweep from the end finds all that is dead.
@@ -26,7 +31,10 @@ pub(super) fn tidy(m: &mut Module, root: Op) -> Result {
     for poison in ops {
         // There it needs no partition.
         let function = m.ancestors(poison).find(|&op| m.has(op, Traits::ISOLATED));
-        if let Some(entry) = function.filter(|&op| m.name(op) == "tt.func").and_then(|op| m.entry_of(op, 0)) {
+        if let Some(entry) = function
+            .filter(|&op| m.name(op) == "tt.func")
+            .and_then(|op| m.entry_of(op, 0))
+        {
             m.insert(poison, InsertPoint::Start(entry));
         }
     }

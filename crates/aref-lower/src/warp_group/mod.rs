@@ -38,7 +38,11 @@ impl Pass for LowerWarpGroup {
 
     fn run(&self, module: &mut Module, root: Op, manager: &mut PassManager<'_>) -> Result {
         let grouping = Grouping::of_release(release_of(module)?);
-        let mut pattern = LowerGroup { grouping, manager, left: FxHashSet::default() };
+        let mut pattern = LowerGroup {
+            grouping,
+            manager,
+            left: FxHashSet::default(),
+        };
         let counts = Greedy::default().apply(module, root, &mut [&mut pattern])?;
         manager.count("warp groups lowered", counts.rewritten);
         Ok(())
@@ -59,27 +63,42 @@ impl Pattern for LowerGroup<'_, '_> {
 
     fn rewrite(&mut self, rewriter: &mut Rewriter<'_>, group: Op) -> Result<bool> {
         check(rewriter, group)?;
-        let warps = rewriter.attr(group, "numWarps").and_then(|warps| warps.as_ints()).unwrap_or_default().to_vec();
+        let warps = rewriter
+            .attr(group, "numWarps")
+            .and_then(|warps| warps.as_ints())
+            .unwrap_or_default()
+            .to_vec();
         let module_warps = module_warps(rewriter, group)?;
         let has_default = warps.first() == Some(&module_warps);
         if !has_default && !rewriter.results(group).is_empty() {
             if self.left.insert(group) {
-                let warning = rewriter.op_error(group, "is not lowered: it has results but no default partition");
+                let warning = rewriter.op_error(
+                    group,
+                    "is not lowered: it has results but no default partition",
+                );
                 let hint = format!("give partition0 the module's {module_warps} warps");
                 self.manager.warn(warning.with_hint(hint));
             }
             return Ok(false);
         }
         let mut partitions = warps.iter().enumerate().skip(has_default.into());
-        if let Some((index, count)) = partitions.find(|&(_, &count)| count < 1 || count.count_ones() != 1) {
-            let problem = format!("gives partition{index} {count} warps, and that must be a power of 2");
+        if let Some((index, count)) =
+            partitions.find(|&(_, &count)| count < 1 || count.count_ones() != 1)
+        {
+            let problem =
+                format!("gives partition{index} {count} warps, and that must be a power of 2");
             return Err(rewriter.op_error(group, problem));
         }
         for &release in Release::ALL {
             if Grouping::of_release(release).numbers_warps != self.grouping.numbers_warps {
-                let note =
-                    || rewriter.error(group, format_args!("Triton {release} would number these warps otherwise"));
-                self.manager.note_version_difference(release.version(), note);
+                let note = || {
+                    rewriter.error(
+                        group,
+                        format_args!("Triton {release} would number these warps otherwise"),
+                    )
+                };
+                self.manager
+                    .note_version_difference(release.version(), note);
             }
         }
         specialize(rewriter, group, &warps, has_default, self.grouping)?;
@@ -89,25 +108,44 @@ impl Pattern for LowerGroup<'_, '_> {
 
 fn module_warps(m: &Module, group: Op) -> Result<i64> {
     let module = m.ancestors(group).find(|&op| m.name(op) == builtin::MODULE);
-    module.and_then(|module| m.int_attr(module, "ttg.num-warps")).ok_or_else(|| {
-        let error = m.op_error(group, "is in a module that does not say how many warps it has");
-        error.with_hint("write it as: module attributes {\"ttg.num-warps\" = 4 : i32}")
-    })
+    module
+        .and_then(|module| m.int_attr(module, "ttg.num-warps"))
+        .ok_or_else(|| {
+            let error = m.op_error(
+                group,
+                "is in a module that does not say how many warps it has",
+            );
+            error.with_hint("write it as: module attributes {\"ttg.num-warps\" = 4 : i32}")
+        })
 }
 
 fn check(m: &Module, group: Op) -> Result {
     if m.regions(group).is_empty() {
         return Err(m.op_error(group, "has no partition"));
     }
-    if let Some(outer) = m.ancestors(group).find(|&op| matches!(m.name(op), GROUP | SPECIALIZE)) {
-        let error = m.op_error(group, "is inside another, and warps can be specialised only once");
+    if let Some(outer) = m
+        .ancestors(group)
+        .find(|&op| matches!(m.name(op), GROUP | SPECIALIZE))
+    {
+        let error = m.op_error(
+            group,
+            "is inside another, and warps can be specialised only once",
+        );
         return Err(error.with_note(m.error(outer, "the outer one is here")));
     }
     for (index, region) in m.regions(group).enumerate() {
-        if m.entry(region).is_some_and(|entry| !m.arguments(entry).is_empty()) {
-            return Err(m.op_error(group, format_args!("has arguments in partition{index}, which nothing supplies")));
+        if m.entry(region)
+            .is_some_and(|entry| !m.arguments(entry).is_empty())
+        {
+            return Err(m.op_error(
+                group,
+                format_args!("has arguments in partition{index}, which nothing supplies"),
+            ));
         }
-        if let Some(last) = exits(m, region).into_iter().find(|&last| !m.has(last, Traits::TERMINATOR)) {
+        if let Some(last) = exits(m, region)
+            .into_iter()
+            .find(|&last| !m.has(last, Traits::TERMINATOR))
+        {
             return Err(m
                 .op_error(last, format_args!("ends partition{index}"))
                 .with_hint("add 'nvws.warp_group.return'"));
@@ -118,10 +156,19 @@ fn check(m: &Module, group: Op) -> Result {
 
 /// The ops with which control leaves `region`.
 fn exits(m: &Module, region: Region) -> Vec<Op> {
-    m.blocks(region).filter_map(|block| m.last_op(block)).filter(|&last| m.successors(last).is_empty()).collect()
+    m.blocks(region)
+        .filter_map(|block| m.last_op(block))
+        .filter(|&last| m.successors(last).is_empty())
+        .collect()
 }
 
-fn specialize(rewriter: &mut Rewriter<'_>, group: Op, warps: &[i64], has_default: bool, grouping: Grouping) -> Result {
+fn specialize(
+    rewriter: &mut Rewriter<'_>,
+    group: Op,
+    warps: &[i64],
+    has_default: bool,
+    grouping: Grouping,
+) -> Result {
     let (loc, context) = (rewriter.loc(group), rewriter.context().clone());
     let regions: Vec<Region> = rewriter.regions(group).collect();
     let first_partition = usize::from(has_default);
@@ -132,7 +179,9 @@ fn specialize(rewriter: &mut Rewriter<'_>, group: Op, warps: &[i64], has_default
     let default = if has_default { regions[0] } else { own_default };
     if !has_default {
         let block = rewriter.module_mut().add_block(default);
-        rewriter.module_mut().build(InsertPoint::End(block), OpSpec::new("ttg.warp_yield", loc));
+        rewriter
+            .module_mut()
+            .build(InsertPoint::End(block), OpSpec::new("ttg.warp_yield", loc));
     }
     for (index, &region) in regions.iter().enumerate() {
         for exit in exits(rewriter, region) {
@@ -147,14 +196,33 @@ fn specialize(rewriter: &mut Rewriter<'_>, group: Op, warps: &[i64], has_default
     }
 
     let mut outer = OpSpec::new(SPECIALIZE, loc)
-        .results(rewriter.results(group).map(|result| rewriter.ty(result).clone()))
-        .attr("partitionNumWarps", context.i32_array_attr(warps[first_partition..].iter().copied()));
+        .results(
+            rewriter
+                .results(group)
+                .map(|result| rewriter.ty(result).clone()),
+        )
+        .attr(
+            "partitionNumWarps",
+            context.i32_array_attr(warps[first_partition..].iter().copied()),
+        );
     if grouping.numbers_warps {
-        let starts = warps.iter().scan(0, |next, count| Some(std::mem::replace(next, *next + count)));
-        outer = outer.attr("warpGroupStartIds", context.i32_array_attr(starts.skip(first_partition)));
+        let starts = warps.iter().scan(0, |next, count| {
+            Some(std::mem::replace(next, *next + count))
+        });
+        outer = outer.attr(
+            "warpGroupStartIds",
+            context.i32_array_attr(starts.skip(first_partition)),
+        );
     }
-    let mut inner = partitions.iter().copied().fold(OpSpec::new("ttg.warp_specialize.partitions", loc), OpSpec::region);
-    if context.registry().op(SPECIALIZE).is_some_and(|decl| decl.operands.is_empty()) {
+    let mut inner = partitions.iter().copied().fold(
+        OpSpec::new("ttg.warp_specialize.partitions", loc),
+        OpSpec::region,
+    );
+    if context
+        .registry()
+        .op(SPECIALIZE)
+        .is_some_and(|decl| decl.operands.is_empty())
+    {
         inner = inner.operands(captures);
     } else {
         outer = outer.operands(captures);

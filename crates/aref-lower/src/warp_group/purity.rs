@@ -19,16 +19,24 @@ pub(super) fn is_pure(m: &Module, op: Op, grouping: Grouping) -> bool {
 }
 
 fn is_speculatable(m: &Module, op: Op, grouping: Grouping) -> bool {
-    let operand = |index: usize| m.operands(op).get(index).and_then(|&value| uniform_constant(m, value));
+    let operand = |index: usize| {
+        m.operands(op)
+            .get(index)
+            .and_then(|&value| uniform_constant(m, value))
+    };
     match m.name(op) {
         "arith.remui" | "arith.remsi" if !grouping.remainder_traps => true,
         "arith.divui" | "arith.ceildivui" | "arith.remui" | "arith.remsi" => {
             operand(1).is_some_and(|divisor| divisor != 0)
         }
-        "arith.divsi" | "arith.ceildivsi" => operand(1).is_some_and(|divisor| !matches!(divisor, 0 | -1)),
+        "arith.divsi" | "arith.ceildivsi" => {
+            operand(1).is_some_and(|divisor| !matches!(divisor, 0 | -1))
+        }
         "arith.floordivsi" | "scf.if" | "scf.index_switch" => true,
         "scf.for" => operand(2) == Some(1),
-        "tt.extern_elementwise" | "tt.elementwise_inline_asm" | "ttg.inline_asm" => m.flag(op, "pure"),
+        "tt.extern_elementwise" | "tt.elementwise_inline_asm" | "ttg.inline_asm" => {
+            m.flag(op, "pure")
+        }
         _ => m.has(op, Traits::SPECULATABLE),
     }
 }

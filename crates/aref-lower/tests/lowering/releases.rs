@@ -12,16 +12,30 @@ fn differing(release: Release, text: &str) -> Vec<Release> {
     let lower = |release| run(release, text, "nvws-lower-aref");
     let output = |release| aref_text::print(&lower(release).0, &Default::default());
     let (_, manager) = lower(release);
-    let is_named =
-        |other: &Release| manager.version_differences().iter().any(|(version, _)| *version == other.version());
+    let is_named = |other: &Release| {
+        manager
+            .version_differences()
+            .iter()
+            .any(|(version, _)| *version == other.version())
+    };
     let named: Vec<Release> = RELEASES.into_iter().filter(is_named).collect();
-    assert_eq!(named, RELEASES.into_iter().filter(|&other| output(other) != output(release)).collect::<Vec<_>>());
+    assert_eq!(
+        named,
+        RELEASES
+            .into_iter()
+            .filter(|&other| output(other) != output(release))
+            .collect::<Vec<_>>()
+    );
     named
 }
 
 #[test]
 fn none_differs_on_a_plain_ring() {
-    assert!(RELEASES.into_iter().all(|release| differing(release, RING).is_empty()));
+    assert!(
+        RELEASES
+            .into_iter()
+            .all(|release| differing(release, RING).is_empty())
+    );
 }
 
 #[test]

@@ -39,7 +39,8 @@ fn statements() -> impl Strategy<Value = Vec<Statement>> {
         prop_oneof![
             (0..4u8, body()).prop_map(|(trips, body)| Statement::For(trips, body)),
             (0..3u8, body()).prop_map(|(trips, body)| Statement::While(trips, body)),
-            (any::<bool>(), body(), body()).prop_map(|(taken, then, other)| Statement::If(taken, then, other)),
+            (any::<bool>(), body(), body())
+                .prop_map(|(taken, then, other)| Statement::If(taken, then, other)),
         ]
     });
     prop::collection::vec(statement, 1..4)
@@ -54,21 +55,30 @@ struct Writer {
 impl Writer {
     fn fresh(&mut self, count: usize) -> Vec<String> {
         self.names += count;
-        (self.names - count..self.names).map(|number| format!("%v{number}")).collect()
+        (self.names - count..self.names)
+            .map(|number| format!("%v{number}"))
+            .collect()
     }
 
     fn enter(&mut self) -> String {
         let names = self.fresh(2);
-        self.lines.push(format!("{} = nvws.aref.get.enter %a : <[!ring]> -> !slot, !token", names.join(", ")));
+        self.lines.push(format!(
+            "{} = nvws.aref.get.enter %a : <[!ring]> -> !slot, !token",
+            names.join(", ")
+        ));
         names[1].clone()
     }
 
     fn exit(&mut self, token: &str) {
-        self.lines.push(format!("nvws.aref.get.exit %a, {token} [#nvws.async_op<none>] : <[!ring]>, !token"));
+        self.lines.push(format!(
+            "nvws.aref.get.exit %a, {token} [#nvws.async_op<none>] : <[!ring]>, !token"
+        ));
     }
 
     fn block(&mut self, statements: &[Statement], mut held: Vec<String>) -> Vec<String> {
-        statements.iter().for_each(|statement| self.statement(statement, &mut held));
+        statements
+            .iter()
+            .for_each(|statement| self.statement(statement, &mut held));
         held
     }
 
@@ -77,7 +87,12 @@ impl Writer {
         let types = vec!["!token"; count].join(", ");
         let (inside, tested, results) = (self.fresh(count), self.fresh(count), self.fresh(count));
         let bind = |names: &[String]| {
-            names.iter().zip(&*held).map(|(a, b)| format!("{a} = {b}")).collect::<Vec<_>>().join(", ")
+            names
+                .iter()
+                .zip(&*held)
+                .map(|(a, b)| format!("{a} = {b}"))
+                .collect::<Vec<_>>()
+                .join(", ")
         };
         let outcome = results.join(", ");
         match statement {
@@ -89,25 +104,37 @@ impl Writer {
             }
             Statement::Peek(slot) => {
                 let token = &held[slot % count];
-                return self
-                    .lines
-                    .push(format!("{} = nvws.aref.buffer %a, {token} : <[!ring]>, !token -> !slot", own[0]));
+                return self.lines.push(format!(
+                    "{} = nvws.aref.buffer %a, {token} : <[!ring]>, !token -> !slot",
+                    own[0]
+                ));
             }
             Statement::PeekInLoop(slot) => {
-                self.lines.push(format!("scf.for {} = %c0 to %c2 step %c1 : i32 {{", own[0]));
+                self.lines
+                    .push(format!("scf.for {} = %c0 to %c2 step %c1 : i32 {{", own[0]));
                 self.statement(&Statement::Peek(*slot), held);
                 return self.lines.push("}".into());
             }
             Statement::Rotate => return held.rotate_left(1),
             Statement::For(trips, body) => {
-                let head = format!("scf.for {} = %c0 to %c{trips} step %c1 iter_args({})", own[0], bind(&inside));
-                self.lines.push(format!("{outcome} = {head} -> ({types}) : i32 {{"));
+                let head = format!(
+                    "scf.for {} = %c0 to %c{trips} step %c1 iter_args({})",
+                    own[0],
+                    bind(&inside)
+                );
+                self.lines
+                    .push(format!("{outcome} = {head} -> ({types}) : i32 {{"));
                 let last = self.block(body, inside).join(", ");
                 self.lines.push(format!("scf.yield {last} : {types} }}"));
             }
             Statement::While(trips, body) => {
-                let [trip, goes_on, same_trip, next] = &own[..] else { unreachable!() };
-                let arguments: String = inside.iter().map(|name| format!("{name}: !token, ")).collect();
+                let [trip, goes_on, same_trip, next] = &own[..] else {
+                    unreachable!()
+                };
+                let arguments: String = inside
+                    .iter()
+                    .map(|name| format!("{name}: !token, "))
+                    .collect();
                 self.lines.push(format!(
                     "{outcome}, {trip}_end = scf.while ({trip} = %c0, {}) : (i32, {types}) -> ({types}, i32) {{
                      {goes_on} = arith.cmpi ne, {trip}, %c{trips} : i32
@@ -118,12 +145,14 @@ impl Writer {
                     tested.join(", "),
                 ));
                 let last = self.block(body, inside).join(", ");
-                self.lines.push(format!("scf.yield {next}, {last} : i32, {types} }}"));
+                self.lines
+                    .push(format!("scf.yield {next}, {last} : i32, {types} }}"));
             }
             Statement::If(taken, then, other) => {
-                for (head, body) in
-                    [(format!("{outcome} = scf.if %{taken} -> ({types})"), then), ("else".into(), other)]
-                {
+                for (head, body) in [
+                    (format!("{outcome} = scf.if %{taken} -> ({types})"), then),
+                    ("else".into(), other),
+                ] {
                     self.lines.push(head + " {");
                     let last = self.block(body, held.clone()).join(", ");
                     self.lines.push(format!("scf.yield {last} : {types} }}"));
@@ -137,8 +166,13 @@ impl Writer {
 fn program(depth: i64, slots: usize, statements: &[Statement]) -> String {
     let mut writer = Writer::default();
     let held = (0..slots).map(|_| writer.enter()).collect();
-    writer.block(statements, held).iter().for_each(|token| writer.exit(token));
-    let constants: String = (0..4).map(|number| format!("%c{number} = arith.constant {number} : i32\n")).collect();
+    writer
+        .block(statements, held)
+        .iter()
+        .for_each(|token| writer.exit(token));
+    let constants: String = (0..4)
+        .map(|number| format!("%c{number} = arith.constant {number} : i32\n"))
+        .collect();
     format!(
         "#plain = #ttg.swizzled_shared<{{vec = 1, perPhase = 1, maxPhase = 1, order = [0]}}>
          !ring = !ttg.memdesc<{depth}x32xf32, #plain, #ttg.shared_memory, mutable>
@@ -165,10 +199,21 @@ struct Machine<'m> {
 impl Machine<'_> {
     /// Returns the operands of the terminator.
     fn block(&mut self, block: Block, arguments: &[i64]) -> Vec<i64> {
-        self.values.extend(self.m.arguments(block).iter().copied().zip(arguments.iter().copied()));
+        self.values.extend(
+            self.m
+                .arguments(block)
+                .iter()
+                .copied()
+                .zip(arguments.iter().copied()),
+        );
         let mut operands = Vec::new();
         for op in self.m.ops(block) {
-            operands = self.m.operands(op).iter().map(|operand| self.values[operand]).collect();
+            operands = self
+                .m
+                .operands(op)
+                .iter()
+                .map(|operand| self.values[operand])
+                .collect();
             let results = self.op(op, &operands);
             self.values.extend(self.m.results(op).zip(results));
         }
@@ -182,11 +227,15 @@ impl Machine<'_> {
             ("arith.constant", _) => vec![m.int_attr(op, "value").unwrap()],
             ("arith.addi", [a, b]) => vec![a + b],
             ("arith.xori", [a, b]) => vec![a ^ b],
-            ("arith.cmpi", [a, b]) => vec![i64::from(a == b) ^ m.int_attr(op, "predicate").unwrap()],
+            ("arith.cmpi", [a, b]) => {
+                vec![i64::from(a == b) ^ m.int_attr(op, "predicate").unwrap()]
+            }
             ("arith.select", &[condition, a, b]) => vec![if condition != 0 { a } else { b }],
             ("scf.if", &[condition]) => self.block(region(usize::from(condition == 0)), &[]),
             ("scf.for", [from, to, _, initial @ ..]) => (*from..*to)
-                .fold(initial.to_vec(), |carried, trip| self.block(region(0), &[&[trip], &*carried].concat())),
+                .fold(initial.to_vec(), |carried, trip| {
+                    self.block(region(0), &[&[trip], &*carried].concat())
+                }),
             ("scf.while", initial) => {
                 let mut tested = self.block(region(0), initial);
                 while tested[0] != 0 {
@@ -196,7 +245,10 @@ impl Machine<'_> {
                 tested.split_off(1)
             }
             ("nvws.aref.get.enter", _) => {
-                assert_eq!(operands[1..], [self.enters % self.depth, self.enters / self.depth % 2]);
+                assert_eq!(
+                    operands[1..],
+                    [self.enters % self.depth, self.enters / self.depth % 2]
+                );
                 self.enters += 1;
                 vec![0, self.enters - 1]
             }

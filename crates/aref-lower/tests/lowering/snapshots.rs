@@ -11,7 +11,9 @@ const HANDWRITTEN: &str = include_str!("inputs/hopper_tma_matmul.mlir");
 
 fn output(release: Release, text: &str, pipeline: &str) -> String {
     let (module, mut manager) = run(release, text, pipeline);
-    manager.take_output().unwrap_or_else(|| aref_text::print(&module, &Default::default()))
+    manager
+        .take_output()
+        .unwrap_or_else(|| aref_text::print(&module, &Default::default()))
 }
 
 #[test]
@@ -36,6 +38,13 @@ fn handwritten() {
 
 #[test]
 fn assigning_stages_first_changes_nothing_in_warp_groups() {
-    let in_two_steps = output(Release::V3_9, HANDWRITTEN, "nvws-assign-stage-phase, nvws-lower-aref");
-    assert_eq!(in_two_steps, output(Release::V3_9, HANDWRITTEN, "nvws-lower-aref"));
+    let in_two_steps = output(
+        Release::V3_9,
+        HANDWRITTEN,
+        "nvws-assign-stage-phase, nvws-lower-aref",
+    );
+    assert_eq!(
+        in_two_steps,
+        output(Release::V3_9, HANDWRITTEN, "nvws-lower-aref")
+    );
 }

@@ -21,7 +21,10 @@ fn mlir_context() -> Context {
 }
 
 fn parse(session: &Session, release: Release, text: &str) -> Module {
-    session.parse(&Source::new("input.mlir", text), &release.into()).unwrap_or_else(|error| panic!("{error}")).module
+    session
+        .parse(&Source::new("input.mlir", text), &release.into())
+        .unwrap_or_else(|error| panic!("{error}"))
+        .module
 }
 
 /// All that is in `module`: its generic form, with locations.

@@ -8,7 +8,9 @@ use aref::{Release, Session};
 use aref_melior::{from_mlir, to_mlir};
 use melior::ir::Module;
 use melior::pass::{PassManager, transform};
-use melior::{Context, GreedyRewriteDriverConfig, RewritePatternSet, apply_patterns_and_fold_greedily};
+use melior::{
+    Context, GreedyRewriteDriverConfig, RewritePatternSet, apply_patterns_and_fold_greedily,
+};
 
 use crate::programs::{Flavour, program};
 use crate::{everything, mlir_context, parse};
@@ -20,7 +22,10 @@ const RELEASE: Release = Release::V3_7;
 /// MLIR optimises inside an unregistered op with more caution, so the programs stand in functions that both sides know.
 static FUNC: Dialect = Dialect::new("func").ops(&[&[
     OpDecl::new("func.func")
-        .attrs(&[attr("function_type", AttrShape::Type), attr("sym_name", AttrShape::SymbolName)])
+        .attrs(&[
+            attr("function_type", AttrShape::Type),
+            attr("sym_name", AttrShape::SymbolName),
+        ])
         .regions(&[region("body", Arity::Many)])
         .traits(Traits::ISOLATED.union(Traits::SYMBOL)),
     OpDecl::new("func.return")
@@ -30,7 +35,9 @@ static FUNC: Dialect = Dialect::new("func").ops(&[&[
 ]]);
 
 fn assert_agreement(pipeline: &str, transform_in_mlir: fn(&Context, &mut Module<'_>)) {
-    let seeds = std::env::var("AREF_SEEDS").map_or(DEFAULT_SEEDS, |count| count.parse().expect("a number of seeds"));
+    let seeds = std::env::var("AREF_SEEDS").map_or(DEFAULT_SEEDS, |count| {
+        count.parse().expect("a number of seeds")
+    });
     let (context, session) = (mlir_context(), Session::new().with_dialect(&FUNC));
     let pipeline = session.pipeline(pipeline).unwrap();
     let mut changed = 0;
@@ -43,11 +50,20 @@ fn assert_agreement(pipeline: &str, transform_in_mlir: fn(&Context, &mut Module<
         session.run(&pipeline, &mut ours).unwrap();
         transform_in_mlir(&context, &mut theirs);
 
-        let (ours, theirs) = (everything(&ours), everything(&from_mlir(&session, &theirs, RELEASE).unwrap()));
-        assert!(ours == theirs, "seed {seed}:\n{text}\nours:\n{ours}\nMLIR's:\n{theirs}");
+        let (ours, theirs) = (
+            everything(&ours),
+            everything(&from_mlir(&session, &theirs, RELEASE).unwrap()),
+        );
+        assert!(
+            ours == theirs,
+            "seed {seed}:\n{text}\nours:\n{ours}\nMLIR's:\n{theirs}"
+        );
         changed += u64::from(ours != before);
     }
-    assert!(changed > seeds / 2, "only {changed} of {seeds} programs gave the pass something to do");
+    assert!(
+        changed > seeds / 2,
+        "only {changed} of {seeds} programs gave the pass something to do"
+    );
 }
 
 fn cse(context: &Context, module: &mut Module<'_>) {
@@ -58,7 +74,8 @@ fn cse(context: &Context, module: &mut Module<'_>) {
 
 fn fold(context: &Context, module: &mut Module<'_>) {
     let no_patterns = RewritePatternSet::new(context).freeze();
-    apply_patterns_and_fold_greedily(module, no_patterns, &GreedyRewriteDriverConfig::new()).unwrap();
+    apply_patterns_and_fold_greedily(module, no_patterns, &GreedyRewriteDriverConfig::new())
+        .unwrap();
 }
 
 #[test]

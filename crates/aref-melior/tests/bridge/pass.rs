@@ -41,7 +41,10 @@ fn scripted(script: fn(&mut Module, Op, &mut PassManager<'_>) -> Result) -> Pipe
 }
 
 fn first_program_id(module: &Module) -> Op {
-    module.pre_order(module.root()).find(|&op| module.name(op) == "tt.get_program_id").unwrap()
+    module
+        .pre_order(module.root())
+        .find(|&op| module.name(op) == "tt.get_program_id")
+        .unwrap()
 }
 
 struct Outcome {
@@ -57,7 +60,10 @@ fn run(pipeline: Pipeline) -> Outcome {
     let messages = Arc::new(Mutex::new(Vec::new()));
     let (errors, warnings) = (Arc::clone(&messages), Arc::clone(&messages));
     context.attach_diagnostic_handler(move |error| {
-        errors.lock().unwrap().push(format!("{}: {error}", error.location()));
+        errors
+            .lock()
+            .unwrap()
+            .push(format!("{}: {error}", error.location()));
         true
     });
     let pass = ArefPass::new(Arc::clone(&session), pipeline, Release::V3_9)
@@ -70,7 +76,11 @@ fn run(pipeline: Pipeline) -> Outcome {
     let mut module = to_mlir(&context, &parse(&session, Release::V3_9, KERNEL)).unwrap();
     let succeeded = manager.run(&mut module).is_ok();
     let text = session.print(&from_mlir(&session, &module, Release::V3_9).unwrap());
-    Outcome { succeeded, text, messages: messages.lock().unwrap().clone() }
+    Outcome {
+        succeeded,
+        text,
+        messages: messages.lock().unwrap().clone(),
+    }
 }
 
 fn untouched_kernel() -> String {
@@ -82,9 +92,16 @@ fn untouched_kernel() -> String {
 fn mlir_goes_on_from_what_the_pipeline_did() {
     // MLIR cannot merge the program ids, which it knows nothing about, and CSE alone folds nothing.
     assert_eq!(run(Pipeline::default()).text, untouched_kernel());
-    let Outcome { succeeded, text, messages } = run(Session::new().pipeline("cse").unwrap());
+    let Outcome {
+        succeeded,
+        text,
+        messages,
+    } = run(Session::new().pipeline("cse").unwrap());
     assert!(succeeded && messages.is_empty(), "{messages:?}");
-    assert!(text.contains("tt.return %arg0") && !text.contains("arith."), "{text}");
+    assert!(
+        text.contains("tt.return %arg0") && !text.contains("arith."),
+        "{text}"
+    );
 }
 
 #[test]
@@ -94,17 +111,28 @@ fn the_attributes_of_the_module_follow() {
         module.set_attr(root, "test.new", module.context().i32_attr(1));
         Ok(())
     }));
-    assert!(outcome.text.starts_with("module attributes {test.new = 1 : i32} {"), "{}", outcome.text);
+    assert!(
+        outcome
+            .text
+            .starts_with("module attributes {test.new = 1 : i32} {"),
+        "{}",
+        outcome.text
+    );
 }
 
 #[test]
 fn a_failure_is_an_mlir_error_at_the_op_and_changes_nothing() {
     let outcome = run(scripted(|module, root, _| {
         module.remove_attr(root, "test.old");
-        Err(module.op_error(first_program_id(module), "is unwelcome").with_hint("remove it"))
+        Err(module
+            .op_error(first_program_id(module), "is unwelcome")
+            .with_hint("remove it"))
     }));
     assert!(!outcome.succeeded);
-    assert_eq!(outcome.messages, ["loc(\"kernel.py\":7:3): 'tt.get_program_id' op is unwelcome\nnote: remove it"]);
+    assert_eq!(
+        outcome.messages,
+        ["loc(\"kernel.py\":7:3): 'tt.get_program_id' op is unwelcome\nnote: remove it"]
+    );
     assert_eq!(outcome.text, untouched_kernel());
 }
 
@@ -112,14 +140,21 @@ fn a_failure_is_an_mlir_error_at_the_op_and_changes_nothing() {
 fn a_panic_is_an_mlir_error_too() {
     let outcome = run(scripted(|_, _, _| panic!("out of \0 ideas")));
     assert!(!outcome.succeeded);
-    assert_eq!(outcome.messages, ["loc(\"input.mlir\":1:1): aref panicked: out of \\00 ideas"]);
+    assert_eq!(
+        outcome.messages,
+        ["loc(\"input.mlir\":1:1): aref panicked: out of \\00 ideas"]
+    );
     assert_eq!(outcome.text, untouched_kernel());
 }
 
 #[test]
 fn warnings_reach_the_handler() {
     let outcome = run(scripted(|module, root, manager| {
-        manager.warn(module.error(root, "mind this").with_severity(Severity::Warning));
+        manager.warn(
+            module
+                .error(root, "mind this")
+                .with_severity(Severity::Warning),
+        );
         Ok(())
     }));
     assert!(outcome.succeeded);

@@ -19,12 +19,17 @@ pub(super) struct Known {
 impl Known {
     #[inline]
     pub(super) fn find(&self, hash: u32, mut is_equal: impl FnMut(Op) -> bool) -> Option<Op> {
-        self.table.find(widen(hash), |entry| entry.hash == hash && is_equal(entry.op)).map(|entry| entry.op)
+        self.table
+            .find(widen(hash), |entry| {
+                entry.hash == hash && is_equal(entry.op)
+            })
+            .map(|entry| entry.op)
     }
 
     #[inline]
     pub(super) fn insert(&mut self, hash: u32, op: Op) {
-        self.table.insert_unique(widen(hash), Entry { hash, op }, |entry| widen(entry.hash));
+        self.table
+            .insert_unique(widen(hash), Entry { hash, op }, |entry| widen(entry.hash));
         self.added.push(Entry { hash, op });
     }
 
@@ -40,7 +45,9 @@ impl Known {
 
     pub(super) fn forget_since(&mut self, mark: usize) {
         while self.added.len() > mark {
-            let Some(Entry { hash, op }) = self.added.pop() else { break };
+            let Some(Entry { hash, op }) = self.added.pop() else {
+                break;
+            };
             self.remove(hash, op);
         }
     }

@@ -30,7 +30,15 @@ pub struct CseCounts {
 /// Removes repeated and dead ops inside `root`. Ops that die only by this stay, as they do in MLIR.
 pub fn cse(module: &mut Module, root: Op) -> CseCounts {
     let (steps, known, is_open, doomed, counts) = Default::default();
-    let mut walk = Cse { conventions: Conventions::of(module), module, steps, known, is_open, doomed, counts };
+    let mut walk = Cse {
+        conventions: Conventions::of(module),
+        module,
+        steps,
+        known,
+        is_open,
+        doomed,
+        counts,
+    };
     walk.schedule_regions(root);
     while let Some(step) = walk.steps.pop() {
         walk.take(step);
@@ -87,15 +95,26 @@ impl Cse<'_> {
 
     fn schedule_regions(&mut self, op: Op) {
         let is_isolated = self.module.may_have(op, Traits::ISOLATED);
-        self.steps.extend(self.module.regions(op).rev().map(|region| Step::Region(region, is_isolated)));
+        self.steps.extend(
+            self.module
+                .regions(op)
+                .rev()
+                .map(|region| Step::Region(region, is_isolated)),
+        );
     }
 
     fn start_region(&mut self, region: Region, is_isolated: bool) {
-        let Some(entry) = self.module.entry(region) else { return };
+        let Some(entry) = self.module.entry(region) else {
+            return;
+        };
         if is_isolated {
-            self.steps.push(Step::Restore(std::mem::take(&mut self.known)));
+            self.steps
+                .push(Step::Restore(std::mem::take(&mut self.known)));
         }
-        let tree = self.module.next_block(entry).map(|_| Rc::new(DominatorTree::new(self.module, region)));
+        let tree = self
+            .module
+            .next_block(entry)
+            .map(|_| Rc::new(DominatorTree::new(self.module, region)));
         self.open(entry, tree);
     }
 
@@ -103,7 +122,12 @@ impl Cse<'_> {
         self.is_open[block] = true;
         self.steps.push(Step::Close(block, self.known.mark()));
         if let Some(tree) = tree {
-            self.steps.extend(tree.children(block).iter().rev().map(|&child| Step::Open(child, Rc::clone(&tree))));
+            self.steps.extend(
+                tree.children(block)
+                    .iter()
+                    .rev()
+                    .map(|&child| Step::Open(child, Rc::clone(&tree))),
+            );
         }
         self.visit_from(self.module.first_op(block), Writes::default());
     }
@@ -144,7 +168,9 @@ impl Cse<'_> {
         }
         let effects = module.effect_kinds(op);
         let reads = effects == EffectKinds::READ && !module.has(op, Traits::RECURSIVE_EFFECTS);
-        let has_branches = module.regions(op).any(|region| module.blocks(region).nth(1).is_some());
+        let has_branches = module
+            .regions(op)
+            .any(|region| module.blocks(region).nth(1).is_some());
         if !(effects.is_empty() || reads) || has_branches {
             return;
         }
@@ -153,7 +179,8 @@ impl Cse<'_> {
         let hash = equivalence::hash(module, op, own_block, &self.is_open);
         let commutes = self.conventions.commutes_in_regions;
         let is_equal = |other: Op| {
-            (!reads || module.block(other) == own_block) && equivalence::are_equal(module, other, op, commutes)
+            (!reads || module.block(other) == own_block)
+                && equivalence::are_equal(module, other, op, commutes)
         };
         match self.known.find(hash, is_equal) {
             Some(first) if reads && writes.come_between(module, first, op, self.conventions) => {

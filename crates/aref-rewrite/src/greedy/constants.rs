@@ -23,14 +23,25 @@ pub(super) struct Constants {
 impl Constants {
     pub(super) fn new(module: &Module, root: Op) -> Self {
         let (kept, is_kept, homes) = Default::default();
-        Self { root, conventions: Conventions::of(module), kept, is_kept, homes }
+        Self {
+            root,
+            conventions: Conventions::of(module),
+            kept,
+            is_kept,
+            homes,
+        }
     }
 
     /// The earlier constant that should replace `op`. If there is none, `op` is hoisted.
     pub(super) fn hoist_or_find(&mut self, module: &mut Module, op: Op) -> Option<Op> {
         let (block, value) = (module.block(op)?, module.results(op).first()?);
         let home = self.home_of(module, block)?;
-        let key = (home, module.decl(op)?.dialect(), module.constant(value).cloned(), module.ty(value).clone());
+        let key = (
+            home,
+            module.decl(op)?.dialect(),
+            module.constant(value).cloned(),
+            module.ty(value).clone(),
+        );
         match self.kept.entry(key) {
             Entry::Occupied(first) => {
                 forget_location(module, *first.get());
@@ -39,7 +50,11 @@ impl Constants {
             Entry::Vacant(place) => place.insert(op),
         };
         self.is_kept[op] = true;
-        if block != home || module.previous_op(op).is_some_and(|previous| !self.is_kept[previous]) {
+        if block != home
+            || module
+                .previous_op(op)
+                .is_some_and(|previous| !self.is_kept[previous])
+        {
             module.insert(op, InsertPoint::Start(home));
             if block != home || !self.conventions.hoisting_keeps_location {
                 forget_location(module, op);

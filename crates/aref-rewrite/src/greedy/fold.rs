@@ -6,7 +6,9 @@ use smallvec::SmallVec;
 
 use crate::Rewriter;
 
-const FOLDING_TRAITS: Traits = Traits::COMMUTATIVE.union(Traits::IDEMPOTENT).union(Traits::INVOLUTION);
+const FOLDING_TRAITS: Traits = Traits::COMMUTATIVE
+    .union(Traits::IDEMPOTENT)
+    .union(Traits::INVOLUTION);
 
 pub(super) enum Folding {
     Unchanged,
@@ -16,25 +18,35 @@ pub(super) enum Folding {
 
 #[inline]
 pub(super) fn fold(rewriter: &mut Rewriter<'_>, op: Op) -> Folding {
-    let Some(decl) = rewriter.decl(op).filter(|decl| !decl.traits.contains(Traits::CONSTANT)) else {
+    let Some(decl) = rewriter
+        .decl(op)
+        .filter(|decl| !decl.traits.contains(Traits::CONSTANT))
+    else {
         return Folding::Unchanged;
     };
     let mut outcome = decl.fold.map_or(Fold::Unchanged, |fold| {
-        let constants: SmallVec<[Option<Attr>; 4]> =
-            rewriter.operands(op).iter().map(|&operand| rewriter.constant(operand).cloned()).collect();
+        let constants: SmallVec<[Option<Attr>; 4]> = rewriter
+            .operands(op)
+            .iter()
+            .map(|&operand| rewriter.constant(operand).cloned())
+            .collect();
         fold(rewriter.module_mut(), op, &constants)
     });
     if decl.traits.intersects(FOLDING_TRAITS) && !matches!(outcome, Fold::Replace(_)) {
         if let Some(value) = repeated_application(rewriter, op) {
             outcome = value.into();
-        } else if decl.traits.contains(Traits::COMMUTATIVE) && move_constants_last(rewriter.module_mut(), op) {
+        } else if decl.traits.contains(Traits::COMMUTATIVE)
+            && move_constants_last(rewriter.module_mut(), op)
+        {
             outcome = Fold::InPlace;
         }
     }
     match outcome {
         Fold::Unchanged => Folding::Unchanged,
         Fold::InPlace => rewriter.modify(op, |_| Folding::InPlace),
-        Fold::Replace(folded) => replace(rewriter, op, &folded).map_or(Folding::Unchanged, |()| Folding::Replaced),
+        Fold::Replace(folded) => {
+            replace(rewriter, op, &folded).map_or(Folding::Unchanged, |()| Folding::Replaced)
+        }
     }
 }
 
@@ -44,8 +56,14 @@ fn repeated_application(module: &Module, op: Op) -> Option<Value> {
     match *module.operands(op) {
         [left, right] => (is_idempotent && left == right).then_some(left),
         [operand] => {
-            let inner = module.defining_op(operand).filter(|&inner| module.name(inner) == module.name(op))?;
-            let undone = module.operands(inner).first().copied().filter(|_| module.has(op, Traits::INVOLUTION));
+            let inner = module
+                .defining_op(operand)
+                .filter(|&inner| module.name(inner) == module.name(op))?;
+            let undone = module
+                .operands(inner)
+                .first()
+                .copied()
+                .filter(|_| module.has(op, Traits::INVOLUTION));
             is_idempotent.then_some(operand).or(undone)
         }
         _ => None,
@@ -53,7 +71,11 @@ fn repeated_application(module: &Module, op: Op) -> Option<Value> {
 }
 
 fn move_constants_last(module: &mut Module, op: Op) -> bool {
-    let is_constant = |&value: &Value| module.defining_op(value).is_some_and(|op| module.has(op, Traits::CONSTANT));
+    let is_constant = |&value: &Value| {
+        module
+            .defining_op(value)
+            .is_some_and(|op| module.has(op, Traits::CONSTANT))
+    };
     if module.operands(op).is_sorted_by_key(is_constant) {
         return false;
     }
@@ -74,7 +96,12 @@ fn replace(rewriter: &mut Rewriter<'_>, op: Op, folded: &[Folded]) -> Option<()>
             Folded::Constant(value) => {
                 let context = rewriter.context();
                 let materialize = context.registry().dialect(rewriter.name(op))?.materialize?;
-                constants.push(materialize(context, value, rewriter.ty(result), rewriter.loc(op))?);
+                constants.push(materialize(
+                    context,
+                    value,
+                    rewriter.ty(result),
+                    rewriter.loc(op),
+                )?);
             }
         }
     }

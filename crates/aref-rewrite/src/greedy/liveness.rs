@@ -10,7 +10,13 @@ use super::branches::{Edge, Predecessors};
 pub(super) fn erase_dead(module: &mut Module, root: Op, branching: &[Region]) -> bool {
     let predecessors = Predecessors::new(module, branching);
     let (ops, arguments, pending) = Default::default();
-    let mut liveness = Liveness { module, predecessors: &predecessors, ops, arguments, pending };
+    let mut liveness = Liveness {
+        module,
+        predecessors: &predecessors,
+        ops,
+        arguments,
+        pending,
+    };
     let mut removable = Vec::new();
     for op in module.pre_order(root) {
         if op != root && module.is_removable(op) {
@@ -26,8 +32,15 @@ pub(super) fn erase_dead(module: &mut Module, root: Op, branching: &[Region]) ->
     removable.iter().rev().for_each(|&op| module.erase(op));
     let mut changed = !removable.is_empty();
     let blocks = branching.iter().flat_map(|&region| module.blocks(region));
-    for block in blocks.filter(|&block| predecessors.are_editable(module, block)).collect::<Vec<Block>>() {
-        let keep: Vec<bool> = module.arguments(block).iter().map(|&argument| arguments[argument]).collect();
+    for block in blocks
+        .filter(|&block| predecessors.are_editable(module, block))
+        .collect::<Vec<Block>>()
+    {
+        let keep: Vec<bool> = module
+            .arguments(block)
+            .iter()
+            .map(|&argument| arguments[argument])
+            .collect();
         changed |= predecessors.retain_arguments(module, block, &keep);
     }
     changed
@@ -54,11 +67,21 @@ impl Liveness<'_> {
         // What a branch hands over lives only if the argument that receives it does.
         let mut is_needed = vec![true; module.operands(op).len()];
         for (edge, &target) in Edge::all_of(module, op).zip(module.successors(op)) {
-            if let Some(role) = edge.role(module).filter(|_| !module.arguments(target).is_empty()) {
-                is_needed[module.operand_range(op, role)].fill(!self.predecessors.are_editable(module, target));
+            if let Some(role) = edge
+                .role(module)
+                .filter(|_| !module.arguments(target).is_empty())
+            {
+                is_needed[module.operand_range(op, role)]
+                    .fill(!self.predecessors.are_editable(module, target));
             }
         }
-        self.pending.extend(module.operands(op).iter().zip(is_needed).filter_map(|(value, is)| is.then_some(value)));
+        self.pending.extend(
+            module
+                .operands(op)
+                .iter()
+                .zip(is_needed)
+                .filter_map(|(value, is)| is.then_some(value)),
+        );
     }
 
     fn propagate(&mut self) {
@@ -69,7 +92,8 @@ impl Liveness<'_> {
                 ValueDef::Argument(..) if std::mem::replace(&mut self.arguments[value], true) => {}
                 ValueDef::Argument(block, index) => {
                     let edges = self.predecessors.of(module, block);
-                    self.pending.extend(edges.filter_map(|edge| edge.values(module).get(index as usize)));
+                    self.pending
+                        .extend(edges.filter_map(|edge| edge.values(module).get(index as usize)));
                 }
             }
         }

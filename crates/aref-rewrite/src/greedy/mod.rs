@@ -67,7 +67,12 @@ pub struct GreedyCounts {
 
 impl Default for Greedy {
     fn default() -> Self {
-        Self { folds: true, merges_constants: true, simplifies_regions: true, max_iterations: 10 }
+        Self {
+            folds: true,
+            merges_constants: true,
+            simplifies_regions: true,
+            max_iterations: 10,
+        }
     }
 }
 
@@ -79,17 +84,26 @@ impl Greedy {
 
     /// Whether to merge equal constants and hoist them to the start of their isolated region.
     pub fn merging_constants(self, merges_constants: bool) -> Self {
-        Self { merges_constants, ..self }
+        Self {
+            merges_constants,
+            ..self
+        }
     }
 
     /// Whether to remove dead cycles and needless block arguments, and to merge blocks that are alike.
     pub fn simplifying_regions(self, simplifies_regions: bool) -> Self {
-        Self { simplifies_regions, ..self }
+        Self {
+            simplifies_regions,
+            ..self
+        }
     }
 
     /// How many sweeps it may take, counting the one that finds nothing left to do.
     pub fn max_iterations(self, max_iterations: usize) -> Self {
-        Self { max_iterations, ..self }
+        Self {
+            max_iterations,
+            ..self
+        }
     }
 
     /// Rewrites the ops inside `root`, which should be isolated from above. On each op the first of `patterns` that
@@ -97,9 +111,18 @@ impl Greedy {
     ///
     /// # Errors
     /// The first error of a pattern, or an error at `root` if the IR has not settled within the limits.
-    pub fn apply(self, module: &mut Module, root: Op, patterns: &mut [&mut dyn Pattern]) -> Result<GreedyCounts> {
-        let mut driver =
-            Driver { settings: self, root, worklist: Worklist::new(root), counts: GreedyCounts::default() };
+    pub fn apply(
+        self,
+        module: &mut Module,
+        root: Op,
+        patterns: &mut [&mut dyn Pattern],
+    ) -> Result<GreedyCounts> {
+        let mut driver = Driver {
+            settings: self,
+            root,
+            worklist: Worklist::new(root),
+            counts: GreedyCounts::default(),
+        };
         while driver.counts.iterations < self.max_iterations {
             driver.counts.iterations += 1;
             if !driver.iterate(module, patterns)? {
@@ -125,7 +148,10 @@ impl Driver {
         let mut changed = branches::erase_unreachable(module, &tangled);
         changed |= self.drain(module, patterns)?;
         if self.settings.simplifies_regions && (changed || !tangled.is_empty()) {
-            tangled = module.pre_order(self.root).flat_map(|op| tangled_regions(module, op)).collect();
+            tangled = module
+                .pre_order(self.root)
+                .flat_map(|op| tangled_regions(module, op))
+                .collect();
             changed |= branches::erase_unreachable(module, &tangled);
             changed |= liveness::erase_dead(module, self.root, &tangled);
             for &region in &tangled {
@@ -142,7 +168,9 @@ impl Driver {
         let (mut walk, mut tangled) = (Walk::new(self.root), Vec::new());
         while let Some(op) = walk.next_exited(module) {
             tangled.extend(tangled_regions(module, op));
-            let is_mergeable = self.settings.merges_constants && op != self.root && module.has(op, Traits::CONSTANT);
+            let is_mergeable = self.settings.merges_constants
+                && op != self.root
+                && module.has(op, Traits::CONSTANT);
             if is_mergeable && let Some(first) = constants.hoist_or_find(module, op) {
                 let values = module.results(first);
                 Rewriter::recording(module, op, &mut self.worklist).replace(op, values);
@@ -164,9 +192,15 @@ impl Driver {
                 self.counts.erased += 1;
                 continue;
             }
-            match if self.settings.folds { fold::fold(&mut rewriter, op) } else { Folding::Unchanged } {
+            match if self.settings.folds {
+                fold::fold(&mut rewriter, op)
+            } else {
+                Folding::Unchanged
+            } {
                 Folding::Replaced => self.counts.folded += 1,
-                Folding::InPlace => (self.counts.folded, spent) = (self.counts.folded + 1, spent + 1),
+                Folding::InPlace => {
+                    (self.counts.folded, spent) = (self.counts.folded + 1, spent + 1)
+                }
                 Folding::Unchanged if rewrite(&mut rewriter, op, patterns)? => {
                     (self.counts.rewritten, spent) = (self.counts.rewritten + 1, spent + 1);
                 }
@@ -182,7 +216,10 @@ impl Driver {
 
 fn rewrite(rewriter: &mut Rewriter<'_>, op: Op, patterns: &mut [&mut dyn Pattern]) -> Result<bool> {
     for pattern in patterns {
-        if pattern.op_name().is_none_or(|name| name == rewriter.name(op)) {
+        if pattern
+            .op_name()
+            .is_none_or(|name| name == rewriter.name(op))
+        {
             rewriter.set_point(InsertPoint::Before(op));
             if pattern.rewrite(rewriter, op)? {
                 return Ok(true);
@@ -198,14 +235,24 @@ fn rewrite(rewriter: &mut Rewriter<'_>, op: Op, patterns: &mut [&mut dyn Pattern
 fn tangled_regions(module: &Module, op: Op) -> impl Iterator<Item = Region> {
     module.regions(op).filter(move |&region| {
         module.entry(region).is_some_and(|entry| {
-            let defines_values = || module.ops(entry).any(|inner| !module.results(inner).is_empty());
-            module.next_block(entry).is_some() || (module.may_have(op, Traits::GRAPH_REGIONS) && defines_values())
+            let defines_values = || {
+                module
+                    .ops(entry)
+                    .any(|inner| !module.results(inner).is_empty())
+            };
+            module.next_block(entry).is_some()
+                || (module.may_have(op, Traits::GRAPH_REGIONS) && defines_values())
         })
     })
 }
 
 #[cold]
 fn unsettled(module: &Module, root: Op, limit: usize, what: &str) -> Diagnostic {
-    let error = module.error(root, format_args!("the greedy rewrite did not converge within {limit} {what}"));
-    error.with_hint("two patterns may undo each other, or one may report a change that it did not make")
+    let error = module.error(
+        root,
+        format_args!("the greedy rewrite did not converge within {limit} {what}"),
+    );
+    error.with_hint(
+        "two patterns may undo each other, or one may report a change that it did not make",
+    )
 }

@@ -15,7 +15,13 @@ pub trait Instrumentation {
     }
 
     /// `pass` has run on `root`, and its result has been verified, or it has failed with `error`.
-    fn after_pass(&mut self, pass: &dyn Pass, module: &Module, root: Op, error: Option<&Diagnostic>) {
+    fn after_pass(
+        &mut self,
+        pass: &dyn Pass,
+        module: &Module,
+        root: Op,
+        error: Option<&Diagnostic>,
+    ) {
         let _ = (pass, module, root, error);
     }
 }
@@ -85,24 +91,35 @@ impl<'i> PassManager<'i> {
     pub fn run_on(&mut self, pipeline: &Pipeline, module: &mut Module, root: Op) -> Result {
         pipeline.steps.iter().try_for_each(|step| match step {
             Step::Pass(pass) => self.run_pass(&**pass, module, root),
-            Step::Nested { anchor, pipeline } => {
-                anchored_ops(module, root, anchor)?.into_iter().try_for_each(|op| self.run_on(pipeline, module, op))
-            }
+            Step::Nested { anchor, pipeline } => anchored_ops(module, root, anchor)?
+                .into_iter()
+                .try_for_each(|op| self.run_on(pipeline, module, op)),
         })
     }
 
     /// [`PassManager::run_on`] for one pass.
     pub fn run_pass(&mut self, pass: &dyn Pass, module: &mut Module, root: Op) -> Result {
-        self.instruments.iter_mut().for_each(|instrument| instrument.before_pass(pass, module, root));
+        self.instruments
+            .iter_mut()
+            .for_each(|instrument| instrument.before_pass(pass, module, root));
         let outer = self.running.replace(pass.name());
-        let mut outcome = if self.try_in_parallel(pass, module, root) { Ok(()) } else { pass.run(module, root, self) };
+        let mut outcome = if self.try_in_parallel(pass, module, root) {
+            Ok(())
+        } else {
+            pass.run(module, root, self)
+        };
         self.running = outer;
         if outcome.is_ok() && self.verifies && outer.is_none() {
-            let blame = |error: Diagnostic| error.with_hint(format_args!("in the output of pass '{}'", pass.name()));
+            let blame = |error: Diagnostic| {
+                error.with_hint(format_args!("in the output of pass '{}'", pass.name()))
+            };
             outcome = verify_op(module, root).map_err(blame);
         }
         let error = outcome.as_ref().err();
-        self.instruments.iter_mut().rev().for_each(|instrument| instrument.after_pass(pass, module, root, error));
+        self.instruments
+            .iter_mut()
+            .rev()
+            .for_each(|instrument| instrument.after_pass(pass, module, root, error));
         outcome
     }
 
@@ -114,32 +131,52 @@ impl<'i> PassManager<'i> {
             return false;
         }
         let reports = module.change_in_parallel(root, |part| {
-            let mut manager = PassManager { running: Some(pass.name()), ..PassManager::default() };
-            pass.run(part, part.root(), &mut manager)
-                .ok()
-                .map(|()| (manager.warnings, manager.statistics, manager.version_differences))
+            let mut manager = PassManager {
+                running: Some(pass.name()),
+                ..PassManager::default()
+            };
+            pass.run(part, part.root(), &mut manager).ok().map(|()| {
+                (
+                    manager.warnings,
+                    manager.statistics,
+                    manager.version_differences,
+                )
+            })
         });
         let Some(reports) = reports else { return false };
         for (warnings, statistics, differences) in reports {
-            differences.into_iter().for_each(|(version, note)| self.note_version_difference(version, || note));
+            differences
+                .into_iter()
+                .for_each(|(version, note)| self.note_version_difference(version, || note));
             self.warnings.extend(warnings);
-            statistics.into_iter().for_each(|statistic| self.add(statistic));
+            statistics
+                .into_iter()
+                .for_each(|statistic| self.add(statistic));
         }
         true
     }
 
     /// Keeps `diagnostic` as a warning.
     pub fn warn(&mut self, diagnostic: Diagnostic) {
-        self.warnings.push(diagnostic.with_severity(Severity::Warning));
+        self.warnings
+            .push(diagnostic.with_severity(Severity::Warning));
     }
 
     /// Adds `count` to the running pass's statistic called `name`.
     pub fn count(&mut self, name: &'static str, count: usize) {
-        self.add(Statistic { pass: self.running.unwrap_or_default(), name, count });
+        self.add(Statistic {
+            pass: self.running.unwrap_or_default(),
+            name,
+            count,
+        });
     }
 
     fn add(&mut self, statistic: Statistic) {
-        match self.statistics.iter_mut().find(|known| (known.pass, known.name) == (statistic.pass, statistic.name)) {
+        match self
+            .statistics
+            .iter_mut()
+            .find(|known| (known.pass, known.name) == (statistic.pass, statistic.name))
+        {
             Some(known) => known.count += statistic.count,
             None => self.statistics.push(statistic),
         }
@@ -148,7 +185,11 @@ impl<'i> PassManager<'i> {
     /// Notes that under `version` of the dialects, the running pass would have made something else of this input.
     /// Only the first note for each version is kept.
     pub fn note_version_difference(&mut self, version: Version, note: impl FnOnce() -> Diagnostic) {
-        if self.version_differences.iter().all(|(known, _)| *known != version) {
+        if self
+            .version_differences
+            .iter()
+            .all(|(known, _)| *known != version)
+        {
             self.version_differences.push((version, note()));
         }
     }
@@ -184,16 +225,30 @@ fn anchored_ops(module: &Module, root: Op, anchor: &str) -> Result<Vec<Op>> {
     let registry = module.context().registry();
     let refusal = match registry.op(anchor) {
         _ if anchor == "any" => {
-            return Ok(module.children(root).filter(|&op| module.has(op, Traits::ISOLATED)).collect());
+            return Ok(module
+                .children(root)
+                .filter(|&op| module.has(op, Traits::ISOLATED))
+                .collect());
         }
         Some(decl) if decl.traits.contains(Traits::ISOLATED) => {
-            return Ok(module.children(root).filter(|&op| module.name(op) == anchor).collect());
+            return Ok(module
+                .children(root)
+                .filter(|&op| module.name(op) == anchor)
+                .collect());
         }
         Some(_) => "it is not isolated from above".to_owned(),
         None => {
-            let isolated = registry.ops().filter(|decl| decl.traits.contains(Traits::ISOLATED));
-            format!("there is no such op{}", did_you_mean(closest(anchor, isolated.map(|decl| decl.name))))
+            let isolated = registry
+                .ops()
+                .filter(|decl| decl.traits.contains(Traits::ISOLATED));
+            format!(
+                "there is no such op{}",
+                did_you_mean(closest(anchor, isolated.map(|decl| decl.name)))
+            )
         }
     };
-    Err(module.error(root, format_args!("cannot run a nested pipeline on '{anchor}': {refusal}")))
+    Err(module.error(
+        root,
+        format_args!("cannot run a nested pipeline on '{anchor}': {refusal}"),
+    ))
 }

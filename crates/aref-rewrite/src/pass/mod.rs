@@ -65,7 +65,11 @@ pub struct PassOption {
 impl PassOption {
     /// An option that now has `value`.
     pub fn new(name: &'static str, value: impl ToString, summary: &'static str) -> Self {
-        Self { name, value: value.to_string(), summary }
+        Self {
+            name,
+            value: value.to_string(),
+            summary,
+        }
     }
 
     /// Reads a switch, for [`Pass::set_option`].

@@ -35,7 +35,10 @@ impl Pipeline {
     /// `"any"` stands for every op that is isolated from above.
     #[must_use]
     pub fn with_nested(mut self, anchor: &str, pipeline: Pipeline) -> Self {
-        self.steps.push(Step::Nested { anchor: anchor.to_owned(), pipeline });
+        self.steps.push(Step::Nested {
+            anchor: anchor.to_owned(),
+            pipeline,
+        });
         self
     }
 
@@ -77,9 +80,16 @@ impl Pipeline {
 }
 
 fn write_pass(pass: &dyn Pass, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-    let options: Vec<String> =
-        pass.options().iter().map(|option| format!("{}={}", option.name, syntax::quote(&option.value))).collect();
-    if options.is_empty() { f.write_str(pass.name()) } else { write!(f, "{}{{{}}}", pass.name(), options.join(" ")) }
+    let options: Vec<String> = pass
+        .options()
+        .iter()
+        .map(|option| format!("{}={}", option.name, syntax::quote(&option.value)))
+        .collect();
+    if options.is_empty() {
+        f.write_str(pass.name())
+    } else {
+        write!(f, "{}{{{}}}", pass.name(), options.join(" "))
+    }
 }
 
 impl fmt::Display for Pipeline {

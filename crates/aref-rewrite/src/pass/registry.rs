@@ -17,24 +17,45 @@ use super::{CsePass, FoldPass, Pass, Pipeline};
 pub enum PipelineError {
     /// It is malformed where `rest` starts.
     #[error("malformed pass pipeline: expected {expected} {}", place(.rest))]
-    Syntax { expected: &'static str, rest: String },
+    Syntax {
+        expected: &'static str,
+        rest: String,
+    },
     /// No pass has this name.
     #[error("unknown pass '{name}'{}", did_you_mean(*.suggestion))]
-    UnknownPass { name: String, suggestion: Option<&'static str> },
+    UnknownPass {
+        name: String,
+        suggestion: Option<&'static str>,
+    },
     /// The pass has only the options in `known`.
     #[error("pass '{pass}' has no option '{name}'{}", alternatives(.name, .known))]
-    UnknownOption { pass: &'static str, name: String, known: Vec<&'static str> },
+    UnknownOption {
+        pass: &'static str,
+        name: String,
+        known: Vec<&'static str>,
+    },
     /// The option cannot take this value.
     #[error("option '{name}' of pass '{pass}' must be {expected}, not '{value}'")]
-    InvalidValue { pass: &'static str, name: String, value: String, expected: &'static str },
+    InvalidValue {
+        pass: &'static str,
+        name: String,
+        value: String,
+        expected: &'static str,
+    },
 }
 
 fn place(rest: &str) -> String {
-    if rest.is_empty() { "at the end".to_owned() } else { format!("before '{rest}'") }
+    if rest.is_empty() {
+        "at the end".to_owned()
+    } else {
+        format!("before '{rest}'")
+    }
 }
 
 pub(super) fn did_you_mean(suggestion: Option<&str>) -> String {
-    suggestion.map(|name| format!("; did you mean '{name}'?")).unwrap_or_default()
+    suggestion
+        .map(|name| format!("; did you mean '{name}'?"))
+        .unwrap_or_default()
 }
 
 fn alternatives(name: &str, known: &[&str]) -> String {
@@ -53,8 +74,13 @@ pub fn closest<'c>(word: &str, candidates: impl IntoIterator<Item = &'c str>) ->
         _ if candidate.len().abs_diff(word.len()) > tolerance => usize::MAX,
         _ => strsim::osa_distance(word, candidate),
     };
-    let scored = candidates.into_iter().map(|candidate| (distance(candidate), candidate));
-    scored.min().filter(|&(distance, _)| distance <= tolerance).map(|(_, candidate)| candidate)
+    let scored = candidates
+        .into_iter()
+        .map(|candidate| (distance(candidate), candidate));
+    scored
+        .min()
+        .filter(|&(distance, _)| distance <= tolerance)
+        .map(|(_, candidate)| candidate)
 }
 
 type Maker = Arc<dyn Fn() -> Box<dyn Pass> + Send + Sync>;
@@ -67,7 +93,9 @@ pub struct PassRegistry {
 
 impl Default for PassRegistry {
     fn default() -> Self {
-        let mut registry = Self { makers: BTreeMap::new() };
+        let mut registry = Self {
+            makers: BTreeMap::new(),
+        };
         registry.register(|| CsePass).register(FoldPass::default);
         registry
     }
@@ -75,8 +103,12 @@ impl Default for PassRegistry {
 
 impl PassRegistry {
     /// Adds the pass that `make` returns with its default options. It replaces one of the same name.
-    pub fn register<P: Pass + 'static>(&mut self, make: impl Fn() -> P + Send + Sync + 'static) -> &mut Self {
-        self.makers.insert(make().name(), Arc::new(move || Box::new(make())));
+    pub fn register<P: Pass + 'static>(
+        &mut self,
+        make: impl Fn() -> P + Send + Sync + 'static,
+    ) -> &mut Self {
+        self.makers
+            .insert(make().name(), Arc::new(move || Box::new(make())));
         self
     }
 
@@ -92,34 +124,57 @@ impl PassRegistry {
 
     /// The pipeline of the one pass `name`, with `options` such as `"x=1 y=false"`, as a command-line flag gives it.
     pub fn single(&self, name: &str, options: &str) -> Result<Pipeline, PipelineError> {
-        let unknown = || PipelineError::UnknownPass { name: name.to_owned(), suggestion: closest(name, self.names()) };
+        let unknown = || PipelineError::UnknownPass {
+            name: name.to_owned(),
+            suggestion: closest(name, self.names()),
+        };
         let mut pass = self.makers.get(name).ok_or_else(unknown)?();
         for (option, value) in syntax::options(options)? {
             let known: Vec<_> = pass.options().iter().map(|known| known.name).collect();
             let (pass_name, name) = (pass.name(), option.to_owned());
             if !known.contains(&option) {
-                return Err(PipelineError::UnknownOption { pass: pass_name, name, known });
+                return Err(PipelineError::UnknownOption {
+                    pass: pass_name,
+                    name,
+                    known,
+                });
             }
             if let Err(expected) = pass.set_option(option, value) {
-                return Err(PipelineError::InvalidValue { pass: pass_name, name, value: value.to_owned(), expected });
+                return Err(PipelineError::InvalidValue {
+                    pass: pass_name,
+                    name,
+                    value: value.to_owned(),
+                    expected,
+                });
             }
         }
-        Ok(Pipeline { steps: vec![Step::Pass(pass.into())] })
+        Ok(Pipeline {
+            steps: vec![Step::Pass(pass.into())],
+        })
     }
 
     /// Reads `builtin.module(a{x=1 y=false}, tt.func(cse))`. The outer `builtin.module( )` may be left out.
     pub fn parse(&self, text: &str) -> Result<Pipeline, PipelineError> {
         match syntax::parse(text)?.as_slice() {
-            [Element::Nested { anchor: builtin::MODULE | "any", elements }] => self.resolve(elements),
+            [
+                Element::Nested {
+                    anchor: builtin::MODULE | "any",
+                    elements,
+                },
+            ] => self.resolve(elements),
             elements => self.resolve(elements),
         }
     }
 
     fn resolve(&self, elements: &[Element<'_>]) -> Result<Pipeline, PipelineError> {
-        elements.iter().try_fold(Pipeline::default(), |pipeline, element| match element {
-            Element::Pass { name, options } => Ok(pipeline.then(self.single(name, options)?)),
-            Element::Nested { anchor, elements } => Ok(pipeline.with_nested(anchor, self.resolve(elements)?)),
-        })
+        elements
+            .iter()
+            .try_fold(Pipeline::default(), |pipeline, element| match element {
+                Element::Pass { name, options } => Ok(pipeline.then(self.single(name, options)?)),
+                Element::Nested { anchor, elements } => {
+                    Ok(pipeline.with_nested(anchor, self.resolve(elements)?))
+                }
+            })
     }
 }
 

@@ -46,11 +46,19 @@ impl Pass for FoldPass {
     }
 
     fn options(&self) -> Vec<PassOption> {
-        vec![PassOption::new("max-iterations", self.driver.max_iterations, "Sweeps over the IR before it gives up")]
+        vec![PassOption::new(
+            "max-iterations",
+            self.driver.max_iterations,
+            "Sweeps over the IR before it gives up",
+        )]
     }
 
     fn set_option(&mut self, _: &str, value: &str) -> Result<(), &'static str> {
-        let limit = value.parse().ok().filter(|&limit| limit > 0).ok_or("a positive integer")?;
+        let limit = value
+            .parse()
+            .ok()
+            .filter(|&limit| limit > 0)
+            .ok_or("a positive integer")?;
         self.driver = self.driver.max_iterations(limit);
         Ok(())
     }

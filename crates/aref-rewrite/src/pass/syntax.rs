@@ -12,13 +12,20 @@ pub(super) enum Element<'t> {
     /// A pass, with the text between its braces.
     Pass { name: &'t str, options: &'t str },
     /// A pipeline that runs on the ops named `anchor`.
-    Nested { anchor: &'t str, elements: Vec<Element<'t>> },
+    Nested {
+        anchor: &'t str,
+        elements: Vec<Element<'t>>,
+    },
 }
 
 pub(super) fn parse(text: &str) -> Result<Vec<Element<'_>>, PipelineError> {
     let mut cursor = Cursor { rest: text };
     let elements = cursor.list(0)?;
-    if cursor.rest.is_empty() { Ok(elements) } else { Err(cursor.expected("',' or the end")) }
+    if cursor.rest.is_empty() {
+        Ok(elements)
+    } else {
+        Err(cursor.expected("',' or the end"))
+    }
 }
 
 /// Splits `x=1 y z="a b"` into names and values. A name alone means `true`, and commas may stand for spaces.
@@ -30,7 +37,10 @@ pub(super) fn options(mut text: &str) -> Result<Vec<(&str, &str)>, PipelineError
         if text.is_empty() {
             return Ok(pairs);
         }
-        let (name, rest) = text.split_at(text.find(|c| c == '=' || is_separator(c)).unwrap_or(text.len()));
+        let (name, rest) = text.split_at(
+            text.find(|c| c == '=' || is_separator(c))
+                .unwrap_or(text.len()),
+        );
         let (value, rest) = match rest.strip_prefix('=') {
             None => ("true", rest),
             Some(rest) if rest.starts_with(['"', '\'', '{']) => enclosed(rest)?,
@@ -70,7 +80,11 @@ fn enclosed(text: &str) -> Result<(&str, &str), PipelineError> {
             return Ok((&text[1..index], &text[index + 1..]));
         }
     }
-    Err(Cursor { rest: "" }.expected(if quote.is_some() { "a closing quote" } else { "'}'" }))
+    Err(Cursor { rest: "" }.expected(if quote.is_some() {
+        "a closing quote"
+    } else {
+        "'}'"
+    }))
 }
 
 struct Cursor<'t> {
@@ -94,7 +108,10 @@ impl<'t> Cursor<'t> {
 
     fn element(&mut self, depth: usize) -> Result<Element<'t>, PipelineError> {
         self.rest = self.rest.trim_start();
-        let end = self.rest.find(|c: char| c.is_whitespace() || "(){},=".contains(c)).unwrap_or(self.rest.len());
+        let end = self
+            .rest
+            .find(|c: char| c.is_whitespace() || "(){},=".contains(c))
+            .unwrap_or(self.rest.len());
         if end == 0 {
             return Err(self.expected("the name of a pass or an op"));
         }
@@ -106,7 +123,10 @@ impl<'t> Cursor<'t> {
             }
             let elements = self.list(depth + 1)?;
             return if self.eat(')') {
-                Ok(Element::Nested { anchor: name, elements })
+                Ok(Element::Nested {
+                    anchor: name,
+                    elements,
+                })
             } else {
                 Err(self.expected("',' or ')'"))
             };
@@ -120,10 +140,16 @@ impl<'t> Cursor<'t> {
 
     fn eat(&mut self, punctuation: char) -> bool {
         self.rest = self.rest.trim_start();
-        self.rest.strip_prefix(punctuation).map(|rest| self.rest = rest).is_some()
+        self.rest
+            .strip_prefix(punctuation)
+            .map(|rest| self.rest = rest)
+            .is_some()
     }
 
     fn expected(&self, expected: &'static str) -> PipelineError {
-        PipelineError::Syntax { expected, rest: self.rest.chars().take(40).collect() }
+        PipelineError::Syntax {
+            expected,
+            rest: self.rest.chars().take(40).collect(),
+        }
     }
 }

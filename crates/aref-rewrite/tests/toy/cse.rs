@@ -23,7 +23,10 @@ fn only_commutative_ops_match_with_swapped_operands() {
 
 #[test]
 fn attributes_tell_ops_apart() {
-    check_unchanged(22, "%0 = toy.neg %arg0  %1 = toy.neg %arg0 {marked}  toy.yield(%0, %1)");
+    check_unchanged(
+        22,
+        "%0 = toy.neg %arg0  %1 = toy.neg %arg0 {marked}  toy.yield(%0, %1)",
+    );
 }
 
 #[test]
@@ -56,13 +59,19 @@ fn a_block_sees_its_dominators_but_not_its_siblings() {
 
 #[test]
 fn reads_merge_until_something_may_write() {
-    let writers = ["toy.store(%arg0)", r#""other.op"() : () -> ()"#, "%s = toy.scope { toy.store()  toy.yield() }"];
+    let writers = [
+        "toy.store(%arg0)",
+        r#""other.op"() : () -> ()"#,
+        "%s = toy.scope { toy.store()  toy.yield() }",
+    ];
     for writer in writers {
         let before = format!(
             "%0 = toy.load %arg0  %1 = toy.load %arg0  {writer}
              %2 = toy.load %arg0  %3 = toy.load %arg0  toy.yield(%0, %1, %2, %3)"
         );
-        let after = format!("%0 = toy.load %arg0  {writer}  %2 = toy.load %arg0  toy.yield(%0, %0, %2, %2)");
+        let after = format!(
+            "%0 = toy.load %arg0  {writer}  %2 = toy.load %arg0  toy.yield(%0, %0, %2, %2)"
+        );
         check(24, &before, &after, run);
     }
 }
@@ -70,15 +79,26 @@ fn reads_merge_until_something_may_write() {
 #[test]
 fn reads_merge_within_one_block_only() {
     let scope = "%1 = toy.scope { %2 = toy.load %arg0  toy.yield(%2) }";
-    let before = format!("%0 = toy.load %arg0  {scope}  %3 = toy.load %arg0  toy.yield(%0, %1, %3)");
-    check(22, &before, &format!("%0 = toy.load %arg0  {scope}  toy.yield(%0, %1, %0)"), run);
+    let before =
+        format!("%0 = toy.load %arg0  {scope}  %3 = toy.load %arg0  toy.yield(%0, %1, %3)");
+    check(
+        22,
+        &before,
+        &format!("%0 = toy.load %arg0  {scope}  toy.yield(%0, %1, %0)"),
+        run,
+    );
 }
 
 #[test]
 fn from_mlir_23_reads_merge_across_a_write_elsewhere() {
     let before = "%0 = toy.load %arg0  toy.print(%0)  %1 = toy.load %arg0  toy.yield(%1)";
     check_unchanged(22, before);
-    check(23, before, "%0 = toy.load %arg0  toy.print(%0)  toy.yield(%0)", run);
+    check(
+        23,
+        before,
+        "%0 = toy.load %arg0  toy.print(%0)  toy.yield(%0)",
+        run,
+    );
 }
 
 #[test]
@@ -90,11 +110,15 @@ fn ops_with_equal_regions_merge() {
         (24, "%b = toy.add %arg0, %arg1  %c = toy.add %arg0, %arg1"),
     ];
     for (since, second) in seconds {
-        let before = format!("{first}  %1 = toy.scope {{ {second}  toy.yield(%b) }}  toy.yield(%0, %1)");
+        let before =
+            format!("{first}  %1 = toy.scope {{ {second}  toy.yield(%b) }}  toy.yield(%0, %1)");
         check(since, &before, &format!("{first}  toy.yield(%0, %0)"), run);
         let mut earlier = function(since - 1, &before);
         run(&mut earlier);
-        let scopes = earlier.pre_order(earlier.root()).filter(|&op| earlier.name(op) == "toy.scope").count();
+        let scopes = earlier
+            .pre_order(earlier.root())
+            .filter(|&op| earlier.name(op) == "toy.scope")
+            .count();
         assert_eq!(scopes, if since == 21 { 1 } else { 2 }, "{second}");
     }
 }

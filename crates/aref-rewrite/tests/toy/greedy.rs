@@ -23,7 +23,8 @@ impl Pattern for Rename {
     }
 
     fn rewrite(&mut self, rewriter: &mut Rewriter<'_>, op: Op) -> Result<bool> {
-        let spec = OpSpec::new(self.1, rewriter.loc(op)).operands(rewriter.operands(op).iter().copied());
+        let spec =
+            OpSpec::new(self.1, rewriter.loc(op)).operands(rewriter.operands(op).iter().copied());
         rewriter.replace_with_new(op, spec.result(rewriter.context().i32()));
         Ok(true)
     }
@@ -58,12 +59,23 @@ fn leading_constants_stay_and_later_ones_pile_up_before_them() {
 
 #[test]
 fn each_setting_can_be_turned_off() {
-    let body = "toy.print()  %0 = toy.const 1  %1 = toy.const 1  %2 = toy.add %0, %1  toy.yield(%2)";
+    let body =
+        "toy.print()  %0 = toy.const 1  %1 = toy.const 1  %2 = toy.add %0, %1  toy.yield(%2)";
     let merged = "%0 = toy.const 1  toy.print()  %2 = toy.add %0, %0  toy.yield(%2)";
     check(22, body, merged, fold(Greedy::default().folding(false)));
-    check(22, body, "toy.print()  %0 = toy.const 2  toy.yield(%0)", fold(Greedy::default().merging_constants(false)));
+    check(
+        22,
+        body,
+        "toy.print()  %0 = toy.const 2  toy.yield(%0)",
+        fold(Greedy::default().merging_constants(false)),
+    );
     let twins = "toy.branch %arg0()() ^a, ^b  ^a: toy.yield()  ^b: toy.yield()";
-    check(22, twins, twins, fold(Greedy::default().simplifying_regions(false)));
+    check(
+        22,
+        twins,
+        twins,
+        fold(Greedy::default().simplifying_regions(false)),
+    );
 }
 
 #[test]
@@ -90,12 +102,26 @@ fn alike_blocks_merge_and_take_their_differences_as_arguments() {
 #[test]
 fn merging_goes_on_up_a_chain_within_one_iteration() {
     let chain = |name: &str| {
-        let link = |at: usize| format!("^{name}{at}: toy.branch %arg0()() ^{name}{0}, ^{name}{0}\n", at + 1);
+        let link = |at: usize| {
+            format!(
+                "^{name}{at}: toy.branch %arg0()() ^{name}{0}, ^{name}{0}\n",
+                at + 1
+            )
+        };
         (0..20).map(link).collect::<String>() + &format!("^{name}20: toy.yield()\n")
     };
-    let before = format!("toy.branch %arg0()() ^a0, ^b0\n{}{}", chain("a"), chain("b"));
+    let before = format!(
+        "toy.branch %arg0()() ^a0, ^b0\n{}{}",
+        chain("a"),
+        chain("b")
+    );
     let after = format!("toy.branch %arg0()() ^a0, ^a0\n{}", chain("a"));
-    check(22, &before, &after, fold(Greedy::default().max_iterations(2)));
+    check(
+        22,
+        &before,
+        &after,
+        fold(Greedy::default().max_iterations(2)),
+    );
 }
 
 #[test]
@@ -110,8 +136,22 @@ fn an_argument_that_always_gets_one_value_goes() {
 fn what_a_pattern_builds_is_folded_in_the_same_iteration() {
     let before = "%0 = toy.const 0  %1 = toy.sub %arg0, %0  toy.yield(%1)";
     check(22, before, "toy.yield(%arg0)", |module| {
-        let counts = Greedy::default().apply(module, module.root(), &mut [&mut Rename("toy.sub", "toy.add")]).unwrap();
-        assert_eq!((counts.iterations, counts.rewritten, counts.folded, counts.erased), (2, 1, 1, 1));
+        let counts = Greedy::default()
+            .apply(
+                module,
+                module.root(),
+                &mut [&mut Rename("toy.sub", "toy.add")],
+            )
+            .unwrap();
+        assert_eq!(
+            (
+                counts.iterations,
+                counts.rewritten,
+                counts.folded,
+                counts.erased
+            ),
+            (2, 1, 1, 1)
+        );
     });
 }
 
@@ -119,16 +159,31 @@ fn what_a_pattern_builds_is_folded_in_the_same_iteration() {
 fn the_iteration_limit_is_reported() {
     let mut module = function(22, "%0 = toy.neg %arg0  toy.yield()");
     let root = module.root();
-    let error = Greedy::default().max_iterations(1).apply(&mut module, root, &mut []).unwrap_err();
-    assert_eq!(error.message(), "the greedy rewrite did not converge within 1 iterations");
+    let error = Greedy::default()
+        .max_iterations(1)
+        .apply(&mut module, root, &mut [])
+        .unwrap_err();
+    assert_eq!(
+        error.message(),
+        "the greedy rewrite did not converge within 1 iterations"
+    );
 }
 
 #[test]
 fn patterns_that_undo_each_other_are_stopped() {
     let mut module = function(22, "%0 = toy.sub %arg0, %arg1  toy.yield(%0)");
-    let (root, mut there, mut back) = (module.root(), Rename("toy.sub", "toy.add"), Rename("toy.add", "toy.sub"));
-    let error = Greedy::default().apply(&mut module, root, &mut [&mut there, &mut back]).unwrap_err();
-    assert_eq!(error.message(), "the greedy rewrite did not converge within 3000 rewrites");
+    let (root, mut there, mut back) = (
+        module.root(),
+        Rename("toy.sub", "toy.add"),
+        Rename("toy.add", "toy.sub"),
+    );
+    let error = Greedy::default()
+        .apply(&mut module, root, &mut [&mut there, &mut back])
+        .unwrap_err();
+    assert_eq!(
+        error.message(),
+        "the greedy rewrite did not converge within 3000 rewrites"
+    );
 }
 
 #[test]
@@ -136,19 +191,30 @@ fn the_error_of_a_pattern_stops_the_driver() {
     let mut module = function(22, "toy.yield()");
     let root = module.root();
     let mut refuse = |rewriter: &mut Rewriter, op: Op| Err(rewriter.op_error(op, "is refused"));
-    let error = Greedy::default().apply(&mut module, root, &mut [&mut refuse]).unwrap_err();
-    assert_eq!(error.to_string(), "toy.mlir:1:1: error: 'toy.func' op is refused");
+    let error = Greedy::default()
+        .apply(&mut module, root, &mut [&mut refuse])
+        .unwrap_err();
+    assert_eq!(
+        error.to_string(),
+        "toy.mlir:1:1: error: 'toy.func' op is refused"
+    );
 }
 
 #[test]
 fn the_insertion_point_keeps_the_order_and_outlives_its_anchor() {
-    let mut module = function(22, "toy.store()  toy.print(%arg0)  toy.print(%arg1)  toy.yield()");
+    let mut module = function(
+        22,
+        "toy.store()  toy.print(%arg0)  toy.print(%arg1)  toy.yield()",
+    );
     let ops: Vec<Op> = module.post_order(module.root()).collect();
     let mut rewriter = Rewriter::new(&mut module, InsertPoint::After(ops[0]));
     rewriter.clone_op(ops[2], &mut Mapping::default());
     rewriter.erase(ops[1]);
     rewriter.move_op(ops[2], InsertPoint::Before(ops[0]));
     rewriter.build(OpSpec::new("toy.store", rewriter.loc(ops[0])));
-    let expected = function(22, "toy.print(%arg1)  toy.store()  toy.print(%arg1)  toy.store()  toy.yield()");
+    let expected = function(
+        22,
+        "toy.print(%arg1)  toy.store()  toy.print(%arg1)  toy.store()  toy.yield()",
+    );
     assert_eq!(print(&module), print(&expected));
 }

@@ -14,13 +14,17 @@ use aref_text::PrintOptions;
 
 /// `body` as that of a function with the arguments `%arg0` and `%arg1`, under the conventions of this MLIR.
 fn function(mlir: u16, body: &str) -> Module {
-    parse(mlir, &format!("\"toy.func\"() ({{\n^bb0(%arg0: i32, %arg1: i32):\n{body}\n}}) : () -> ()"))
+    parse(
+        mlir,
+        &format!("\"toy.func\"() ({{\n^bb0(%arg0: i32, %arg1: i32):\n{body}\n}}) : () -> ()"),
+    )
 }
 
 fn parse(mlir: u16, text: &str) -> Module {
     let registry = Arc::new(Registry::new(&[&dialect::TOY], Version(mlir)));
     let context = Context::new(&Interner::default(), registry).allowing_unregistered(true);
-    aref_text::parse(&context, &Source::new("toy.mlir", text), ..).unwrap_or_else(|error| panic!("{error}"))
+    aref_text::parse(&context, &Source::new("toy.mlir", text), ..)
+        .unwrap_or_else(|error| panic!("{error}"))
 }
 
 fn print(module: &Module) -> String {

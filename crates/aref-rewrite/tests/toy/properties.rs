@@ -18,12 +18,21 @@ fn program(choices: &[(u8, usize, usize)], observes_all: bool) -> String {
     let mut scopes: Vec<(usize, String)> = Vec::new();
     let closers = std::iter::repeat_n(&(9, 0, 0), choices.len());
     for (number, &(kind, left, right)) in choices.iter().chain(closers).enumerate() {
-        let [a, b] = [left, right].map(|back| visible[visible.len() - 1 - back % visible.len()].clone());
+        let [a, b] =
+            [left, right].map(|back| visible[visible.len() - 1 - back % visible.len()].clone());
         let mut name = format!("%{number}");
         match kind {
             0 => writeln!(text, "{name} = toy.const {}", left as i64 - 2),
-            1..=2 => writeln!(text, "{name} = toy.{} {a}, {b}", ["add", "sub"][kind as usize - 1]),
-            3..=5 => writeln!(text, "{name} = toy.{} {a}", ["neg", "abs", "load"][kind as usize - 3]),
+            1..=2 => writeln!(
+                text,
+                "{name} = toy.{} {a}, {b}",
+                ["add", "sub"][kind as usize - 1]
+            ),
+            3..=5 => writeln!(
+                text,
+                "{name} = toy.{} {a}",
+                ["neg", "abs", "load"][kind as usize - 3]
+            ),
             6..=7 => {
                 writeln!(text, "toy.{}({a})", ["store", "print"][kind as usize - 6]).unwrap();
                 continue;
@@ -34,7 +43,9 @@ fn program(choices: &[(u8, usize, usize)], observes_all: bool) -> String {
                 continue;
             }
             _ => {
-                let Some((outer, result)) = scopes.pop() else { continue };
+                let Some((outer, result)) = scopes.pop() else {
+                    continue;
+                };
                 visible.truncate(outer);
                 name = result;
                 writeln!(text, "toy.yield({a}) }}")
@@ -51,11 +62,22 @@ fn program(choices: &[(u8, usize, usize)], observes_all: bool) -> String {
 
 /// What the function prints. The heap is one cell, which a load adds to its operand.
 fn interpret(module: &Module) -> Vec<i32> {
-    let entry = module.entry_of(module.first_op(module.body()).unwrap(), 0).unwrap();
-    let mut values: HashMap<Value, i32> = module.arguments(entry).iter().copied().zip([17, -5]).collect();
+    let entry = module
+        .entry_of(module.first_op(module.body()).unwrap(), 0)
+        .unwrap();
+    let mut values: HashMap<Value, i32> = module
+        .arguments(entry)
+        .iter()
+        .copied()
+        .zip([17, -5])
+        .collect();
     let (mut heap, mut yielded, mut printed) = (0, 0, Vec::new());
     for op in module.post_order(module.root()) {
-        let operands: Vec<i32> = module.operands(op).iter().map(|operand| values[operand]).collect();
+        let operands: Vec<i32> = module
+            .operands(op)
+            .iter()
+            .map(|operand| values[operand])
+            .collect();
         let result = match (module.name(op), operands.as_slice()) {
             ("toy.const", _) => module.int_attr(op, "value").unwrap() as i32,
             ("toy.add", [a, b]) => a.wrapping_add(*b),

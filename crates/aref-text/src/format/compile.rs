@@ -26,7 +26,11 @@ pub(super) fn compile(decl: &'static OpDecl, text: &'static str) -> Result<Forma
     if compiler.is_checkable {
         compiler.check_complete(&type_sources)?;
     }
-    Ok(Format { elements, spelled_attrs: compiler.spelled_attrs, type_sources })
+    Ok(Format {
+        elements,
+        spelled_attrs: compiler.spelled_attrs,
+        type_sources,
+    })
 }
 
 struct Compiler {
@@ -60,7 +64,10 @@ impl Compiler {
     }
 
     fn element(&mut self) -> Result<Element> {
-        let unspaced = |kind| Element { spaced: false, kind };
+        let unspaced = |kind| Element {
+            spaced: false,
+            kind,
+        };
         if self.eat("`") {
             let (literal, rest) = self.rest.split_once('`').ok_or("a literal does not end")?;
             self.rest = rest;
@@ -71,7 +78,9 @@ impl Compiler {
             self.clauses().map(unspaced)
         } else if self.eat("attr-dict") {
             self.after_punctuation = false;
-            Ok(unspaced(Kind::AttrDict { keyword: self.eat("-with-keyword") }))
+            Ok(unspaced(Kind::AttrDict {
+                keyword: self.eat("-with-keyword"),
+            }))
         } else {
             let kind = self.part(false)?;
             if matches!(kind, Kind::Attr { decl, .. } if matches!(decl.shape, AttrShape::Unit)) {
@@ -85,18 +94,32 @@ impl Compiler {
 
     fn literal(&mut self, literal: &'static str) -> Element {
         match literal {
-            "\\n" | "\n" => Element { spaced: false, kind: Kind::Newline },
+            "\\n" | "\n" => Element {
+                spaced: false,
+                kind: Kind::Newline,
+            },
             "" | " " => {
                 (self.wants_space, self.after_punctuation) = (false, literal.is_empty());
-                Element { spaced: !literal.is_empty(), kind: Kind::Blank }
+                Element {
+                    spaced: !literal.is_empty(),
+                    kind: Kind::Blank,
+                }
             }
             _ => {
-                let hugging = if self.after_punctuation { ">)}]," } else { "<>(){}[]," };
+                let hugging = if self.after_punctuation {
+                    ">)}],"
+                } else {
+                    "<>(){}[],"
+                };
                 let is_one_of = |set: &str| literal.len() == 1 && set.contains(literal);
                 let spaced = self.wants_space && !is_one_of(hugging);
                 self.wants_space = !is_one_of("<({[");
-                self.after_punctuation = !literal.starts_with(|c: char| c == '_' || c.is_ascii_alphabetic());
-                Element { spaced, kind: Kind::Literal(literal) }
+                self.after_punctuation =
+                    !literal.starts_with(|c: char| c == '_' || c.is_ascii_alphabetic());
+                Element {
+                    spaced,
+                    kind: Kind::Literal(literal),
+                }
             }
         }
     }
@@ -111,7 +134,11 @@ impl Compiler {
             self.expect(")")?;
         }
         self.expect("?")?;
-        Ok(Kind::Optional { anchor: anchor.ok_or("an optional group has no anchor")?, then, otherwise })
+        Ok(Kind::Optional {
+            anchor: anchor.ok_or("an optional group has no anchor")?,
+            then,
+            otherwise,
+        })
     }
 
     fn clauses(&mut self) -> Result<Kind> {
@@ -138,7 +165,8 @@ impl Compiler {
             let inputs = self.typed_values()?;
             self.expect(",")?;
             let results = self.typed_values()?;
-            self.expect(")").map(|()| Kind::FunctionType { inputs, results })
+            self.expect(")")
+                .map(|()| Kind::FunctionType { inputs, results })
         } else if self.eat("custom<") {
             self.directive()
         } else if self.eat("operands") {
@@ -164,7 +192,9 @@ impl Compiler {
             Ok(Kind::Attr { decl, qualified })
         } else {
             let index = self.decl.regions.iter().position(|role| role.name == name);
-            index.map(|index| Kind::Regions(Some(index))).ok_or_else(|| format!("'${name}' is not declared"))
+            index
+                .map(|index| Kind::Regions(Some(index)))
+                .ok_or_else(|| format!("'${name}' is not declared"))
         }
     }
 
@@ -176,14 +206,16 @@ impl Compiler {
         } else {
             self.expect("$")?;
             let name = self.name();
-            self.values_named(name).ok_or_else(|| format!("'${name}' is no operand or result"))?
+            self.values_named(name)
+                .ok_or_else(|| format!("'${name}' is no operand or result"))?
         };
         self.spelled_types.push(values);
         Ok(values)
     }
 
     fn values_named(&self, name: &str) -> Option<Values> {
-        let group = |roles: &[aref_ir::decl::ValueDecl]| roles.iter().position(|role| role.name == name);
+        let group =
+            |roles: &[aref_ir::decl::ValueDecl]| roles.iter().position(|role| role.name == name);
         let operand = group(self.decl.operands).map(|group| Values::Operands(Some(group as u8)));
         operand.or_else(|| group(self.decl.results).map(|group| Values::Results(Some(group as u8))))
     }
@@ -191,7 +223,11 @@ impl Compiler {
     fn directive(&mut self) -> Result<Kind> {
         let name = self.name();
         self.expect(">")?;
-        let directive = self.decl.directives.iter().find(|directive| directive.name == name);
+        let directive = self
+            .decl
+            .directives
+            .iter()
+            .find(|directive| directive.name == name);
         let directive = directive.ok_or_else(|| format!("it has no directive '{name}'"))?;
         match self.rest.strip_prefix('(') {
             Some(rest) => {
@@ -210,36 +246,63 @@ impl Compiler {
     fn check_complete(&self, sources: &[Vec<TypeSource>]) -> Result<()> {
         let covers = |spelled: Values| self.spelled_types.contains(&spelled);
         for (group, role) in (0..).zip(self.decl.operands) {
-            if !self.spelled_operands.iter().any(|spelled| spelled.is_none_or(|spelled| spelled == group)) {
+            if !self
+                .spelled_operands
+                .iter()
+                .any(|spelled| spelled.is_none_or(|spelled| spelled == group))
+            {
                 return Err(format!("the operand '{}' is not spelled", role.name));
             }
             let is_typed = covers(Values::Operands(None)) || covers(Values::Operands(Some(group)));
             if !is_typed && sources[usize::from(group)].is_empty() {
-                return Err(format!("nothing gives the type of the operand '{}'", role.name));
+                return Err(format!(
+                    "nothing gives the type of the operand '{}'",
+                    role.name
+                ));
             }
         }
-        for ((group, role), sources) in (0..).zip(self.decl.results).zip(&sources[self.decl.operands.len()..]) {
+        for ((group, role), sources) in (0..)
+            .zip(self.decl.results)
+            .zip(&sources[self.decl.operands.len()..])
+        {
             let is_typed = covers(Values::Results(None)) || covers(Values::Results(Some(group)));
-            if !is_typed && self.decl.infer.is_none() && (sources.is_empty() || role.arity != Arity::One) {
-                return Err(format!("nothing gives the type of the result '{}'", role.name));
+            if !is_typed
+                && self.decl.infer.is_none()
+                && (sources.is_empty() || role.arity != Arity::One)
+            {
+                return Err(format!(
+                    "nothing gives the type of the result '{}'",
+                    role.name
+                ));
             }
         }
         Ok(())
     }
 
     fn name(&mut self) -> &'static str {
-        let length = self.rest.find(|c: char| c != '_' && !c.is_ascii_alphanumeric()).unwrap_or(self.rest.len());
+        let length = self
+            .rest
+            .find(|c: char| c != '_' && !c.is_ascii_alphanumeric())
+            .unwrap_or(self.rest.len());
         let (name, rest) = self.rest.split_at(length);
         self.rest = rest;
         name
     }
 
     fn eat(&mut self, token: &str) -> bool {
-        self.rest.trim_start().strip_prefix(token).map(|rest| self.rest = rest).is_some()
+        self.rest
+            .trim_start()
+            .strip_prefix(token)
+            .map(|rest| self.rest = rest)
+            .is_some()
     }
 
     fn expect(&mut self, token: &str) -> Result<()> {
-        if self.eat(token) { Ok(()) } else { Err(self.expected(&format!("'{token}'"))) }
+        if self.eat(token) {
+            Ok(())
+        } else {
+            Err(self.expected(&format!("'{token}'")))
+        }
     }
 
     fn expected(&self, what: &str) -> String {

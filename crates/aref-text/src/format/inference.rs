@@ -22,15 +22,22 @@ pub(super) fn type_sources(decl: &OpDecl) -> Result<Vec<Vec<TypeSource>>, String
         return Err(format!("it has more than {MOST_ROLES} roles"));
     }
     let index_of = |name: &str| {
-        roles().position(|role| role.name == name).ok_or_else(|| format!("a type rule names the unknown role '{name}'"))
+        roles()
+            .position(|role| role.name == name)
+            .ok_or_else(|| format!("a type rule names the unknown role '{name}'"))
     };
-    let mut sources: Vec<Vec<_>> =
-        roles().map(|role| Vec::from_iter(role.constraint.fixed.map(TypeSource::Fixed))).collect();
+    let mut sources: Vec<Vec<_>> = roles()
+        .map(|role| Vec::from_iter(role.constraint.fixed.map(TypeSource::Fixed)))
+        .collect();
     let mut equate = |members: &[usize], attrs: &[&'static str]| {
         for &member in members {
             sources[member].extend(attrs.iter().map(|name| TypeSource::Attr(name)));
-            sources[member]
-                .extend(members.iter().filter(|&&other| other != member).map(|&other| TypeSource::SameAs(other)));
+            sources[member].extend(
+                members
+                    .iter()
+                    .filter(|&&other| other != member)
+                    .map(|&other| TypeSource::SameAs(other)),
+            );
         }
     };
     if decl.traits.contains(Traits::SAME_TYPE) {
@@ -40,12 +47,21 @@ pub(super) fn type_sources(decl: &OpDecl) -> Result<Vec<Vec<TypeSource>>, String
     }
     for rule in decl.rules {
         if let TypeRule::Same(names) = rule {
-            let (attrs, values): (Vec<_>, Vec<_>) = names.iter().partition(|name| decl.attr(name).is_some());
-            equate(&values.into_iter().map(index_of).collect::<Result<Vec<_>, _>>()?, &attrs);
+            let (attrs, values): (Vec<_>, Vec<_>) =
+                names.iter().partition(|name| decl.attr(name).is_some());
+            equate(
+                &values
+                    .into_iter()
+                    .map(index_of)
+                    .collect::<Result<Vec<_>, _>>()?,
+                &attrs,
+            );
         }
     }
     for rule in decl.rules {
-        if let TypeRule::Derived(target, source, map) | TypeRule::Assumed(target, source, map) = *rule {
+        if let TypeRule::Derived(target, source, map) | TypeRule::Assumed(target, source, map) =
+            *rule
+        {
             sources[index_of(target)?].push(TypeSource::DerivedFrom(index_of(source)?, map));
         }
     }

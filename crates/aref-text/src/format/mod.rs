@@ -84,14 +84,19 @@ pub(crate) enum Anchor {
 /// # Panics
 /// If the format is faulty, which is the dialect's fault and not the input's; see [`check_format`].
 pub(crate) fn format_of(decl: &'static OpDecl) -> Option<&'static Format> {
-    static COMPILED: LazyLock<Mutex<FxHashMap<usize, &'static Format>>> = LazyLock::new(Mutex::default);
+    static COMPILED: LazyLock<Mutex<FxHashMap<usize, &'static Format>>> =
+        LazyLock::new(Mutex::default);
 
     let text = decl.format?;
     let mut compiled = COMPILED.lock().unwrap_or_else(PoisonError::into_inner);
-    Some(compiled.entry(std::ptr::from_ref(decl).addr()).or_insert_with(|| match compile::compile(decl, text) {
-        Ok(format) => Box::leak(Box::new(format)),
-        Err(fault) => panic!("the format of '{}' is faulty: {fault}", decl.name),
-    }))
+    Some(
+        compiled
+            .entry(std::ptr::from_ref(decl).addr())
+            .or_insert_with(|| match compile::compile(decl, text) {
+                Ok(format) => Box::leak(Box::new(format)),
+                Err(fault) => panic!("the format of '{}' is faulty: {fault}", decl.name),
+            }),
+    )
 }
 
 /// Says what is wrong with the format or the type rules of `decl`. A dialect's tests should call it for every op.

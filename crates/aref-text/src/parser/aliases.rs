@@ -73,11 +73,17 @@ impl<'a> Aliases<'a> {
     }
 
     fn table_for(&mut self, name: &str) -> &mut NameTable<'a, Definition> {
-        if name.starts_with('!') { &mut self.types } else { &mut self.attributes }
+        if name.starts_with('!') {
+            &mut self.types
+        } else {
+            &mut self.attributes
+        }
     }
 
     fn definition(&mut self, name: &str) -> Option<&Definition> {
-        self.table_for(name).get_in_order(name).map(|definition| &*definition)
+        self.table_for(name)
+            .get_in_order(name)
+            .map(|definition| &*definition)
     }
 }
 
@@ -85,7 +91,10 @@ impl<'a> Parser<'a> {
     /// Reads one level further in.
     #[inline]
     pub(super) fn nested<T>(&mut self, read: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
-        self.charge(Cost { depth: 1, expansion: 0 })?;
+        self.charge(Cost {
+            depth: 1,
+            expansion: 0,
+        })?;
         self.aliases.depth += 1;
         let result = self.recurse(read);
         self.aliases.depth -= 1;
@@ -105,11 +114,17 @@ impl<'a> Parser<'a> {
     }
 
     /// Reads something, and records what it costs.
-    pub(super) fn measured<T>(&mut self, read: impl FnOnce(&mut Self) -> Result<T>) -> Result<Measured<T>> {
+    pub(super) fn measured<T>(
+        &mut self,
+        read: impl FnOnce(&mut Self) -> Result<T>,
+    ) -> Result<Measured<T>> {
         let (depth, expansion) = (self.aliases.depth, self.aliases.expansion);
         let deepest = std::mem::replace(&mut self.aliases.deepest, depth);
         let value = read(self)?;
-        let cost = Cost { depth: self.aliases.deepest - depth, expansion: self.aliases.expansion - expansion };
+        let cost = Cost {
+            depth: self.aliases.deepest - depth,
+            expansion: self.aliases.expansion - expansion,
+        };
         self.aliases.deepest = self.aliases.deepest.max(deepest);
         Ok(Measured { value, cost })
     }
@@ -125,7 +140,9 @@ impl<'a> Parser<'a> {
         }
         if aliases.expansion > aliases.most_expansion {
             let most = aliases.most_expansion;
-            return Err(self.error(format_args!("aliases expand the input by more than the limit of {most} bytes")));
+            return Err(self.error(format_args!(
+                "aliases expand the input by more than the limit of {most} bytes"
+            )));
         }
         Ok(())
     }
@@ -133,7 +150,9 @@ impl<'a> Parser<'a> {
     #[cold]
     fn too_deep(&self) -> aref_ir::Diagnostic {
         let most = limits::ITEM_DEPTH;
-        self.error(format_args!("types, attributes and locations nest deeper than the limit of {most}"))
+        self.error(format_args!(
+            "types, attributes and locations nest deeper than the limit of {most}"
+        ))
     }
 
     /// The alias whose name comes next, if it is one and not a dialect's type or attribute.
@@ -160,10 +179,19 @@ impl<'a> Parser<'a> {
         }
         let start = match self.aliases.definition(name) {
             Some(Definition::Unread(start)) => *start,
-            Some(_) => return Err(self.error(format_args!("the alias '{name}' is defined in terms of itself"))),
-            None => return Err(self.error(format_args!("undefined symbol alias id '{}'", &name[1..]))),
+            Some(_) => {
+                return Err(self.error(format_args!(
+                    "the alias '{name}' is defined in terms of itself"
+                )));
+            }
+            None => {
+                return Err(self.error(format_args!("undefined symbol alias id '{}'", &name[1..])));
+            }
         };
-        let resume = (std::mem::replace(&mut self.offset, start), self.previous_end);
+        let resume = (
+            std::mem::replace(&mut self.offset, start),
+            self.previous_end,
+        );
         self.recurse(Self::alias_definition)?;
         (self.offset, self.previous_end) = resume;
         Ok(())
@@ -173,18 +201,24 @@ impl<'a> Parser<'a> {
     fn find_definitions(&mut self) {
         let bytes = self.text.as_bytes();
         let mut offset = self.offset;
-        while let Some(found) = memchr::memchr3(b'=', b'"', b'/', &bytes[offset..]).map(|skipped| offset + skipped) {
+        while let Some(found) =
+            memchr::memchr3(b'=', b'"', b'/', &bytes[offset..]).map(|skipped| offset + skipped)
+        {
             offset = match bytes[found..] {
-                [b'"', ..] => {
-                    self.end_of_string(found).unwrap_or_else(|_| self.end_of_run(found, |byte| byte != b'\n'))
-                }
+                [b'"', ..] => self
+                    .end_of_string(found)
+                    .unwrap_or_else(|_| self.end_of_run(found, |byte| byte != b'\n')),
                 [b'/', b'/', ..] => self.end_of_run(found, |byte| !matches!(byte, b'\n' | b'\r')),
                 [b'=', ..] => {
                     let before = bytes[..found].trim_ascii_end();
                     let sigil = before.iter().rposition(|&byte| !is_suffix_byte(byte));
-                    if let Some(start) = sigil.filter(|&start| matches!(bytes[start], b'#' | b'!')) {
+                    if let Some(start) = sigil.filter(|&start| matches!(bytes[start], b'#' | b'!'))
+                    {
                         let name = &self.text[start..before.len()];
-                        _ = self.aliases.table_for(name).add(name, Definition::Unread(start));
+                        _ = self
+                            .aliases
+                            .table_for(name)
+                            .add(name, Definition::Unread(start));
                     }
                     found + 1
                 }
@@ -196,13 +230,24 @@ impl<'a> Parser<'a> {
     pub(super) fn alias_definition(&mut self) -> Result {
         let (name, start) = (self.peek_prefixed()?, self.offset);
         match self.aliases.definition(name) {
-            Some(&Definition::Read { start: read_at, end, .. }) if read_at == start => {
+            Some(&Definition::Read {
+                start: read_at,
+                end,
+                ..
+            }) if read_at == start => {
                 self.advance_to(end);
                 return Ok(());
             }
-            Some(Definition::Read { .. }) => return Err(self.error(format_args!("redefinition of alias '{name}'"))),
-            _ if name.contains('.') => return Err(self.error("names with a '.' are reserved for dialects")),
-            _ => self.aliases.table_for(name).set(name, Definition::BeingRead),
+            Some(Definition::Read { .. }) => {
+                return Err(self.error(format_args!("redefinition of alias '{name}'")));
+            }
+            _ if name.contains('.') => {
+                return Err(self.error("names with a '.' are reserved for dialects"));
+            }
+            _ => self
+                .aliases
+                .table_for(name)
+                .set(name, Definition::BeingRead),
         };
         self.advance(name.len());
         self.expect("=")?;
@@ -223,11 +268,16 @@ impl<'a> Parser<'a> {
         let mut alias = alias?;
         if alias.cost.expansion > limits::ALIAS_EXPANSION {
             let most = limits::ALIAS_EXPANSION;
-            return Err(self.error_at(start, format_args!("'{name}' expands by more than the limit of {most} bytes")));
+            return Err(self.error_at(
+                start,
+                format_args!("'{name}' expands by more than the limit of {most} bytes"),
+            ));
         }
         let end = self.previous_end;
         alias.cost.expansion += end - start;
-        self.aliases.table_for(name).set(name, Definition::Read { alias, start, end });
+        self.aliases
+            .table_for(name)
+            .set(name, Definition::Read { alias, start, end });
         Ok(())
     }
 

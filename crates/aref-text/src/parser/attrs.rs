@@ -12,7 +12,11 @@ impl Parser<'_> {
     pub(super) fn peek_attr(&self) -> bool {
         match self.peek_keyword() {
             Some("true" | "false" | "unit" | "dense" | "array") => true,
-            _ => matches!(self.byte(), b'#' | b'"' | b'@' | b'[' | b'{') || self.peek_number() || self.peek_type(),
+            _ => {
+                matches!(self.byte(), b'#' | b'"' | b'@' | b'[' | b'{')
+                    || self.peek_number()
+                    || self.peek_type()
+            }
         }
     }
 
@@ -26,7 +30,9 @@ impl Parser<'_> {
         if self.byte() == b'#' {
             match self.alias_use()? {
                 Some(Aliased::Attr(attr)) => return Ok(attr),
-                Some(_) => return Err(self.error_at(start, "a location cannot be used as an attribute")),
+                Some(_) => {
+                    return Err(self.error_at(start, "a location cannot be used as an attribute"));
+                }
                 None => {}
             }
         }
@@ -38,12 +44,20 @@ impl Parser<'_> {
         match self.byte() {
             b'#' => self.dialect_attr_kind(ty),
             b'"' => Ok(AttrKind::String(self.bytes()?.into())),
-            b'[' => Ok(AttrKind::Array(self.delimited("[", "]", Self::attr)?.into())),
+            b'[' => Ok(AttrKind::Array(
+                self.delimited("[", "]", Self::attr)?.into(),
+            )),
             b'{' => self.dictionary().map(AttrKind::Dictionary),
             b'@' => self.symbol_path(),
             b'0'..=b'9' | b'-' => self.number(ty),
-            _ if self.eat("true") => Ok(AttrKind::Int { value: 1, ty: self.context().i1() }),
-            _ if self.eat("false") => Ok(AttrKind::Int { value: 0, ty: self.context().i1() }),
+            _ if self.eat("true") => Ok(AttrKind::Int {
+                value: 1,
+                ty: self.context().i1(),
+            }),
+            _ if self.eat("false") => Ok(AttrKind::Int {
+                value: 0,
+                ty: self.context().i1(),
+            }),
             _ if self.eat("unit") => Ok(AttrKind::Unit),
             _ if self.eat("dense") => self.dense(ty),
             _ if self.eat("array") => self.dense_array(),
@@ -54,7 +68,11 @@ impl Parser<'_> {
 
     /// `known`, or else the type after a `:`, if one comes next.
     pub(super) fn optional_type_suffix(&mut self, known: Option<&Type>) -> Result<Option<Type>> {
-        if known.is_none() && self.eat(":") { self.ty().map(Some) } else { Ok(known.cloned()) }
+        if known.is_none() && self.eat(":") {
+            self.ty().map(Some)
+        } else {
+            Ok(known.cloned())
+        }
     }
 
     pub(super) fn symbol(&mut self) -> Result<String> {
@@ -73,7 +91,9 @@ impl Parser<'_> {
     /// Looks the dictionary at the cursor up by its text, and reads it only if that is new.
     pub(super) fn dictionary(&mut self) -> Result<Dictionary> {
         let window = &self.rest_bytes()[..self.rest_bytes().len().min(LONGEST_REMEMBERED)];
-        let Some(close) = memchr::memchr(b'}', window) else { return self.fresh_dictionary() };
+        let Some(close) = memchr::memchr(b'}', window) else {
+            return self.fresh_dictionary();
+        };
         let text = &self.rest()[..=close];
         if let Some(known) = self.known_dictionaries.get(text) {
             let dictionary = known.value.clone();
@@ -99,14 +119,27 @@ impl Parser<'_> {
             if name.is_empty() {
                 return Err(parser.error_at(start, "an attribute name cannot be empty"));
             }
-            let value = if parser.eat("=") { parser.attr()? } else { parser.context().unit_attr() };
+            let value = if parser.eat("=") {
+                parser.attr()?
+            } else {
+                parser.context().unit_attr()
+            };
             entries.push((NamedAttr::new(&name, value), start));
             Ok(())
         })?;
         entries.sort_by(|a, b| a.0.name().cmp(b.0.name()));
-        if let Some([_, (entry, start)]) = entries.windows(2).find(|pair| pair[0].0.name() == pair[1].0.name()) {
-            return Err(self.error_at(*start, format_args!("duplicate key '{}' in dictionary attribute", entry.name())));
+        if let Some([_, (entry, start)]) = entries
+            .windows(2)
+            .find(|pair| pair[0].0.name() == pair[1].0.name())
+        {
+            return Err(self.error_at(
+                *start,
+                format_args!("duplicate key '{}' in dictionary attribute", entry.name()),
+            ));
         }
-        Ok(Dictionary::new(self.context(), entries.into_iter().map(|(entry, _)| entry)))
+        Ok(Dictionary::new(
+            self.context(),
+            entries.into_iter().map(|(entry, _)| entry),
+        ))
     }
 }

@@ -66,7 +66,12 @@ impl<'a> Parser<'a> {
     #[inline]
     pub(super) fn end_of_run(&self, from: usize, accept: impl Fn(u8) -> bool) -> usize {
         let mut end = from;
-        while self.text.as_bytes().get(end).is_some_and(|&byte| accept(byte)) {
+        while self
+            .text
+            .as_bytes()
+            .get(end)
+            .is_some_and(|&byte| accept(byte))
+        {
             end += 1;
         }
         end
@@ -94,7 +99,8 @@ impl<'a> Parser<'a> {
             if !self.rest_bytes().starts_with(b"//") {
                 return;
             }
-            self.offset += memchr::memchr2(b'\n', b'\r', self.rest_bytes()).unwrap_or(self.rest_bytes().len());
+            self.offset +=
+                memchr::memchr2(b'\n', b'\r', self.rest_bytes()).unwrap_or(self.rest_bytes().len());
         }
     }
 
@@ -102,7 +108,9 @@ impl<'a> Parser<'a> {
     #[inline]
     pub(super) fn peek(&self, token: &str) -> bool {
         let token = token.as_bytes();
-        let Some((&last, _)) = token.split_last() else { return true };
+        let Some((&last, _)) = token.split_last() else {
+            return true;
+        };
         let after = || self.byte_at(self.offset + token.len());
         self.byte() == token[0]
             && (token.len() == 1 || self.rest_bytes().starts_with(token))
@@ -121,7 +129,11 @@ impl<'a> Parser<'a> {
 
     #[inline]
     pub(super) fn expect(&mut self, token: &str) -> Result {
-        if self.eat(token) { Ok(()) } else { Err(self.expected(format_args!("'{token}'"))) }
+        if self.eat(token) {
+            Ok(())
+        } else {
+            Err(self.expected(format_args!("'{token}'")))
+        }
     }
 
     /// Calls `item` for one or more items with commas between them.
@@ -137,7 +149,12 @@ impl<'a> Parser<'a> {
 
     /// Calls `item` for any number of items with commas between them, inside `open` and `close`.
     #[inline]
-    pub(super) fn each_delimited(&mut self, open: &str, close: &str, item: impl FnMut(&mut Self) -> Result) -> Result {
+    pub(super) fn each_delimited(
+        &mut self,
+        open: &str,
+        close: &str,
+        item: impl FnMut(&mut Self) -> Result,
+    ) -> Result {
         self.expect(open)?;
         if !self.peek(close) {
             self.each_separated(item)?;
@@ -148,7 +165,8 @@ impl<'a> Parser<'a> {
     #[inline]
     pub(super) fn peek_keyword(&self) -> Option<&'a str> {
         let starts_word = self.byte().is_ascii_alphabetic() || self.byte() == b'_';
-        starts_word.then(|| &self.text[self.offset..self.end_of_run(self.offset, |byte| is(WORD, byte))])
+        starts_word
+            .then(|| &self.text[self.offset..self.end_of_run(self.offset, |byte| is(WORD, byte))])
     }
 
     #[inline]
@@ -168,7 +186,10 @@ impl<'a> Parser<'a> {
             self.end_of_run(first, is_suffix_byte)
         };
         if end == first {
-            return Err(self.error(format_args!("expected a name after '{}'", char::from(self.byte()))));
+            return Err(self.error(format_args!(
+                "expected a name after '{}'",
+                char::from(self.byte())
+            )));
         }
         Ok(&self.text[self.offset..end])
     }
@@ -198,7 +219,9 @@ impl<'a> Parser<'a> {
         if !contents.contains(&b'\\') {
             return Ok(Cow::Borrowed(contents));
         }
-        unescape(contents).map(Cow::Owned).ok_or_else(|| self.error_at(start, "unknown escape in string literal"))
+        unescape(contents)
+            .map(Cow::Owned)
+            .ok_or_else(|| self.error_at(start, "unknown escape in string literal"))
     }
 
     /// A string that must be UTF-8.
@@ -206,15 +229,19 @@ impl<'a> Parser<'a> {
         let start = self.offset;
         match self.bytes()? {
             Cow::Borrowed(contents) => Ok(Cow::Borrowed(&self.text[start + 1..][..contents.len()])),
-            Cow::Owned(bytes) => {
-                String::from_utf8(bytes).map(Cow::Owned).map_err(|_| self.error_at(start, "this name is not UTF-8"))
-            }
+            Cow::Owned(bytes) => String::from_utf8(bytes)
+                .map(Cow::Owned)
+                .map_err(|_| self.error_at(start, "this name is not UTF-8")),
         }
     }
 
     /// A bare identifier or a string.
     pub(super) fn name(&mut self, what: &str) -> Result<Cow<'a, str>> {
-        if self.byte() == b'"' { self.string() } else { self.keyword(what).map(Cow::Borrowed) }
+        if self.byte() == b'"' {
+            self.string()
+        } else {
+            self.keyword(what).map(Cow::Borrowed)
+        }
     }
 
     #[cold]
@@ -238,7 +265,11 @@ impl<'a> Parser<'a> {
             (None, Some(other)) => format!("{other:?}"),
         };
         self.error_at(
-            if ends_a_line { self.previous_end } else { self.offset },
+            if ends_a_line {
+                self.previous_end
+            } else {
+                self.offset
+            },
             format_args!("expected {what}, found {found}"),
         )
     }

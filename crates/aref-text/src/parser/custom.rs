@@ -41,13 +41,23 @@ impl Parser<'_> {
     fn find_custom_op(&self, name: &str, start: usize) -> Result<CustomOp> {
         let registry = self.context().registry();
         let in_dialect = |dialect| registry.op(&format!("{dialect}.{name}"));
-        let Some(decl) =
-            registry.op(name).or_else(|| in_dialect(self.default_dialect)).or_else(|| in_dialect("builtin"))
+        let Some(decl) = registry
+            .op(name)
+            .or_else(|| in_dialect(self.default_dialect))
+            .or_else(|| in_dialect("builtin"))
         else {
             return Err(self.unknown_custom_op(name, start));
         };
-        let no_format = || self.error_at(start, format_args!("'{name}' has no custom form; write it in generic form"));
-        Ok(CustomOp { decl, format: format_of(decl).ok_or_else(no_format)? })
+        let no_format = || {
+            self.error_at(
+                start,
+                format_args!("'{name}' has no custom form; write it in generic form"),
+            )
+        };
+        Ok(CustomOp {
+            decl,
+            format: format_of(decl).ok_or_else(no_format)?,
+        })
     }
 
     fn unknown_custom_op(&self, name: &str, start: usize) -> Diagnostic {
@@ -68,10 +78,19 @@ impl Parser<'_> {
     /// Names the op that `name` is most likely a slip for, if any is near.
     pub(super) fn with_suggestion(&self, error: Diagnostic, name: &str) -> Diagnostic {
         const MOST_EDITS: usize = 2;
-        let names = self.context().registry().ops().map(|decl| decl.name.strip_prefix("builtin.").unwrap_or(decl.name));
+        let names = self
+            .context()
+            .registry()
+            .ops()
+            .map(|decl| decl.name.strip_prefix("builtin.").unwrap_or(decl.name));
         let near = names.filter(|known| known.len().abs_diff(name.len()) <= MOST_EDITS);
-        match near.map(|known| (strsim::osa_distance(name, known), known)).min() {
-            Some((..=MOST_EDITS, known)) => error.with_hint(format_args!("did you mean '{known}'?")),
+        match near
+            .map(|known| (strsim::osa_distance(name, known), known))
+            .min()
+        {
+            Some((..=MOST_EDITS, known)) => {
+                error.with_hint(format_args!("did you mean '{known}'?"))
+            }
             _ => error,
         }
     }
@@ -86,14 +105,19 @@ impl Parser<'_> {
                 Kind::AttrDict { keyword: false } => self.attr_dict(draft)?,
                 Kind::AttrDict { keyword: true } => self.attr_dict_with_keyword(draft)?,
                 Kind::Types { of, qualified } => self.role_types(*of, *qualified, draft)?,
-                Kind::FunctionType { inputs, results } => self.functional_type(*inputs, *results, draft)?,
-                Kind::Regions(role) => self.role_regions(*role, draft)?,
-                Kind::Successors => {
-                    self.each_separated(|parser| parser.successor().map(|to| draft.successors.push(to)))?
+                Kind::FunctionType { inputs, results } => {
+                    self.functional_type(*inputs, *results, draft)?
                 }
+                Kind::Regions(role) => self.role_regions(*role, draft)?,
+                Kind::Successors => self.each_separated(|parser| {
+                    parser.successor().map(|to| draft.successors.push(to))
+                })?,
                 Kind::Optional { then, .. } if self.starts(then) => self.elements(then, draft)?,
-                Kind::Optional { anchor, otherwise, .. } => {
-                    if matches!(anchor, Anchor::Regions(Some(role)) if draft.decl.regions[*role].arity == Arity::One) {
+                Kind::Optional {
+                    anchor, otherwise, ..
+                } => {
+                    if matches!(anchor, Anchor::Regions(Some(role)) if draft.decl.regions[*role].arity == Arity::One)
+                    {
                         draft.regions.push(self.module.create_region());
                     }
                     self.elements(otherwise, draft)?;
@@ -107,13 +131,19 @@ impl Parser<'_> {
 
     /// Whether the next token could start `elements`.
     fn starts(&self, elements: &[Element]) -> bool {
-        match elements.iter().map(|element| &element.kind).find(|kind| !matches!(kind, Kind::Blank | Kind::Newline)) {
+        match elements
+            .iter()
+            .map(|element| &element.kind)
+            .find(|kind| !matches!(kind, Kind::Blank | Kind::Newline))
+        {
             Some(Kind::Literal(literal)) => self.peek(literal),
             Some(Kind::Operands(_)) => self.byte() == b'%',
             Some(Kind::Types { .. }) => self.peek_type() || self.byte() == b'<',
             Some(Kind::Regions(_)) => self.byte() == b'{',
             Some(Kind::Attr { decl, .. }) => match decl.shape {
-                AttrShape::Enum(cases) => self.peek_keyword().is_some_and(|word| cases.value(word).is_some()),
+                AttrShape::Enum(cases) => self
+                    .peek_keyword()
+                    .is_some_and(|word| cases.value(word).is_some()),
                 AttrShape::Dialect(_) => matches!(self.byte(), b'<' | b'#'),
                 AttrShape::Symbol | AttrShape::SymbolName => self.byte() == b'@',
                 AttrShape::String => self.byte() == b'"',
@@ -139,12 +169,16 @@ impl Parser<'_> {
 
     #[inline]
     fn role_operands(&mut self, group: Option<u8>, draft: &mut OpDraft) -> Result {
-        let arity = group.map_or(Arity::Many, |group| draft.decl.operands[usize::from(group)].arity);
+        let arity = group.map_or(Arity::Many, |group| {
+            draft.decl.operands[usize::from(group)].arity
+        });
         if arity != Arity::One && (self.byte() != b'%' || self.starts_next_op()) {
             return Ok(());
         }
         loop {
-            draft.operands.push((group.unwrap_or(BY_POSITION), self.operand()?));
+            draft
+                .operands
+                .push((group.unwrap_or(BY_POSITION), self.operand()?));
             if arity != Arity::Many || !self.eat(",") {
                 return Ok(());
             }
@@ -167,8 +201,11 @@ impl Parser<'_> {
             Values::Results(group) => group.map(|group| &draft.decl.results[usize::from(group)]),
         };
         let arity = role.map_or(Arity::Many, |role| role.arity);
-        let stripped = role.and_then(|role| role.constraint.dialect_type).filter(|_| !qualified);
-        if arity != Arity::One && !self.peek_type() && !(stripped.is_some() && self.byte() == b'<') {
+        let stripped = role
+            .and_then(|role| role.constraint.dialect_type)
+            .filter(|_| !qualified);
+        if arity != Arity::One && !self.peek_type() && !(stripped.is_some() && self.byte() == b'<')
+        {
             return Ok(());
         }
         loop {
@@ -186,15 +223,25 @@ impl Parser<'_> {
     fn functional_type(&mut self, inputs: Values, results: Values, draft: &mut OpDraft) -> Result {
         if self.byte() != b'(' {
             let (start, ty) = (self.offset, self.ty()?);
-            let (from, to) = ty.signature().ok_or_else(|| self.error_at(start, "expected function type"))?;
-            from.iter().for_each(|ty| push_type(draft, inputs, ty.clone()));
-            to.iter().for_each(|ty| push_type(draft, results, ty.clone()));
+            let (from, to) = ty
+                .signature()
+                .ok_or_else(|| self.error_at(start, "expected function type"))?;
+            from.iter()
+                .for_each(|ty| push_type(draft, inputs, ty.clone()));
+            to.iter()
+                .for_each(|ty| push_type(draft, results, ty.clone()));
             return Ok(());
         }
-        self.each_delimited("(", ")", |parser| parser.ty().map(|ty| push_type(draft, inputs, ty)))?;
+        self.each_delimited("(", ")", |parser| {
+            parser.ty().map(|ty| push_type(draft, inputs, ty))
+        })?;
         self.expect("->")?;
         let mut result = |parser: &mut Self| parser.ty().map(|ty| push_type(draft, results, ty));
-        if self.byte() == b'(' { self.each_delimited("(", ")", result) } else { result(self) }
+        if self.byte() == b'(' {
+            self.each_delimited("(", ")", result)
+        } else {
+            result(self)
+        }
     }
 
     fn role_regions(&mut self, role: Option<usize>, draft: &mut OpDraft) -> Result {
@@ -213,7 +260,10 @@ impl Parser<'_> {
         let attr = self.shaped_attr(decl.shape, qualified)?;
         if !decl.shape.accepts(&attr) {
             let (name, wanted) = (decl.name, decl.shape.description());
-            return Err(self.error_at(start, format_args!("invalid kind of attribute for '{name}': expected {wanted}")));
+            return Err(self.error_at(
+                start,
+                format_args!("invalid kind of attribute for '{name}': expected {wanted}"),
+            ));
         }
         draft.set_attr(decl.name, attr);
         Ok(())
@@ -225,12 +275,13 @@ impl Parser<'_> {
             AttrShape::Bool => self.attr_of_type(Some(&self.context().i1())),
             AttrShape::Int(width) => self.attr_of_type(Some(&self.context().int_type(width))),
             AttrShape::SymbolName => self.symbol().map(|name| self.context().string_attr(&name)),
-            AttrShape::Enum(cases) => {
-                self.case(cases).map(|case| self.context().int_attr(case, self.context().int_type(cases.width)))
-            }
-            AttrShape::Ints(width) if self.byte() == b'[' => {
-                self.stripped_dense_array(self.context().int_type(width)).map(|kind| self.context().attr(kind))
-            }
+            AttrShape::Enum(cases) => self.case(cases).map(|case| {
+                self.context()
+                    .int_attr(case, self.context().int_type(cases.width))
+            }),
+            AttrShape::Ints(width) if self.byte() == b'[' => self
+                .stripped_dense_array(self.context().int_type(width))
+                .map(|kind| self.context().attr(kind)),
             AttrShape::Dialect(name) if !qualified => self.dialect_attr(name),
             _ => self.attr(),
         }

@@ -25,14 +25,22 @@ impl Parser<'_> {
     pub(super) fn dialect_attr_kind(&mut self, ty: Option<&Type>) -> Result<AttrKind> {
         Ok(match self.dialect_item("attribute", Registry::attr)? {
             DialectItem::Declared(parametric) => AttrKind::Dialect(parametric),
-            DialectItem::Opaque(text) => AttrKind::Opaque { text, ty: self.optional_type_suffix(ty)? },
+            DialectItem::Opaque(text) => AttrKind::Opaque {
+                text,
+                ty: self.optional_type_suffix(ty)?,
+            },
         })
     }
 
     /// The dialect type called `name`, in full or stripped.
     pub(super) fn dialect_type(&mut self, name: &str) -> Result<Type> {
         let start = self.offset;
-        let ty = match self.context().registry().ty(name).filter(|_| self.byte() == b'<') {
+        let ty = match self
+            .context()
+            .registry()
+            .ty(name)
+            .filter(|_| self.byte() == b'<')
+        {
             Some(decl) => {
                 let read = |parser: &mut Self| {
                     let parametric = parser.nested(|parser| parser.parameters(decl))?;
@@ -50,14 +58,22 @@ impl Parser<'_> {
         };
         match ty.params(name) {
             Some(_) => Ok(ty),
-            None => Err(self.error_at(start, format_args!("expected a '!{name}' type, found '{ty}'"))),
+            None => Err(self.error_at(
+                start,
+                format_args!("expected a '!{name}' type, found '{ty}'"),
+            )),
         }
     }
 
     /// The dialect attribute called `name`, in full or stripped.
     pub(super) fn dialect_attr(&mut self, name: &str) -> Result<Attr> {
         let start = self.offset;
-        let attr = match self.context().registry().attr(name).filter(|_| self.byte() != b'#') {
+        let attr = match self
+            .context()
+            .registry()
+            .attr(name)
+            .filter(|_| self.byte() != b'#')
+        {
             Some(decl) => {
                 let parametric = self.nested(|parser| parser.parameters(decl))?;
                 self.context().attr(AttrKind::Dialect(parametric))
@@ -66,7 +82,10 @@ impl Parser<'_> {
         };
         match attr.params(name) {
             Some(_) => Ok(attr),
-            None => Err(self.error_at(start, format_args!("expected a '#{name}' attribute, found '{attr}'"))),
+            None => Err(self.error_at(
+                start,
+                format_args!("expected a '#{name}' attribute, found '{attr}'"),
+            )),
         }
     }
 
@@ -89,7 +108,10 @@ impl Parser<'_> {
         };
         let Some(decl) = lookup(self.context().registry(), name) else {
             let (dialect, name) = name.split_once('.').unwrap_or_default();
-            return Err(self.error_at(start, format_args!("unknown {what} `{name}` in dialect `{dialect}`")));
+            return Err(self.error_at(
+                start,
+                format_args!("unknown {what} `{name}` in dialect `{dialect}`"),
+            ));
         };
         let parametric = self.parameters(decl)?;
         if is_long_form {
@@ -104,8 +126,14 @@ impl Parser<'_> {
         if written.contains('.') || self.byte_at(body) != b'<' {
             return lookup(registry, written).is_some();
         }
-        let end = self.end_of_run(body + 1, |byte| byte.is_ascii_alphanumeric() || byte == b'_');
-        lookup(registry, &format!("{written}.{}", &self.text[body + 1..end])).is_some()
+        let end = self.end_of_run(body + 1, |byte| {
+            byte.is_ascii_alphanumeric() || byte == b'_'
+        });
+        lookup(
+            registry,
+            &format!("{written}.{}", &self.text[body + 1..end]),
+        )
+        .is_some()
     }
 
     fn parameters(&mut self, decl: &'static ParamDecl) -> Result<Parametric> {
@@ -131,19 +159,32 @@ impl Parser<'_> {
                 let names: Vec<_> = decl.cases.iter().map(|case| case.0).collect();
                 self.error_at(start, format_args!("expected one of: {}", names.join(", ")))
             })?;
-            if !decl.separator.is_some_and(|separator| self.eat(separator.trim())) {
+            if !decl
+                .separator
+                .is_some_and(|separator| self.eat(separator.trim()))
+            {
                 return Ok(value);
             }
         }
     }
 
     fn opaque_item(&mut self, what: &str, name: &str, body: usize) -> Result<DialectItem> {
-        if !self.context().allows_unregistered() && self.context().registry().dialect(name).is_none() {
+        if !self.context().allows_unregistered()
+            && self.context().registry().dialect(name).is_none()
+        {
             let dialect = name.split('.').next().unwrap_or(name);
-            let error = self.error(format_args!("this {what} belongs to the unregistered dialect '{dialect}'"));
-            return Err(error.with_hint("pass --allow-unregistered-dialect to keep it as it is written"));
+            let error = self.error(format_args!(
+                "this {what} belongs to the unregistered dialect '{dialect}'"
+            ));
+            return Err(
+                error.with_hint("pass --allow-unregistered-dialect to keep it as it is written")
+            );
         }
-        let end = if self.byte_at(body) == b'<' { self.end_of_brackets(body)? } else { body };
+        let end = if self.byte_at(body) == b'<' {
+            self.end_of_brackets(body)?
+        } else {
+            body
+        };
         let text = self.text[self.offset + 1..end].into();
         self.advance_to(end);
         Ok(DialectItem::Opaque(text))
@@ -162,8 +203,14 @@ impl Parser<'_> {
                 }
                 [byte @ (b'>' | b')' | b']' | b'}'), ..] => match (open.pop(), byte) {
                     (Some(b'<'), b'>') if open.is_empty() => return Ok(offset + 1),
-                    (Some(b'<'), b'>') | (Some(b'('), b')') | (Some(b'['), b']') | (Some(b'{'), b'}') => offset + 1,
-                    _ => return Err(self.error_at(offset, format_args!("unbalanced '{}'", char::from(byte)))),
+                    (Some(b'<'), b'>')
+                    | (Some(b'('), b')')
+                    | (Some(b'['), b']')
+                    | (Some(b'{'), b'}') => offset + 1,
+                    _ => {
+                        return Err(self
+                            .error_at(offset, format_args!("unbalanced '{}'", char::from(byte))));
+                    }
                 },
                 [] => return Err(self.error_at(start, "this '<' is never closed")),
                 _ => offset + 1,

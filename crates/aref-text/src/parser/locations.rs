@@ -23,7 +23,9 @@ impl Parser<'_> {
     /// The `loc(...)` that comes next, at the place of `written_at`; or else `written_at` itself.
     #[inline]
     pub(super) fn trailing_location(&mut self, written_at: Loc) -> Result<Loc> {
-        Ok(self.optional_location()?.map_or(written_at, |loc| loc.placed_like(written_at)))
+        Ok(self
+            .optional_location()?
+            .map_or(written_at, |loc| loc.placed_like(written_at)))
     }
 
     fn location(&mut self) -> Result<Loc> {
@@ -48,14 +50,18 @@ impl Parser<'_> {
             let callee = self.location()?;
             self.expect("at")?;
             let caller = self.location()?;
-            self.expect(")").map(|()| Location::CallSite { callee, caller })
+            self.expect(")")
+                .map(|()| Location::CallSite { callee, caller })
         } else if self.eat("fused") {
             let mut metadata = None;
             if self.eat("<") {
                 metadata = Some(self.attr()?);
                 self.expect(">")?;
             }
-            Ok(Location::Fused { parts: self.delimited("[", "]", Self::location)?.into(), metadata })
+            Ok(Location::Fused {
+                parts: self.delimited("[", "]", Self::location)?.into(),
+                metadata,
+            })
         } else {
             Err(self.expected("a location"))
         }
@@ -69,26 +75,40 @@ impl Parser<'_> {
                 child = self.location()?;
                 self.expect(")")?;
             }
-            return Ok(Location::Name { name: name.into(), child });
+            return Ok(Location::Name {
+                name: name.into(),
+                child,
+            });
         }
         let file = match name {
-            Cow::Borrowed(name) => Arc::clone(self.files.entry(name).or_insert_with(|| name.into())),
+            Cow::Borrowed(name) => {
+                Arc::clone(self.files.entry(name).or_insert_with(|| name.into()))
+            }
             Cow::Owned(name) => name.into(),
         };
         let line = self.coordinate()?;
         let column = if self.eat(":") { self.coordinate()? } else { 0 };
         let mut end = None;
         if self.eat("to") {
-            let end_line = if self.peek(":") { line } else { self.coordinate()? };
+            let end_line = if self.peek(":") {
+                line
+            } else {
+                self.coordinate()?
+            };
             self.expect(":")?;
             end = Some((end_line, self.coordinate()?));
         }
-        Ok(Location::File { start: FilePoint { file, line, column }, end })
+        Ok(Location::File {
+            start: FilePoint { file, line, column },
+            end,
+        })
     }
 
     fn coordinate(&mut self) -> Result<u32> {
         let end = self.end_of_run(self.offset, |byte| byte.is_ascii_digit());
-        let number = self.text[self.offset..end].parse().map_err(|_| self.expected("a line or column number"))?;
+        let number = self.text[self.offset..end]
+            .parse()
+            .map_err(|_| self.expected("a line or column number"))?;
         self.advance_to(end);
         Ok(number)
     }

@@ -26,21 +26,42 @@ use crate::limits;
 /// Reads the bytes `range` of `source` as a module, and verifies it. Ops outside a `module` are put into one.
 ///
 /// Locations count lines from the start of `source`, whatever the range.
-pub fn parse(context: &Context, source: &Arc<Source>, range: impl RangeBounds<usize>) -> Result<Module> {
+pub fn parse(
+    context: &Context,
+    source: &Arc<Source>,
+    range: impl RangeBounds<usize>,
+) -> Result<Module> {
     let module = parse_unverified(context, source, range)?;
     aref_ir::verify(&module)?;
     Ok(module)
 }
 
 /// [`parse`] without the verifier. Passes and the custom form of the printer need a module that verifies.
-pub fn parse_unverified(context: &Context, source: &Arc<Source>, range: impl RangeBounds<usize>) -> Result<Module> {
-    Parser::new(context, source, (range.start_bound().cloned(), range.end_bound().cloned()))?.file()
+pub fn parse_unverified(
+    context: &Context,
+    source: &Arc<Source>,
+    range: impl RangeBounds<usize>,
+) -> Result<Module> {
+    Parser::new(
+        context,
+        source,
+        (range.start_bound().cloned(), range.end_bound().cloned()),
+    )?
+    .file()
 }
 
 /// [`parse_unverified`] for a part of an input, whose aliases may expand by only its share of the limit.
-pub(crate) fn parse_with_expansion(context: &Context, source: &Arc<Source>, most_expansion: usize) -> Result<Module> {
+pub(crate) fn parse_with_expansion(
+    context: &Context,
+    source: &Arc<Source>,
+    most_expansion: usize,
+) -> Result<Module> {
     let parser = Parser::new(context, source, (Bound::Unbounded, Bound::Unbounded))?;
-    Parser { aliases: aliases::Aliases::new(most_expansion), ..parser }.file()
+    Parser {
+        aliases: aliases::Aliases::new(most_expansion),
+        ..parser
+    }
+    .file()
 }
 
 /// Reads one type.
@@ -53,11 +74,19 @@ pub fn parse_attr(context: &Context, text: &str) -> Result<Attr> {
     parse_whole(context, text, |parser| parser.attr())
 }
 
-fn parse_whole<T>(context: &Context, text: &str, item: fn(&mut Parser<'_>) -> Result<T>) -> Result<T> {
+fn parse_whole<T>(
+    context: &Context,
+    text: &str,
+    item: fn(&mut Parser<'_>) -> Result<T>,
+) -> Result<T> {
     let source = Source::new("<text>", text);
     let mut parser = Parser::new(context, &source, (Bound::Unbounded, Bound::Unbounded))?;
     let parsed = item(&mut parser)?;
-    if parser.at_end() { Ok(parsed) } else { Err(parser.expected("the end of the text")) }
+    if parser.at_end() {
+        Ok(parsed)
+    } else {
+        Err(parser.expected("the end of the text"))
+    }
 }
 
 /// About how many bytes of text an op takes, at the least.
@@ -83,13 +112,21 @@ struct Parser<'a> {
 }
 
 impl<'a> Parser<'a> {
-    fn new(context: &Context, source: &'a Arc<Source>, range: (Bound<usize>, Bound<usize>)) -> Result<Self> {
+    fn new(
+        context: &Context,
+        source: &'a Arc<Source>,
+        range: (Bound<usize>, Bound<usize>),
+    ) -> Result<Self> {
         let whole = source.text();
         if whole.len() > limits::SOURCE_BYTES {
             let (name, most) = (source.name(), limits::SOURCE_BYTES);
-            return Err(Diagnostic::error(format_args!("'{name}' is longer than the limit of {most} bytes")));
+            return Err(Diagnostic::error(format_args!(
+                "'{name}' is longer than the limit of {most} bytes"
+            )));
         }
-        let part = whole.get(range).ok_or_else(|| Diagnostic::error("the range to read is not in the source"))?;
+        let part = whole
+            .get(range)
+            .ok_or_else(|| Diagnostic::error("the range to read is not in the source"))?;
         let start = part.as_ptr().addr() - whole.as_ptr().addr();
         let mut parser = Self {
             source,
@@ -106,7 +143,11 @@ impl<'a> Parser<'a> {
             default_dialect: "builtin",
         };
         parser.module.reserve(part.len() / BYTES_PER_OP);
-        parser.advance(if part.starts_with('\u{feff}') { '\u{feff}'.len_utf8() } else { 0 });
+        parser.advance(if part.starts_with('\u{feff}') {
+            '\u{feff}'.len_utf8()
+        } else {
+            0
+        });
         Ok(parser)
     }
 
@@ -128,11 +169,17 @@ impl<'a> Parser<'a> {
         self.check_all_values_defined()?;
         let mut module = self.module;
         match module.first_op(body) {
-            Some(only) if module.next_op(only).is_none() && module.name(only) == builtin::MODULE => {
+            Some(only)
+                if module.next_op(only).is_none() && module.name(only) == builtin::MODULE =>
+            {
                 module.set_root(only)
             }
             _ => {
-                let start = aref_ir::FilePoint { file: self.source.name().into(), line: 0, column: 0 };
+                let start = aref_ir::FilePoint {
+                    file: self.source.name().into(),
+                    line: 0,
+                    column: 0,
+                };
                 let loc = module.add_location(aref_ir::Location::File { start, end: None });
                 module.set_loc(module.root(), loc);
             }
@@ -142,7 +189,10 @@ impl<'a> Parser<'a> {
 
     /// `{-# ... #-}` holds settings for other tools, such as the pipeline of a crash reproducer.
     fn skip_metadata(&mut self) -> Result {
-        let length = self.rest().find("#-}").ok_or_else(|| self.error("expected '#-}' to end this section"))?;
+        let length = self
+            .rest()
+            .find("#-}")
+            .ok_or_else(|| self.error("expected '#-}' to end this section"))?;
         self.advance(length + "#-}".len());
         Ok(())
     }

@@ -24,7 +24,11 @@ struct Bucket {
 
 impl<T> Default for NameTable<'_, T> {
     fn default() -> Self {
-        Self { entries: Vec::new(), index: HashTable::new(), recent: 0 }
+        Self {
+            entries: Vec::new(),
+            index: HashTable::new(),
+            recent: 0,
+        }
     }
 }
 
@@ -35,7 +39,8 @@ impl<'a, T> NameTable<'a, T> {
 
     #[inline]
     pub(super) fn get(&self, name: &str) -> Option<&T> {
-        self.position(name, hash_of(name)).map(|entry| &self.entries[entry].1)
+        self.position(name, hash_of(name))
+            .map(|entry| &self.entries[entry].1)
     }
 
     /// Adds `name`, or returns what it already stands for.
@@ -45,8 +50,12 @@ impl<'a, T> NameTable<'a, T> {
         if let Some(entry) = self.position(name, hash) {
             return Err(&self.entries[entry].1);
         }
-        let bucket = Bucket { hash, entry: self.entries.len() as u32 };
-        self.index.insert_unique(widen(hash), bucket, |bucket| widen(bucket.hash));
+        let bucket = Bucket {
+            hash,
+            entry: self.entries.len() as u32,
+        };
+        self.index
+            .insert_unique(widen(hash), bucket, |bucket| widen(bucket.hash));
         self.entries.push((name, value));
         Ok(())
     }
@@ -54,7 +63,8 @@ impl<'a, T> NameTable<'a, T> {
     /// Like [`Self::get`], for names that mostly come again in the order that they were added. Those skip the index.
     #[inline]
     pub(super) fn get_in_order(&mut self, name: &str) -> Option<&mut T> {
-        let is_named = |&entry: &usize| self.entries.get(entry).is_some_and(|(own, _)| *own == name);
+        let is_named =
+            |&entry: &usize| self.entries.get(entry).is_some_and(|(own, _)| *own == name);
         let nearby = [self.recent, self.recent + 1].into_iter().find(is_named);
         self.recent = nearby.or_else(|| self.position(name, hash_of(name)))?;
         Some(&mut self.entries[self.recent].1)
@@ -76,7 +86,10 @@ impl<'a, T> NameTable<'a, T> {
             self.entries.clear();
         }
         for (entry, (name, _)) in (kept as u32..).zip(self.entries.drain(kept..)) {
-            if let Ok(bucket) = self.index.find_entry(widen(hash_of(name)), |bucket| bucket.entry == entry) {
+            if let Ok(bucket) = self
+                .index
+                .find_entry(widen(hash_of(name)), |bucket| bucket.entry == entry)
+            {
                 bucket.remove();
             }
         }
@@ -84,8 +97,11 @@ impl<'a, T> NameTable<'a, T> {
 
     #[inline]
     fn position(&self, name: &str, hash: u32) -> Option<usize> {
-        let is_named = |bucket: &Bucket| bucket.hash == hash && self.entries[bucket.entry as usize].0 == name;
-        self.index.find(widen(hash), is_named).map(|bucket| bucket.entry as usize)
+        let is_named =
+            |bucket: &Bucket| bucket.hash == hash && self.entries[bucket.entry as usize].0 == name;
+        self.index
+            .find(widen(hash), is_named)
+            .map(|bucket| bucket.entry as usize)
     }
 }
 

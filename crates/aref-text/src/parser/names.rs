@@ -36,33 +36,52 @@ struct Label {
 
 impl Names<'_> {
     pub(super) fn open_region(&mut self) {
-        self.regions.push(RegionNames { outer_values: self.values.len(), blocks: FxHashMap::default() });
+        self.regions.push(RegionNames {
+            outer_values: self.values.len(),
+            blocks: FxHashMap::default(),
+        });
     }
 }
 
 impl<'a> Parser<'a> {
     pub(super) fn open_region(&mut self) -> Result {
         if self.names.regions.len() > limits::REGION_DEPTH {
-            return Err(self.error(format_args!("regions nest deeper than the limit of {}", limits::REGION_DEPTH)));
+            return Err(self.error(format_args!(
+                "regions nest deeper than the limit of {}",
+                limits::REGION_DEPTH
+            )));
         }
         self.names.open_region();
         Ok(())
     }
 
     pub(super) fn close_region(&mut self) -> Result {
-        let Some(region) = self.names.regions.pop() else { return Ok(()) };
+        let Some(region) = self.names.regions.pop() else {
+            return Ok(());
+        };
         self.names.values.truncate(region.outer_values);
-        match region.blocks.values().filter_map(|label| label.awaited_at).min() {
+        match region
+            .blocks
+            .values()
+            .filter_map(|label| label.awaited_at)
+            .min()
+        {
             Some(offset) => Err(self.error_at(offset, "reference to an undefined block")),
             None => Ok(()),
         }
     }
 
     pub(super) fn check_all_values_defined(&self) -> Result {
-        match self.names.awaited.iter().min_by_key(|(_, (_, offset))| *offset) {
-            Some(((name, _), (_, offset))) => {
-                Err(self.error_at(*offset as usize, format_args!("use of undeclared SSA value name '{name}'")))
-            }
+        match self
+            .names
+            .awaited
+            .iter()
+            .min_by_key(|(_, (_, offset))| *offset)
+        {
+            Some(((name, _), (_, offset))) => Err(self.error_at(
+                *offset as usize,
+                format_args!("use of undeclared SSA value name '{name}'"),
+            )),
             None => Ok(()),
         }
     }
@@ -75,7 +94,11 @@ impl<'a> Parser<'a> {
         }
         let (start, end) = (self.offset, self.offset + self.peek_prefixed()?.len());
         self.advance_to(end);
-        Ok(OperandRef { start: start as u32, end: end as u32, index: 0 })
+        Ok(OperandRef {
+            start: start as u32,
+            end: end as u32,
+            index: 0,
+        })
     }
 
     /// `%name` or `%name#1`
@@ -84,7 +107,9 @@ impl<'a> Parser<'a> {
         let mut operand = self.value_name()?;
         if self.byte() == b'#' && self.byte_at(self.offset + 1).is_ascii_digit() {
             let number = self.peek_prefixed()?;
-            operand.index = number[1..].parse().map_err(|_| self.error("invalid SSA value result number"))?;
+            operand.index = number[1..]
+                .parse()
+                .map_err(|_| self.error("invalid SSA value result number"))?;
             self.advance(number.len());
         }
         Ok(operand)
@@ -101,26 +126,48 @@ impl<'a> Parser<'a> {
         let name = self.text_of(operand);
         let value = match self.names.values.get(name) {
             Some(binding) if operand.index < binding.count => binding.get(operand.index),
-            Some(_) => return Err(self.error_at(operand.start as usize, "reference to invalid result number")),
+            Some(_) => {
+                return Err(
+                    self.error_at(operand.start as usize, "reference to invalid result number")
+                );
+            }
             None => self.stand_in(operand, ty),
         };
-        if self.module.ty(value) == ty { Ok(value) } else { Err(self.type_mismatch(operand, ty, value)) }
+        if self.module.ty(value) == ty {
+            Ok(value)
+        } else {
+            Err(self.type_mismatch(operand, ty, value))
+        }
     }
 
     #[cold]
     fn stand_in(&mut self, operand: OperandRef, ty: &Type) -> Value {
-        let entry = self.names.awaited.entry((self.text_of(operand), operand.index)).or_insert_with(|| {
-            let (nowhere, loc) = (self.module.create_block(), Loc::at_offset(operand.start as usize));
-            (self.module.add_argument(nowhere, ty.clone(), loc), operand.start)
-        });
+        let entry = self
+            .names
+            .awaited
+            .entry((self.text_of(operand), operand.index))
+            .or_insert_with(|| {
+                let (nowhere, loc) = (
+                    self.module.create_block(),
+                    Loc::at_offset(operand.start as usize),
+                );
+                (
+                    self.module.add_argument(nowhere, ty.clone(), loc),
+                    operand.start,
+                )
+            });
         entry.0
     }
 
     #[cold]
     fn type_mismatch(&self, name: OperandRef, ty: &Type, earlier: Value) -> Diagnostic {
         let (text, other) = (self.text_of(name), self.module.ty(earlier));
-        let message = format!("use of value '{text}' expects different type than prior uses: '{ty}' vs '{other}'");
-        let note = self.module.error_at(self.module.value_loc(earlier), "prior use here");
+        let message = format!(
+            "use of value '{text}' expects different type than prior uses: '{ty}' vs '{other}'"
+        );
+        let note = self
+            .module
+            .error_at(self.module.value_loc(earlier), "prior use here");
         self.error_at(name.start as usize, message).with_note(note)
     }
 
@@ -129,15 +176,23 @@ impl<'a> Parser<'a> {
     pub(super) fn define(&mut self, name: OperandRef, first: Value, count: u32) -> Result {
         let (text, binding) = (self.text_of(name), Binding { first, count });
         if let Err(earlier) = self.names.values.add(text, binding) {
-            let note = self.module.error_at(self.module.value_loc(earlier.first), "previously defined here");
-            let error = self.error_at(name.start as usize, format_args!("redefinition of SSA value '{text}'"));
+            let note = self.module.error_at(
+                self.module.value_loc(earlier.first),
+                "previously defined here",
+            );
+            let error = self.error_at(
+                name.start as usize,
+                format_args!("redefinition of SSA value '{text}'"),
+            );
             return Err(error.with_note(note));
         }
         if self.names.awaited.is_empty() {
             return Ok(());
         }
         for index in 0..count {
-            let Some((stand_in, _)) = self.names.awaited.remove(&(text, index)) else { continue };
+            let Some((stand_in, _)) = self.names.awaited.remove(&(text, index)) else {
+                continue;
+            };
             let value = binding.get(index);
             if self.module.ty(value) != self.module.ty(stand_in) {
                 return Err(self.type_mismatch(name, self.module.ty(value), stand_in));
@@ -166,11 +221,15 @@ impl<'a> Parser<'a> {
         }
         let (start, name) = (self.offset, self.peek_prefixed()?);
         self.advance(name.len());
-        let region = self.names.regions.last_mut().expect("ops are read inside a region");
-        Ok(region
-            .blocks
-            .entry(name)
-            .or_insert_with(|| Label { block: self.module.create_block(), awaited_at: Some(start) }))
+        let region = self
+            .names
+            .regions
+            .last_mut()
+            .expect("ops are read inside a region");
+        Ok(region.blocks.entry(name).or_insert_with(|| Label {
+            block: self.module.create_block(),
+            awaited_at: Some(start),
+        }))
     }
 }
 

@@ -13,14 +13,19 @@ impl Parser<'_> {
         let start = self.offset;
         let names = self.result_names()?;
         let bound = names.iter().map(|&(_, count)| count as usize).sum();
-        let op = if self.byte() == b'"' { self.generic_op()? } else { self.custom_op(bound)? };
+        let op = if self.byte() == b'"' {
+            self.generic_op()?
+        } else {
+            self.custom_op(bound)?
+        };
         let loc = self.trailing_location(self.module.loc(op))?;
         self.module.set_loc(op, loc);
         self.module.insert(op, InsertPoint::End(block));
 
         let defined = self.module.results(op).len();
         if bound != defined && !names.is_empty() {
-            let message = format!("operation defines {defined} results but was provided {bound} to bind");
+            let message =
+                format!("operation defines {defined} results but was provided {bound} to bind");
             return Err(self.error_at(start, message));
         }
         let mut next = 0;
@@ -38,9 +43,16 @@ impl Parser<'_> {
         if self.byte() == b'%' {
             self.each_separated(|parser| {
                 let name = parser.value_name()?;
-                let count = if parser.eat(":") { u32::try_from(parser.integer()?).unwrap_or(0) } else { 1 };
+                let count = if parser.eat(":") {
+                    u32::try_from(parser.integer()?).unwrap_or(0)
+                } else {
+                    1
+                };
                 if count == 0 {
-                    return Err(parser.error_at(name.start as usize, "a name must stand for at least 1 result"));
+                    return Err(parser.error_at(
+                        name.start as usize,
+                        "a name must stand for at least 1 result",
+                    ));
                 }
                 names.push((name, count));
                 Ok(())
@@ -62,12 +74,16 @@ impl Parser<'_> {
                 return Err(self.error("invalid block name in region with named arguments"));
             }
             let entry = *block.insert(self.module.add_block(region));
-            arguments.iter().try_for_each(|argument| self.add_argument(entry, argument))?;
+            arguments
+                .iter()
+                .try_for_each(|argument| self.add_argument(entry, argument))?;
         }
         while !self.eat("}") {
             match block {
                 _ if self.at_end() => {
-                    return Err(self.expected("'}'").with_note(self.error_at(open, "to match this '{'")));
+                    return Err(self
+                        .expected("'}'")
+                        .with_note(self.error_at(open, "to match this '{'")));
                 }
                 Some(block) if self.byte() != b'^' => self.operation(block)?,
                 _ => block = Some(self.block_header(region)?),
@@ -77,14 +93,27 @@ impl Parser<'_> {
     }
 
     /// A region of an op in custom form, with the terminator that the text may leave out.
-    pub(super) fn draft_region(&mut self, draft: &mut OpDraft, arguments: &[Argument]) -> Result<Region> {
-        let outer = std::mem::replace(&mut self.default_dialect, draft.decl.default_dialect.unwrap_or(""));
+    pub(super) fn draft_region(
+        &mut self,
+        draft: &mut OpDraft,
+        arguments: &[Argument],
+    ) -> Result<Region> {
+        let outer = std::mem::replace(
+            &mut self.default_dialect,
+            draft.decl.default_dialect.unwrap_or(""),
+        );
         let region = self.region(arguments)?;
         self.default_dialect = outer;
         if let Some(terminator) = draft.decl.implicit_terminator {
             let module = &mut self.module;
-            let block = module.blocks(region).last().unwrap_or_else(|| module.add_block(region));
-            if !module.last_op(block).is_some_and(|last| module.has(last, Traits::TERMINATOR)) {
+            let block = module
+                .blocks(region)
+                .last()
+                .unwrap_or_else(|| module.add_block(region));
+            if !module
+                .last_op(block)
+                .is_some_and(|last| module.has(last, Traits::TERMINATOR))
+            {
                 module.build(InsertPoint::End(block), OpSpec::new(terminator, draft.loc));
             }
         }
@@ -117,7 +146,9 @@ impl Parser<'_> {
     }
 
     fn add_argument(&mut self, block: Block, argument: &Argument) -> Result {
-        let value = self.module.add_argument(block, argument.ty.clone(), argument.loc);
+        let value = self
+            .module
+            .add_argument(block, argument.ty.clone(), argument.loc);
         self.define(argument.name, value, 1)
     }
 }

@@ -2,7 +2,9 @@
 
 use aref_ir::decl::EnumDecl;
 use aref_ir::syntax::{Argument, OpDraft, OpReader, OperandRef, Reader};
-use aref_ir::{Attr, Block, Context, Diagnostic, Dictionary, Loc, Module, Region, Result, Type, Value};
+use aref_ir::{
+    Attr, Block, Context, Diagnostic, Dictionary, Loc, Module, Region, Result, Type, Value,
+};
 
 use super::Parser;
 

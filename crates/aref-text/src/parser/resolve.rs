@@ -15,28 +15,59 @@ pub(super) const BY_POSITION: u8 = u8::MAX;
 
 impl Parser<'_> {
     /// `start` is where the op's name is.
-    pub(super) fn finish(&mut self, draft: &mut OpDraft, format: &Format, start: usize) -> Result<Op> {
+    pub(super) fn finish(
+        &mut self,
+        draft: &mut OpDraft,
+        format: &Format,
+        start: usize,
+    ) -> Result<Op> {
         let decl = draft.decl;
         assign_roles(&mut draft.operands, decl.operands);
         assign_roles(&mut draft.result_types, decl.results);
-        if draft.operand_types.first().is_some_and(|(group, _)| *group == BY_POSITION) {
+        if draft
+            .operand_types
+            .first()
+            .is_some_and(|(group, _)| *group == BY_POSITION)
+        {
             if draft.operand_types.len() != draft.operands.len() {
-                return Err(self.count_mismatch(start, draft.operands.len(), draft.operand_types.len()));
+                return Err(self.count_mismatch(
+                    start,
+                    draft.operands.len(),
+                    draft.operand_types.len(),
+                ));
             }
-            draft.operand_types.iter_mut().zip(&draft.operands).for_each(|(ty, operand)| ty.0 = operand.0);
+            draft
+                .operand_types
+                .iter_mut()
+                .zip(&draft.operands)
+                .for_each(|(ty, operand)| ty.0 = operand.0);
         } else {
             assign_roles(&mut draft.operand_types, decl.operands);
         }
         let written = std::mem::take(&mut draft.dictionary);
-        draft.dictionary =
-            if draft.attrs.is_empty() { written } else { written.with(self.context(), draft.attrs.drain(..)) };
+        draft.dictionary = if draft.attrs.is_empty() {
+            written
+        } else {
+            written.with(self.context(), draft.attrs.drain(..))
+        };
 
         let operands = self.resolve_operands(draft, format, start)?;
         self.infer_results(draft, format, &operands, start)?;
         let attrs = self.without_segments(decl, std::mem::take(&mut draft.dictionary));
-        let (name, operands, results) =
-            (OpName::Declared(decl), operands.iter().copied(), draft.result_types.drain(..));
-        Ok(self.module.assemble(name, draft.loc, attrs, operands, results, &draft.regions, &draft.successors))
+        let (name, operands, results) = (
+            OpName::Declared(decl),
+            operands.iter().copied(),
+            draft.result_types.drain(..),
+        );
+        Ok(self.module.assemble(
+            name,
+            draft.loc,
+            attrs,
+            operands,
+            results,
+            &draft.regions,
+            &draft.successors,
+        ))
     }
 
     #[inline]
@@ -51,11 +82,13 @@ impl Parser<'_> {
         for operands in draft.operands.chunk_by(|a, b| a.0 == b.0) {
             let group = operands[0].0;
             let written;
-            (written, types) = types.split_at(types.iter().take_while(|(own, _)| *own <= group).count());
+            (written, types) =
+                types.split_at(types.iter().take_while(|(own, _)| *own <= group).count());
             if written.is_empty() {
                 let ty = type_of(self.context(), draft, format, group.into(), &mut 0);
-                let ty =
-                    ty.ok_or_else(|| self.cannot_infer(start, draft, draft.decl.operands.get(usize::from(group))))?;
+                let ty = ty.ok_or_else(|| {
+                    self.cannot_infer(start, draft, draft.decl.operands.get(usize::from(group)))
+                })?;
                 for &(_, operand) in operands {
                     resolved.push((group, self.resolve(operand, &ty)?));
                 }
@@ -67,23 +100,53 @@ impl Parser<'_> {
                 return Err(self.count_mismatch(start, operands.len(), written.len()));
             }
         }
-        if types.is_empty() { Ok(resolved) } else { Err(self.count_mismatch(start, 0, types.len())) }
+        if types.is_empty() {
+            Ok(resolved)
+        } else {
+            Err(self.count_mismatch(start, 0, types.len()))
+        }
     }
 
     #[inline]
-    fn infer_results(&self, draft: &mut OpDraft, format: &Format, operands: &[(u8, Value)], start: usize) -> Result {
+    fn infer_results(
+        &self,
+        draft: &mut OpDraft,
+        format: &Format,
+        operands: &[(u8, Value)],
+        start: usize,
+    ) -> Result {
         let decl = draft.decl;
         if let Some(infer) = decl.infer.filter(|_| draft.result_types.is_empty()) {
-            let types: SmallVec<[Type; 4]> = operands.iter().map(|&(_, value)| self.module.ty(value).clone()).collect();
-            let inferred = infer(self.context(), &types, &draft.dictionary)
-                .map_err(|fault| self.error_at(start, format_args!("'{}' op {fault}", decl.name)))?;
-            draft.result_types.extend(positional_groups(decl.results, inferred.len()).zip(inferred));
+            let types: SmallVec<[Type; 4]> = operands
+                .iter()
+                .map(|&(_, value)| self.module.ty(value).clone())
+                .collect();
+            let inferred = infer(self.context(), &types, &draft.dictionary).map_err(|fault| {
+                self.error_at(start, format_args!("'{}' op {fault}", decl.name))
+            })?;
+            draft
+                .result_types
+                .extend(positional_groups(decl.results, inferred.len()).zip(inferred));
             return Ok(());
         }
-        for (group, role) in (0..).zip(decl.results).filter(|(_, role)| role.arity == Arity::One) {
-            if let Err(place) = draft.result_types.binary_search_by_key(&group, |(own, _)| *own) {
-                let ty = type_of(self.context(), draft, format, decl.operands.len() + usize::from(group), &mut 0);
-                let ty = ty.ok_or_else(|| self.cannot_infer(start, draft, Some(role)))?.into_owned();
+        for (group, role) in (0..)
+            .zip(decl.results)
+            .filter(|(_, role)| role.arity == Arity::One)
+        {
+            if let Err(place) = draft
+                .result_types
+                .binary_search_by_key(&group, |(own, _)| *own)
+            {
+                let ty = type_of(
+                    self.context(),
+                    draft,
+                    format,
+                    decl.operands.len() + usize::from(group),
+                    &mut 0,
+                );
+                let ty = ty
+                    .ok_or_else(|| self.cannot_infer(start, draft, Some(role)))?
+                    .into_owned();
                 draft.result_types.insert(place, (group, ty));
             }
         }
@@ -101,16 +164,25 @@ impl Parser<'_> {
     #[cold]
     fn cannot_infer(&self, start: usize, draft: &OpDraft, role: Option<&ValueDecl>) -> Diagnostic {
         let (op, role) = (draft.decl.name, role.map_or("operands", |role| role.name));
-        self.error_at(start, format_args!("'{op}' op the type of '{role}' does not follow from the types written"))
+        self.error_at(
+            start,
+            format_args!("'{op}' op the type of '{role}' does not follow from the types written"),
+        )
     }
 }
 
 /// Gives roles to items that were read by position, and sorts the others by role.
 #[inline]
 fn assign_roles<T>(items: &mut [(u8, T)], roles: &[ValueDecl]) {
-    if items.first().is_some_and(|(group, _)| *group == BY_POSITION) {
+    if items
+        .first()
+        .is_some_and(|(group, _)| *group == BY_POSITION)
+    {
         let groups = positional_groups(roles, items.len());
-        items.iter_mut().zip(groups).for_each(|(item, group)| item.0 = group);
+        items
+            .iter_mut()
+            .zip(groups)
+            .for_each(|(item, group)| item.0 = group);
     } else if !items.is_sorted_by_key(|(group, _)| *group) {
         items.sort_by_key(|(group, _)| *group);
     }
@@ -131,7 +203,10 @@ fn type_of<'d>(
     if let Some((_, ty)) = written.iter().find(|(own, _)| usize::from(*own) == group) {
         return Some(Cow::Borrowed(ty));
     }
-    let sources = format.type_sources.get(role).filter(|_| *tried & 1 << role == 0)?;
+    let sources = format
+        .type_sources
+        .get(role)
+        .filter(|_| *tried & 1 << role == 0)?;
     *tried |= 1 << role;
     // The last are tried first: results are what formats usually spell.
     sources.iter().rev().find_map(|source| match *source {

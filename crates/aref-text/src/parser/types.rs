@@ -15,7 +15,8 @@ impl<'a> Parser<'a> {
     pub(super) fn peek_type(&self) -> bool {
         match self.peek_keyword() {
             Some(word) => {
-                scalar(word).is_some() || matches!(word, "tensor" | "vector" | "memref" | "complex" | "tuple")
+                scalar(word).is_some()
+                    || matches!(word, "tensor" | "vector" | "memref" | "complex" | "tuple")
             }
             None => matches!(self.byte(), b'!' | b'('),
         }
@@ -32,8 +33,13 @@ impl<'a> Parser<'a> {
 
     /// Looks the type at the cursor up by its text, and calls `read` only if that is new.
     #[inline]
-    pub(super) fn remembering_type(&mut self, read: impl FnOnce(&mut Self) -> Result<Type>) -> Result<Type> {
-        let Some(text) = self.bracketed_text() else { return read(self) };
+    pub(super) fn remembering_type(
+        &mut self,
+        read: impl FnOnce(&mut Self) -> Result<Type>,
+    ) -> Result<Type> {
+        let Some(text) = self.bracketed_text() else {
+            return read(self);
+        };
         if let Some(known) = self.known_types.get(text) {
             let ty = known.value.clone();
             self.charge(known.cost)?;
@@ -86,7 +92,10 @@ impl<'a> Parser<'a> {
     fn function_type(&mut self) -> Result<TypeKind> {
         let inputs = self.delimited("(", ")", Self::ty)?.into();
         self.expect("->")?;
-        Ok(TypeKind::Function { inputs, results: self.result_types()?.into() })
+        Ok(TypeKind::Function {
+            inputs,
+            results: self.result_types()?.into(),
+        })
     }
 
     fn builtin_type(&mut self) -> Result<TypeKind> {
@@ -109,10 +118,22 @@ impl<'a> Parser<'a> {
             }
             _ => {
                 let (shape, element) = (self.dimensions()?.into(), self.element_type()?);
-                let extra = if word != "vector" && self.eat(",") { Some(self.attr()?) } else { None };
+                let extra = if word != "vector" && self.eat(",") {
+                    Some(self.attr()?)
+                } else {
+                    None
+                };
                 match word {
-                    "tensor" => TypeKind::Tensor { shape, element, encoding: extra },
-                    "memref" => TypeKind::MemRef { shape, element, memory_space: extra },
+                    "tensor" => TypeKind::Tensor {
+                        shape,
+                        element,
+                        encoding: extra,
+                    },
+                    "memref" => TypeKind::MemRef {
+                        shape,
+                        element,
+                        memory_space: extra,
+                    },
                     _ => TypeKind::Vector { shape, element },
                 }
             }
@@ -128,7 +149,9 @@ impl<'a> Parser<'a> {
             | TypeKind::UnrankedTensor(_)
             | TypeKind::Function { .. }
             | TypeKind::Tuple(_)
-            | TypeKind::None => Err(self.error_at(start, format_args!("invalid element type '{element}'"))),
+            | TypeKind::None => {
+                Err(self.error_at(start, format_args!("invalid element type '{element}'")))
+            }
             _ => Ok(element),
         }
     }
@@ -156,7 +179,9 @@ impl<'a> Parser<'a> {
             return Ok(DYNAMIC);
         }
         let end = self.end_of_run(self.offset, |byte| byte.is_ascii_digit());
-        let size = self.text[self.offset..end].parse().map_err(|_| self.expected("a dimension that fits 63 bits"))?;
+        let size = self.text[self.offset..end]
+            .parse()
+            .map_err(|_| self.expected("a dimension that fits 63 bits"))?;
         self.advance_to(end);
         Ok(size)
     }
@@ -180,5 +205,9 @@ fn scalar(word: &str) -> Option<TypeKind> {
         [b'u', b'i', ..] => (Signedness::Unsigned, &word[2..]),
         _ => return FloatKind::from_name(word).map(TypeKind::Float),
     };
-    digits.parse().ok().filter(|&width| width <= WIDEST_INTEGER).map(|width| TypeKind::Int { width, signedness })
+    digits
+        .parse()
+        .ok()
+        .filter(|&width| width <= WIDEST_INTEGER)
+        .map(|width| TypeKind::Int { width, signedness })
 }

@@ -41,12 +41,20 @@ struct Speller<'a> {
 /// The whole text: definitions, the ops, and the remaining definitions.
 pub(super) fn fill(module: &Module, mut sheet: Sheet, uses_aliases: bool) -> String {
     let keys = std::mem::take(&mut sheet.keys);
-    let mut speller =
-        Speller { module, uses_aliases, keys, nodes: Vec::new(), order: Vec::new(), current: Stencil::default() };
+    let mut speller = Speller {
+        module,
+        uses_aliases,
+        keys,
+        nodes: Vec::new(),
+        order: Vec::new(),
+        current: Stencil::default(),
+    };
     let used = speller.keys.list.len();
     (0..used as u32).for_each(|id| speller.spell(id));
 
-    let Speller { keys, nodes, order, .. } = speller;
+    let Speller {
+        keys, nodes, order, ..
+    } = speller;
     let mut nodes: Vec<Node> = nodes.into_iter().map(Option::unwrap_or_default).collect();
     for (node, key) in nodes.iter_mut().zip(&keys.list[..used]) {
         node.is_defined_first = !matches!(key, Filler::Location(_));
@@ -64,14 +72,25 @@ pub(super) fn fill(module: &Module, mut sheet: Sheet, uses_aliases: bool) -> Str
     }
 
     let definitions = |first: bool| {
-        let lines = defined.iter().filter(|&&id| nodes[id].is_defined_first == first).flat_map(|&id| {
-            let is_location = matches!(keys.list[id], Filler::Location(_));
-            let (open, close) = if is_location { (" = loc(", ")\n") } else { (" = ", "\n") };
-            [nodes[id].reference(), open, &nodes[id].spelled, close]
-        });
+        let lines = defined
+            .iter()
+            .filter(|&&id| nodes[id].is_defined_first == first)
+            .flat_map(|&id| {
+                let is_location = matches!(keys.list[id], Filler::Location(_));
+                let (open, close) = if is_location {
+                    (" = loc(", ")\n")
+                } else {
+                    (" = ", "\n")
+                };
+                [nodes[id].reference(), open, &nodes[id].spelled, close]
+            });
         lines.collect::<String>()
     };
-    sheet.fill(&definitions(true), |key| nodes[key as usize].reference(), &definitions(false))
+    sheet.fill(
+        &definitions(true),
+        |key| nodes[key as usize].reference(),
+        &definitions(false),
+    )
 }
 
 fn mark_nested_as_first(nodes: &mut [Node], order: &[u32]) {
@@ -86,7 +105,11 @@ fn mark_nested_as_first(nodes: &mut [Node], order: &[u32]) {
 /// Names the nodes that get an alias, and returns them in the order of their definitions.
 fn name_aliases(nodes: &mut [Node], keys: &Keys, order: &[u32]) -> Vec<usize> {
     let is_type = |id: usize| matches!(keys.list[id], Filler::Type(..));
-    let mut defined: Vec<usize> = order.iter().map(|&id| id as usize).filter(|&id| nodes[id].alias.is_some()).collect();
+    let mut defined: Vec<usize> = order
+        .iter()
+        .map(|&id| id as usize)
+        .filter(|&id| nodes[id].alias.is_some())
+        .collect();
     defined.sort_by_key(|&id| (nodes[id].depth, !is_type(id), nodes[id].alias));
     let mut counts: FxHashMap<&str, usize> = FxHashMap::default();
     for &id in &defined {
@@ -94,7 +117,11 @@ fn name_aliases(nodes: &mut [Node], keys: &Keys, order: &[u32]) -> Vec<usize> {
         let count = counts.entry(stem).or_default();
         let mut name = [if is_type(id) { "!" } else { "#" }, stem].concat();
         if *count > 0 {
-            name.push_str(if stem.ends_with(|c: char| c.is_ascii_digit()) { "_" } else { "" });
+            name.push_str(if stem.ends_with(|c: char| c.is_ascii_digit()) {
+                "_"
+            } else {
+                ""
+            });
             name.int(*count as i64);
         }
         *count += 1;
@@ -113,12 +140,20 @@ impl Speller<'_> {
         let key = self.keys.list[id as usize].clone();
         let alias = self.write(key.borrowed()).filter(|_| self.uses_aliases);
         let stencil = std::mem::replace(&mut self.current, outer);
-        let nested = stencil.holes.iter().filter_map(|hole| self.nodes[hole.key as usize].as_ref());
+        let nested = stencil
+            .holes
+            .iter()
+            .filter_map(|hole| self.nodes[hole.key as usize].as_ref());
         let depth = match nested.map(|node| node.depth).max().unwrap_or(0) {
             0 => usize::from(alias.is_some()),
             deepest => deepest + 1,
         };
-        self.nodes[id as usize] = Some(Node { stencil, alias, depth, ..Node::default() });
+        self.nodes[id as usize] = Some(Node {
+            stencil,
+            alias,
+            depth,
+            ..Node::default()
+        });
         self.order.push(id);
     }
 
@@ -133,12 +168,16 @@ impl Speller<'_> {
             Filler::Dictionary(dictionary, shown) => {
                 let entries = dictionary.entries().iter().enumerate();
                 self.dictionary(
-                    entries.filter(|(index, _)| *index >= 64 || shown >> index & 1 == 1).map(|(_, entry)| entry),
+                    entries
+                        .filter(|(index, _)| *index >= 64 || shown >> index & 1 == 1)
+                        .map(|(_, entry)| entry),
                 );
             }
             Filler::Type(..) | Filler::Attr(..) => {
                 let (item, style) = key.item()?;
-                let alias = item.parametric().and_then(|parametric| parametric.decl().alias);
+                let alias = item
+                    .parametric()
+                    .and_then(|parametric| parametric.decl().alias);
                 match alias.filter(|_| self.uses_aliases) {
                     // An alias stands for the item in every style.
                     Some(_) if style != Style::Full => self.item(item, Style::Full),

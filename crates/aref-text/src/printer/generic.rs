@@ -18,7 +18,9 @@ impl Printer<'_> {
         self.text(")");
         if !module.successors(op).is_empty() {
             self.text("[");
-            self.separated(module.successors(op), |printer, &block| printer.successor(block));
+            self.separated(module.successors(op), |printer, &block| {
+                printer.successor(block)
+            });
             self.text("]");
         }
         let properties = properties(module, op).map(|properties| {
@@ -30,19 +32,35 @@ impl Printer<'_> {
         });
         if !module.regions(op).is_empty() {
             self.text(" (");
-            self.separated(module.regions(op), |printer, region| printer.region(region, RegionStyle::all()));
+            self.separated(module.regions(op), |printer, region| {
+                printer.region(region, RegionStyle::all())
+            });
             self.text(")");
         }
 
-        let inputs = || module.operands(op).iter().map(|&operand| module.ty(operand));
+        let inputs = || {
+            module
+                .operands(op)
+                .iter()
+                .map(|&operand| module.ty(operand))
+        };
         let results = || module.results(op).map(|result| module.ty(result));
         if !module.attrs(op).is_empty() {
-            let types = inputs().chain(results()).map(|ty| Filler::Type(ty, Style::Full));
-            let attrs = module.attrs(op).entries().iter().map(|entry| Filler::Attr(entry.value(), Style::Full));
-            types.chain(attrs).for_each(|key| _ = self.sheet.keys.id(key));
+            let types = inputs()
+                .chain(results())
+                .map(|ty| Filler::Type(ty, Style::Full));
+            let attrs = module
+                .attrs(op)
+                .entries()
+                .iter()
+                .map(|entry| Filler::Attr(entry.value(), Style::Full));
+            types
+                .chain(attrs)
+                .for_each(|key| _ = self.sheet.keys.id(key));
         }
         if let Some((hole, properties)) = properties {
-            self.sheet.stencil.holes[hole].key = self.sheet.keys.id(Filler::Attr(&properties, Style::Full));
+            self.sheet.stencil.holes[hole].key =
+                self.sheet.keys.id(Filler::Attr(&properties, Style::Full));
         }
         self.some_entries(" ", module.attrs(op), |entry| match module.decl(op) {
             Some(decl) => decl.attr(entry.name()).is_none(),
@@ -55,13 +73,18 @@ impl Printer<'_> {
 
 /// What stands in `<...>`: the declared attributes with their defaults, and the sizes of the roles.
 fn properties(module: &Module, op: Op) -> Option<Attr> {
-    let Some(decl) = module.decl(op) else { return module.attr(op, PROPERTIES).cloned() };
+    let Some(decl) = module.decl(op) else {
+        return module.attr(op, PROPERTIES).cloned();
+    };
     let context = module.context();
     let declared = decl.attrs.iter().filter_map(|attr| {
-        let value = module.attr(op, attr.name).cloned().or_else(|| match attr.presence {
-            Presence::Default(value) => attr.shape.materialize(context, value),
-            _ => None,
-        });
+        let value = module
+            .attr(op, attr.name)
+            .cloned()
+            .or_else(|| match attr.presence {
+                Presence::Default(value) => attr.shape.materialize(context, value),
+                _ => None,
+            });
         Some(NamedAttr::new(attr.name, value?))
     });
     let properties = Dictionary::new(context, declared.chain(segments(module, op, decl)));
@@ -71,13 +94,28 @@ fn properties(module: &Module, op: Op) -> Option<Attr> {
 fn segments(module: &Module, op: Op, decl: &OpDecl) -> impl Iterator<Item = NamedAttr> {
     let sizes = |name, roles: usize, groups: &mut dyn Iterator<Item = u8>| {
         let mut sizes = vec![0; roles];
-        groups.for_each(|group| sizes.get_mut(usize::from(group)).into_iter().for_each(|size| *size += 1));
+        groups.for_each(|group| {
+            sizes
+                .get_mut(usize::from(group))
+                .into_iter()
+                .for_each(|size| *size += 1)
+        });
         NamedAttr::new(name, module.context().i32_array_attr(sizes))
     };
     let has = |traits| decl.traits.contains(traits);
-    let operands = has(Traits::OPERAND_SEGMENTS)
-        .then(|| sizes(OPERAND_SEGMENTS, decl.operands.len(), &mut module.operand_groups(op)));
-    let results =
-        has(Traits::RESULT_SEGMENTS).then(|| sizes(RESULT_SEGMENTS, decl.results.len(), &mut module.result_groups(op)));
+    let operands = has(Traits::OPERAND_SEGMENTS).then(|| {
+        sizes(
+            OPERAND_SEGMENTS,
+            decl.operands.len(),
+            &mut module.operand_groups(op),
+        )
+    });
+    let results = has(Traits::RESULT_SEGMENTS).then(|| {
+        sizes(
+            RESULT_SEGMENTS,
+            decl.results.len(),
+            &mut module.result_groups(op),
+        )
+    });
     operands.into_iter().chain(results)
 }

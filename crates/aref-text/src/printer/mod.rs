@@ -39,7 +39,10 @@ pub fn print(module: &Module, options: &PrintOptions) -> String {
 pub fn print_op(module: &Module, op: Op, options: &PrintOptions) -> String {
     // Values from outside the op go by the names that they have in their function.
     let around = || std::iter::once(op).chain(module.ancestors(op));
-    let scope = around().find(|&outer| module.has(outer, Traits::ISOLATED)).or(around().last()).unwrap_or(op);
+    let scope = around()
+        .find(|&outer| module.has(outer, Traits::ISOLATED))
+        .or(around().last())
+        .unwrap_or(op);
     let names = names::Names::new(module, scope, options);
     let sheet = ops::Printer::new(module, &names, options).finish(op);
     aliases::fill(module, sheet, !options.local_scope && op == module.root())
@@ -47,7 +50,12 @@ pub fn print_op(module: &Module, op: Op, options: &PrintOptions) -> String {
 
 /// The ops in the root of `part`, for [`print_around`].
 pub(crate) fn print_body(part: &Module, options: &PrintOptions) -> Sheet {
-    ops::Printer::new(part, &names::Names::new(part, part.root(), options), options).finish_body()
+    ops::Printer::new(
+        part,
+        &names::Names::new(part, part.root(), options),
+        options,
+    )
+    .finish_body()
 }
 
 /// The text of `module`, with `body` in place of the ops in its root.

@@ -70,8 +70,14 @@ impl Names {
         let mut nested: Vec<Region> = module.regions(root).collect();
         let mut pending = Vec::new();
         loop {
-            pending.extend(nested.drain(..).map(|region| (region, namer.next, namer.taken_in_order.len())));
-            let Some((region, counters, visible)) = pending.pop() else { return namer.names };
+            pending.extend(
+                nested
+                    .drain(..)
+                    .map(|region| (region, namer.next, namer.taken_in_order.len())),
+            );
+            let Some((region, counters, visible)) = pending.pop() else {
+                return namer.names;
+            };
             if !options.generic {
                 namer.next = counters;
             }
@@ -96,7 +102,11 @@ impl Names {
     /// `%a, %b:2`
     #[inline]
     pub(super) fn write_results(&self, out: &mut String, results: impl Iterator<Item = Value>) {
-        for (position, name) in results.map(|result| self.values[result]).filter(|name| name.index == 0).enumerate() {
+        for (position, name) in results
+            .map(|result| self.values[result])
+            .filter(|name| name.index == 0)
+            .enumerate()
+        {
             if position > 0 {
                 out.push_str(", ");
             }
@@ -144,7 +154,11 @@ impl Namer<'_> {
             self.names.blocks[block] = number;
             for &argument in module.arguments(block) {
                 let stem = self.argument_stem(argument, number == 0);
-                self.names.values[argument] = Name { stem, index: 0, sharing: 1 };
+                self.names.values[argument] = Name {
+                    stem,
+                    index: 0,
+                    sharing: 1,
+                };
             }
             for op in module.ops(block) {
                 self.name_results(op);
@@ -157,7 +171,9 @@ impl Namer<'_> {
         let position = is_in_entry.then(|| take_next(&mut self.next.argument));
         self.scratch.clear();
         match position {
-            Some(position) if !self.options.names_from_locations => return Stem::Argument(position),
+            Some(position) if !self.options.names_from_locations => {
+                return Stem::Argument(position);
+            }
             // It is taken as a hint, since a location may have the same name.
             Some(position) => _ = write!(self.scratch, "arg{position}"),
             None => {}
@@ -175,9 +191,9 @@ impl Namer<'_> {
         self.scratch.clear();
         if let Some(suggest) = decl.and_then(|decl| decl.name_result) {
             suggest(module, op, &mut self.scratch);
-        } else if let Some(decl) =
-            decl.filter(|decl| decl.results.len() > 1 && !decl.traits.contains(Traits::NUMBERED_RESULTS))
-        {
+        } else if let Some(decl) = decl.filter(|decl| {
+            decl.results.len() > 1 && !decl.traits.contains(Traits::NUMBERED_RESULTS)
+        }) {
             for (group, role) in (0..).zip(decl.results) {
                 self.scratch.replace_range(.., role.name);
                 self.share_stem(module.results_in(op, aref_ir::Role::Group(group)));
@@ -189,10 +205,16 @@ impl Namer<'_> {
 
     #[inline]
     fn share_stem(&mut self, results: aref_ir::Values) {
-        let Some(stem) = results.clone().next().map(|first| self.next_stem(first)) else { return };
+        let Some(stem) = results.clone().next().map(|first| self.next_stem(first)) else {
+            return;
+        };
         let sharing = results.len() as u32;
         for (index, result) in (0..).zip(results) {
-            self.names.values[result] = Name { stem, index, sharing };
+            self.names.values[result] = Name {
+                stem,
+                index,
+                sharing,
+            };
         }
     }
 
@@ -204,7 +226,11 @@ impl Namer<'_> {
         {
             self.scratch.replace_range(.., name);
         }
-        if self.scratch.is_empty() { Stem::Number(take_next(&mut self.next.number)) } else { self.take_hint() }
+        if self.scratch.is_empty() {
+            Stem::Number(take_next(&mut self.next.number))
+        } else {
+            self.take_hint()
+        }
     }
 
     fn take_hint(&mut self) -> Stem {
@@ -225,7 +251,8 @@ impl Namer<'_> {
 
 /// Makes `hint` a name that can follow a `%` and cannot be taken for a number.
 fn sanitize(hint: &mut String) {
-    let is_allowed = |byte: u8| byte.is_ascii_alphanumeric() || matches!(byte, b'$' | b'.' | b'_' | b'-');
+    let is_allowed =
+        |byte: u8| byte.is_ascii_alphanumeric() || matches!(byte, b'$' | b'.' | b'_' | b'-');
     if !hint.bytes().all(is_allowed) {
         for byte in std::mem::take(hint).bytes() {
             match byte {

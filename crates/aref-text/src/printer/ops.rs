@@ -54,7 +54,11 @@ impl<'a> Printer<'a> {
     /// The module's root, with `body` for the ops in it.
     pub(super) fn finish_around(self, body: Vec<Sheet>) -> Sheet {
         let root = self.module.root();
-        Self { printed_body: Some(body), ..self }.finish(root)
+        Self {
+            printed_body: Some(body),
+            ..self
+        }
+        .finish(root)
     }
 
     #[inline]
@@ -82,16 +86,22 @@ impl<'a> Printer<'a> {
     fn op(&mut self, op: Op) {
         let module = self.module;
         // The location is printed last, and numbered first.
-        let location = self
-            .options
-            .debug_info
-            .then(|| self.sheet.keys.id(Filler::Location(module.location_identity(module.loc(op)))));
+        let location = self.options.debug_info.then(|| {
+            self.sheet
+                .keys
+                .id(Filler::Location(module.location_identity(module.loc(op))))
+        });
         self.pad(self.indent);
         if !module.results(op).is_empty() {
-            self.names.write_results(&mut self.sheet.stencil.text, module.results(op));
+            self.names
+                .write_results(&mut self.sheet.stencil.text, module.results(op));
             self.text(" = ");
         }
-        match module.decl(op).filter(|_| !self.options.generic).and_then(|decl| Some((decl, self.format(decl)?))) {
+        match module
+            .decl(op)
+            .filter(|_| !self.options.generic)
+            .and_then(|decl| Some((decl, self.format(decl)?)))
+        {
             Some((decl, format)) => {
                 self.text(self.short_name(decl.name));
                 self.elements(op, decl, format, &format.elements);
@@ -108,7 +118,10 @@ impl<'a> Printer<'a> {
 
     #[inline]
     fn format(&mut self, decl: &'static OpDecl) -> Option<&'static Format> {
-        *self.formats.entry(std::ptr::from_ref(decl).addr()).or_insert_with(|| format_of(decl))
+        *self
+            .formats
+            .entry(std::ptr::from_ref(decl).addr())
+            .or_insert_with(|| format_of(decl))
     }
 
     #[inline]
@@ -116,25 +129,39 @@ impl<'a> Printer<'a> {
         if self.default_dialect.is_empty() {
             return name;
         }
-        let rest = name.strip_prefix(self.default_dialect).and_then(|rest| rest.strip_prefix('.'));
+        let rest = name
+            .strip_prefix(self.default_dialect)
+            .and_then(|rest| rest.strip_prefix('.'));
         rest.filter(|rest| !rest.contains('.')).unwrap_or(name)
     }
 
     fn block(&mut self, block: Block, shows_terminator: bool) {
         let module = self.module;
-        let hidden = module.last_op(block).filter(|&last| !shows_terminator && module.has(last, Traits::TERMINATOR));
+        let hidden = module
+            .last_op(block)
+            .filter(|&last| !shows_terminator && module.has(last, Traits::TERMINATOR));
         self.indent += INDENT;
         let printed = self.printed_body.take();
-        match printed.or_else(|| module.read_in_parallel(module.block_owner(block)?, |ops| self.sheet_of(ops))) {
+        match printed.or_else(|| {
+            module.read_in_parallel(module.block_owner(block)?, |ops| self.sheet_of(ops))
+        }) {
             Some(sheets) => self.sheet.set_in(sheets),
-            None => module.ops(block).filter(|&op| Some(op) != hidden).for_each(|op| self.op(op)),
+            None => module
+                .ops(block)
+                .filter(|&op| Some(op) != hidden)
+                .for_each(|op| self.op(op)),
         }
         self.indent -= INDENT;
     }
 
     /// `ops` as they would be printed next, on a sheet of their own.
     fn sheet_of(&self, ops: &[Op]) -> Sheet {
-        let mut printer = Self { sheet: Sheet::default(), formats: FxHashMap::default(), printed_body: None, ..*self };
+        let mut printer = Self {
+            sheet: Sheet::default(),
+            formats: FxHashMap::default(),
+            printed_body: None,
+            ..*self
+        };
         ops.iter().for_each(|&op| printer.op(op));
         printer.sheet
     }
@@ -146,7 +173,9 @@ impl<'a> Printer<'a> {
         let arguments = self.module.arguments(block);
         if !arguments.is_empty() {
             self.text("(");
-            self.separated(arguments, |printer, &argument| printer.argument(argument, &Dictionary::default()));
+            self.separated(arguments, |printer, &argument| {
+                printer.argument(argument, &Dictionary::default())
+            });
             self.text(")");
         }
         self.text(":");
@@ -157,7 +186,10 @@ impl<'a> Printer<'a> {
         let module = self.module;
         let mut predecessors: FxHashMap<Block, Vec<Block>> = FxHashMap::default();
         for block in module.blocks(region) {
-            module.block_successors(block).iter().for_each(|&to| predecessors.entry(to).or_default().push(block));
+            module
+                .block_successors(block)
+                .iter()
+                .for_each(|&to| predecessors.entry(to).or_default().push(block));
         }
         for block in module.blocks(region).skip(1) {
             self.block_header(block);
@@ -190,7 +222,10 @@ impl<'a> Printer<'a> {
             }
             return;
         }
-        let shown = entries.iter().rev().fold(0, |bits, entry| bits << 1 | u64::from(is_shown(entry)));
+        let shown = entries
+            .iter()
+            .rev()
+            .fold(0, |bits, entry| bits << 1 | u64::from(is_shown(entry)));
         if shown != 0 {
             self.text(prefix);
             self.hole(Filler::Dictionary(dictionary, shown));
@@ -223,7 +258,9 @@ impl OpWriter for Printer<'_> {
         self.some_entries(" ", attrs, |_| true);
         if self.options.debug_info {
             self.text(" loc(");
-            self.hole(Filler::InlineLocation(self.module.location_identity(self.module.value_loc(value))));
+            self.hole(Filler::InlineLocation(
+                self.module.location_identity(self.module.value_loc(value)),
+            ));
             self.text(")");
         }
     }
@@ -246,16 +283,23 @@ impl OpWriter for Printer<'_> {
         let module = self.module;
         self.text("{\n");
         if let Some(entry) = module.entry(region) {
-            let owner = module.region_owner(region).and_then(|owner| module.decl(owner));
-            let outer =
-                std::mem::replace(&mut self.default_dialect, owner.and_then(|decl| decl.default_dialect).unwrap_or(""));
+            let owner = module
+                .region_owner(region)
+                .and_then(|owner| module.decl(owner));
+            let outer = std::mem::replace(
+                &mut self.default_dialect,
+                owner.and_then(|decl| decl.default_dialect).unwrap_or(""),
+            );
             if style.contains(RegionStyle::ENTRY_ARGUMENTS) && !module.arguments(entry).is_empty()
                 || style.contains(RegionStyle::EMPTY_BLOCK) && module.first_op(entry).is_none()
             {
                 self.block_header(entry);
                 self.text("\n");
             }
-            self.block(entry, style.contains(RegionStyle::TERMINATOR) || self.options.implicit_terminators);
+            self.block(
+                entry,
+                style.contains(RegionStyle::TERMINATOR) || self.options.implicit_terminators,
+            );
             if module.next_block(entry).is_some() {
                 self.later_blocks(region);
             }
@@ -271,6 +315,8 @@ impl OpWriter for Printer<'_> {
     }
 
     fn attr_dict_after(&mut self, prefix: &str, op: Op, elided: &[&str]) {
-        self.some_entries(prefix, self.module.attrs(op), |entry| !elided.contains(&entry.name()));
+        self.some_entries(prefix, self.module.attrs(op), |entry| {
+            !elided.contains(&entry.name())
+        });
     }
 }

@@ -71,12 +71,17 @@ impl Keys {
     #[inline]
     pub(super) fn id(&mut self, key: KeyRef<'_>) -> u32 {
         let hash = FxBuildHasher.hash_one(key);
-        if let Some(&id) = self.index.find(hash, |&id| self.list[id as usize].borrowed() == key) {
+        if let Some(&id) = self
+            .index
+            .find(hash, |&id| self.list[id as usize].borrowed() == key)
+        {
             return id;
         }
         let id = self.list.len() as u32;
         self.list.push(map_key!(&key, |part| (*part).clone()));
-        self.index.insert_unique(hash, id, |&id| FxBuildHasher.hash_one(self.list[id as usize].borrowed()));
+        self.index.insert_unique(hash, id, |&id| {
+            FxBuildHasher.hash_one(self.list[id as usize].borrowed())
+        });
         id
     }
 }
@@ -97,16 +102,29 @@ pub(super) struct Stencil {
 impl Stencil {
     #[inline]
     pub(super) fn hole(&mut self, key: u32) {
-        self.holes.push(Hole { offset: self.text.len(), key });
+        self.holes.push(Hole {
+            offset: self.text.len(),
+            key,
+        });
     }
 
     fn filled_len<'a>(&self, filling: &impl Fn(u32) -> &'a str) -> usize {
-        self.text.len() + self.holes.iter().map(|hole| filling(hole.key).len()).sum::<usize>()
+        self.text.len()
+            + self
+                .holes
+                .iter()
+                .map(|hole| filling(hole.key).len())
+                .sum::<usize>()
     }
 
     /// `head`, its text with each hole filled, and `tail`. The text grows where it is, since it may be most of the
     /// memory in use.
-    pub(super) fn fill<'a>(self, head: &str, filling: impl Fn(u32) -> &'a str, tail: &str) -> String {
+    pub(super) fn fill<'a>(
+        self,
+        head: &str,
+        filling: impl Fn(u32) -> &'a str,
+        tail: &str,
+    ) -> String {
         let (written, filled) = (self.text.len(), head.len() + self.filled_len(&filling));
         let mut bytes = self.text.into_bytes();
         bytes.reserve_exact(filled - written + tail.len() + SPARE);
@@ -119,8 +137,14 @@ impl Stencil {
     /// Takes away what stands after the hole with this index, and drops that hole.
     fn split_at_hole(&mut self, index: usize) -> Self {
         let offset = self.holes[index].offset;
-        let holes = self.holes.drain(index..).skip(1).map(|hole| Hole { offset: hole.offset - offset, ..hole });
-        Self { holes: holes.collect(), text: self.text.split_off(offset) }
+        let holes = self.holes.drain(index..).skip(1).map(|hole| Hole {
+            offset: hole.offset - offset,
+            ..hole
+        });
+        Self {
+            holes: holes.collect(),
+            text: self.text.split_off(offset),
+        }
     }
 }
 
@@ -128,9 +152,20 @@ impl Stencil {
 const SPARE: usize = 1;
 
 /// Moves the first `written` of `bytes` apart, from the back, to fit `head` before them and a filling into each hole.
-fn spread<'a>(bytes: &mut [u8], written: usize, head: &str, holes: &[Hole], filling: impl Fn(u32) -> &'a str) {
+fn spread<'a>(
+    bytes: &mut [u8],
+    written: usize,
+    head: &str,
+    holes: &[Hole],
+    filling: impl Fn(u32) -> &'a str,
+) {
     let (mut unmoved, mut end) = (written, bytes.len());
-    for (offset, piece) in holes.iter().rev().map(|hole| (hole.offset, filling(hole.key))).chain([(0, head)]) {
+    for (offset, piece) in holes
+        .iter()
+        .rev()
+        .map(|hole| (hole.offset, filling(hole.key)))
+        .chain([(0, head)])
+    {
         end -= unmoved - offset;
         bytes.copy_within(offset..unmoved, end);
         end -= piece.len();
@@ -156,8 +191,17 @@ impl Sheet {
     /// Puts `others` at the end of the text, without copying theirs. It can be done once.
     pub(super) fn set_in(&mut self, others: Vec<Sheet>) {
         let stencils = others.into_iter().map(|mut other| {
-            let ids: Vec<u32> = other.keys.list.iter().map(|key| self.keys.id(key.borrowed())).collect();
-            other.stencil.holes.iter_mut().for_each(|hole| hole.key = ids[hole.key as usize]);
+            let ids: Vec<u32> = other
+                .keys
+                .list
+                .iter()
+                .map(|key| self.keys.id(key.borrowed()))
+                .collect();
+            other
+                .stencil
+                .holes
+                .iter_mut()
+                .for_each(|hole| hole.key = ids[hole.key as usize]);
             other.stencil
         });
         self.inset = Some((self.stencil.holes.len(), stencils.collect()));
@@ -165,20 +209,43 @@ impl Sheet {
     }
 
     /// Like [`Stencil::fill`]. What several threads printed is filled by several too.
-    pub(super) fn fill<'a>(mut self, head: &str, filling: impl Fn(u32) -> &'a str + Sync, tail: &str) -> String {
-        let Some((hole, inset)) = self.inset else { return self.stencil.fill(head, filling, tail) };
-        let plain = |text: &str| Stencil { text: text.into(), holes: Vec::new() };
+    pub(super) fn fill<'a>(
+        mut self,
+        head: &str,
+        filling: impl Fn(u32) -> &'a str + Sync,
+        tail: &str,
+    ) -> String {
+        let Some((hole, inset)) = self.inset else {
+            return self.stencil.fill(head, filling, tail);
+        };
+        let plain = |text: &str| Stencil {
+            text: text.into(),
+            holes: Vec::new(),
+        };
         let after = self.stencil.split_at_hole(hole);
-        let pieces: Vec<_> = [plain(head), self.stencil].into_iter().chain(inset).chain([after, plain(tail)]).collect();
-        let lengths: Vec<usize> = pieces.par_iter().map(|piece| piece.filled_len(&filling)).collect();
+        let pieces: Vec<_> = [plain(head), self.stencil]
+            .into_iter()
+            .chain(inset)
+            .chain([after, plain(tail)])
+            .collect();
+        let lengths: Vec<usize> = pieces
+            .par_iter()
+            .map(|piece| piece.filled_len(&filling))
+            .collect();
         let mut bytes = vec![0; lengths.iter().sum::<usize>() + SPARE];
         bytes.truncate(bytes.len() - SPARE);
         let mut rest = bytes.as_mut_slice();
-        let places: Vec<_> = lengths.iter().filter_map(|&length| rest.split_off_mut(..length)).collect();
-        pieces.into_par_iter().zip(places).for_each(|(piece, place)| {
-            place[..piece.text.len()].copy_from_slice(piece.text.as_bytes());
-            spread(place, piece.text.len(), "", &piece.holes, &filling);
-        });
+        let places: Vec<_> = lengths
+            .iter()
+            .filter_map(|&length| rest.split_off_mut(..length))
+            .collect();
+        pieces
+            .into_par_iter()
+            .zip(places)
+            .for_each(|(piece, place)| {
+                place[..piece.text.len()].copy_from_slice(piece.text.as_bytes());
+                spread(place, piece.text.len(), "", &piece.holes, &filling);
+            });
         into_text(bytes)
     }
 }

@@ -45,7 +45,10 @@ impl Session {
         let _span = self.trace().span(name, "check");
         let mut report = check(&*without_arefs(module)?, options);
         report.quote_sources(|file, line| {
-            let beside = || self.files().line(Path::new(name).parent()?.join(file), line as usize);
+            let beside = || {
+                self.files()
+                    .line(Path::new(name).parent()?.join(file), line as usize)
+            };
             self.files().line(file, line as usize).or_else(beside)
         });
         Ok(report)
@@ -57,7 +60,11 @@ fn without_arefs(module: &Module) -> Result<Cow<'_, Module>, Diagnostic> {
         return Ok(Cow::Borrowed(module));
     }
     let mut lowered = module.clone();
-    PassManager::default().run_pass(&aref_lower::LowerAref::default(), &mut lowered, module.root())?;
+    PassManager::default().run_pass(
+        &aref_lower::LowerAref::default(),
+        &mut lowered,
+        module.root(),
+    )?;
     Ok(Cow::Owned(lowered))
 }
 
@@ -67,7 +74,9 @@ pub fn draw_schedule(timeline: &mut Timeline, prefix: &str, schedule: &Schedule)
     for Track { name, spans, .. } in &schedule.tracks {
         let track = timeline.add_track(format!("{prefix}{name}"));
         for span in spans {
-            timeline.push(track, Phase::Start, &span.action, time(span.start)).detail("op", &span.origin);
+            timeline
+                .push(track, Phase::Start, &span.action, time(span.start))
+                .detail("op", &span.origin);
             timeline.push(track, Phase::Finish, &span.action, time(span.end));
         }
     }

@@ -23,35 +23,73 @@ impl Pass for CheckBarriersPass {
     }
 
     fn options(&self) -> Vec<PassOption> {
-        let assumptions: Vec<String> = self.options.assumptions.iter().map(ToString::to_string).collect();
+        let assumptions: Vec<String> = self
+            .options
+            .assumptions
+            .iter()
+            .map(ToString::to_string)
+            .collect();
         vec![
-            PassOption::new("assume", assumptions.join(","), "Conditions on the inputs, such as k>=1,n=4"),
-            PassOption::new("allow-undecided", self.allows_undecided, "Only warn of a kernel that cannot be checked"),
+            PassOption::new(
+                "assume",
+                assumptions.join(","),
+                "Conditions on the inputs, such as k>=1,n=4",
+            ),
+            PassOption::new(
+                "allow-undecided",
+                self.allows_undecided,
+                "Only warn of a kernel that cannot be checked",
+            ),
             PassOption::new(
                 "join-awaits-commits",
                 self.options.join_awaits_commits,
                 "Assume that commits land before a partition ends",
             ),
-            PassOption::new("tcgen05-in-order", self.options.tcgen05_in_order, "Assume that MMAs finish in order"),
-            PassOption::new("effort", self.options.effort, "Try this many times the usual number of inputs"),
-            PassOption::new("timeout", self.options.time_limit.as_secs_f64(), "The seconds that one kernel may take"),
+            PassOption::new(
+                "tcgen05-in-order",
+                self.options.tcgen05_in_order,
+                "Assume that MMAs finish in order",
+            ),
+            PassOption::new(
+                "effort",
+                self.options.effort,
+                "Try this many times the usual number of inputs",
+            ),
+            PassOption::new(
+                "timeout",
+                self.options.time_limit.as_secs_f64(),
+                "The seconds that one kernel may take",
+            ),
         ]
     }
 
     fn set_option(&mut self, name: &str, value: &str) -> Result<(), &'static str> {
         match name {
             "assume" => {
-                let assumptions = value.split(',').filter(|text| !text.is_empty()).map(str::parse);
-                self.options.assumptions =
-                    assumptions.collect::<Result<_, _>>().or(Err("comparisons such as k>=1,n=4"))?;
+                let assumptions = value
+                    .split(',')
+                    .filter(|text| !text.is_empty())
+                    .map(str::parse);
+                self.options.assumptions = assumptions
+                    .collect::<Result<_, _>>()
+                    .or(Err("comparisons such as k>=1,n=4"))?;
             }
             "effort" => {
-                self.options.effort = value.parse().ok().filter(|&effort| effort > 0).ok_or("a positive number")?
+                self.options.effort = value
+                    .parse()
+                    .ok()
+                    .filter(|&effort| effort > 0)
+                    .ok_or("a positive number")?
             }
-            "join-awaits-commits" => self.options.join_awaits_commits = PassOption::parse_bool(value)?,
+            "join-awaits-commits" => {
+                self.options.join_awaits_commits = PassOption::parse_bool(value)?
+            }
             "tcgen05-in-order" => self.options.tcgen05_in_order = PassOption::parse_bool(value)?,
             "timeout" => {
-                let seconds = value.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+                let seconds = value
+                    .parse()
+                    .ok()
+                    .and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
                 self.options.time_limit = seconds.ok_or("a number of seconds")?;
             }
             _ => self.allows_undecided = PassOption::parse_bool(value)?,
@@ -61,12 +99,20 @@ impl Pass for CheckBarriersPass {
 
     fn run(&self, module: &mut Module, root: Op, manager: &mut PassManager<'_>) -> Result {
         let mut report = aref_checker::check(&*super::without_arefs(module)?, &self.options);
-        let mut names = self.options.assumptions.iter().flat_map(|assumption| assumption.names());
-        if let Some(name) = names.find(|name| !report.kernels.iter().any(|kernel| kernel.has_input(name))) {
+        let mut names = self
+            .options
+            .assumptions
+            .iter()
+            .flat_map(|assumption| assumption.names());
+        if let Some(name) =
+            names.find(|name| !report.kernels.iter().any(|kernel| kernel.has_input(name)))
+        {
             return Err(module.error(root, format_args!("no kernel has an input called '{name}'")));
         }
         if module.name(root) == "tt.func" {
-            report.kernels.retain(|kernel| Some(kernel.name.as_str()) == module.symbol_name(root));
+            report
+                .kernels
+                .retain(|kernel| Some(kernel.name.as_str()) == module.symbol_name(root));
         }
         for kernel in &report.kernels {
             match &kernel.verdict {
@@ -74,10 +120,18 @@ impl Pass for CheckBarriersPass {
                 Verdict::Bounded(_) => manager.count("kernels checked within bounds", 1),
                 Verdict::Fault(fault) => return Err(fault_error(module, kernel, fault)),
                 Verdict::Undecided(undecided) if self.allows_undecided => {
-                    manager.warn(located(module, undecided.origin.as_ref(), kernel.headline()));
+                    manager.warn(located(
+                        module,
+                        undecided.origin.as_ref(),
+                        kernel.headline(),
+                    ));
                 }
                 Verdict::Undecided(undecided) => {
-                    return Err(located(module, undecided.origin.as_ref(), kernel.headline()));
+                    return Err(located(
+                        module,
+                        undecided.origin.as_ref(),
+                        kernel.headline(),
+                    ));
                 }
                 _ => return Err(Diagnostic::error(kernel.headline())),
             }
@@ -88,28 +142,56 @@ impl Pass for CheckBarriersPass {
 
 fn fault_error(module: &Module, kernel: &KernelReport, fault: &Fault) -> Diagnostic {
     let (first, others) = fault.culprits.split_first().unzip();
-    let error = located(module, first.and_then(|culprit| culprit.origin.as_ref()), kernel.headline());
-    let notes = others
-        .into_iter()
-        .flatten()
-        .map(|other| located(module, other.origin.as_ref(), format!("{} {}", other.partition, other.action)));
-    let barriers = fault.barriers.iter().map(|barrier| Diagnostic::error(format_args!("barrier {barrier}")));
+    let error = located(
+        module,
+        first.and_then(|culprit| culprit.origin.as_ref()),
+        kernel.headline(),
+    );
+    let notes = others.into_iter().flatten().map(|other| {
+        located(
+            module,
+            other.origin.as_ref(),
+            format!("{} {}", other.partition, other.action),
+        )
+    });
+    let barriers = fault
+        .barriers
+        .iter()
+        .map(|barrier| Diagnostic::error(format_args!("barrier {barrier}")));
     let behind = fault.behind.iter().map(|next| {
-        let origin = next.culprits.first().and_then(|culprit| culprit.origin.as_ref());
-        located(module, origin, format!("with the count in range, fault ({}): {}", next.kind, next.message))
+        let origin = next
+            .culprits
+            .first()
+            .and_then(|culprit| culprit.origin.as_ref());
+        located(
+            module,
+            origin,
+            format!(
+                "with the count in range, fault ({}): {}",
+                next.kind, next.message
+            ),
+        )
     });
     notes
         .chain(barriers)
         .chain(fault.hint.map(Diagnostic::error))
         .chain(behind)
-        .fold(error.with_hint(format_args!("arguments: {}", fault.trigger())), Diagnostic::with_note)
+        .fold(
+            error.with_hint(format_args!("arguments: {}", fault.trigger())),
+            Diagnostic::with_note,
+        )
 }
 
 fn located(module: &Module, origin: Option<&Origin>, message: String) -> Diagnostic {
-    let position =
-        module.source().zip(origin.and_then(|origin| origin.ir_offset)).map(|(text, at)| Position::new(text, at));
+    let position = module
+        .source()
+        .zip(origin.and_then(|origin| origin.ir_offset))
+        .map(|(text, at)| Position::new(text, at));
     let place = origin.and_then(|origin| origin.source.first());
-    let place =
-        place.map(|place| FilePoint { file: place.file.as_str().into(), line: place.line, column: place.column });
+    let place = place.map(|place| FilePoint {
+        file: place.file.as_str().into(),
+        line: place.line,
+        column: place.column,
+    });
     Diagnostic::error(message).at(position).with_origin(place)
 }

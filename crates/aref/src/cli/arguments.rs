@@ -29,7 +29,11 @@ pub struct ParseFlags {
 
 impl From<ParseFlags> for ParseOptions {
     fn from(flags: ParseFlags) -> Self {
-        Self { release: flags.triton_version, allow_unregistered: flags.allow_unregistered_dialect, dump: flags.dump }
+        Self {
+            release: flags.triton_version,
+            allow_unregistered: flags.allow_unregistered_dialect,
+            dump: flags.dump,
+        }
     }
 }
 
@@ -45,13 +49,15 @@ pub fn parse_arguments(command: Command) -> ArgMatches {
         .help_heading(None)
         .help("Print a completion script for this shell");
     let mut command = command.arg(completions).args_override_self(true);
-    let matches = command.try_get_matches_from_mut(with_usual_dashes(env::args_os())).unwrap_or_else(|mut error| {
-        // clap would offer to take an unknown flag as the name of a file.
-        if error.kind() == ErrorKind::UnknownArgument {
-            error.remove(ContextKind::Suggested);
-        }
-        error.exit()
-    });
+    let matches = command
+        .try_get_matches_from_mut(with_usual_dashes(env::args_os()))
+        .unwrap_or_else(|mut error| {
+            // clap would offer to take an unknown flag as the name of a file.
+            if error.kind() == ErrorKind::UnknownArgument {
+                error.remove(ContextKind::Suggested);
+            }
+            error.exit()
+        });
     if let Some(&shell) = matches.get_one::<Shell>(COMPLETIONS) {
         let (name, mut script) = (command.get_name().to_owned(), Vec::new());
         clap_complete::generate(shell, &mut command, name, &mut script);
@@ -65,13 +71,19 @@ fn with_usual_dashes(arguments: impl Iterator<Item = OsString>) -> impl Iterator
     let mut are_flags = true;
     arguments.map(move |argument| {
         are_flags &= argument != "--";
-        let Some(flag) = argument.to_str().filter(|_| are_flags).and_then(|text| text.strip_prefix('-')) else {
+        let Some(flag) = argument
+            .to_str()
+            .filter(|_| are_flags)
+            .and_then(|text| text.strip_prefix('-'))
+        else {
             return argument;
         };
         let flag = flag.strip_prefix('-').unwrap_or(flag);
         let name = flag.split('=').next().unwrap_or_default();
         match name.strip_prefix(|first: char| first.is_ascii_alphabetic()) {
-            Some(rest) if rest.bytes().all(|byte| byte.is_ascii_digit()) => format!("-{flag}").into(),
+            Some(rest) if rest.bytes().all(|byte| byte.is_ascii_digit()) => {
+                format!("-{flag}").into()
+            }
             Some(_) => format!("--{flag}").into(),
             None => argument,
         }
@@ -86,6 +98,9 @@ mod tests {
     fn dashes_are_normalised() {
         let given = "tool -cse --cse -op-typo --o x -o=y -j4 - -1 -lower=a=b -- -file";
         let usual: Vec<_> = with_usual_dashes(given.split(' ').map(OsString::from)).collect();
-        assert_eq!(usual.join(" ".as_ref()), "tool --cse --cse --op-typo -o x -o=y -j4 - -1 --lower=a=b -- -file");
+        assert_eq!(
+            usual.join(" ".as_ref()),
+            "tool --cse --cse --op-typo -o x -o=y -j4 - -1 --lower=a=b -- -file"
+        );
     }
 }

@@ -16,17 +16,36 @@ pub fn write_file(path: &Path, bytes: &[u8]) -> io::Result<()> {
     }
     let existing = fs::metadata(path).ok();
     // `/dev/stdout` may lead to a regular file that the shell holds open, and a dangling link has no file to replace.
-    let is_descriptor = ["/dev/stdout", "/dev/stderr", "/dev/fd", "/proc"].iter().any(|root| path.starts_with(root));
-    if is_descriptor || existing.as_ref().map_or_else(|| path.is_symlink(), |metadata| !metadata.is_file()) {
-        return fs::OpenOptions::new().append(true).create(true).open(path)?.write_all(bytes);
+    let is_descriptor = ["/dev/stdout", "/dev/stderr", "/dev/fd", "/proc"]
+        .iter()
+        .any(|root| path.starts_with(root));
+    if is_descriptor
+        || existing
+            .as_ref()
+            .map_or_else(|| path.is_symlink(), |metadata| !metadata.is_file())
+    {
+        return fs::OpenOptions::new()
+            .append(true)
+            .create(true)
+            .open(path)?
+            .write_all(bytes);
     }
-    let target = if existing.is_some() { fs::canonicalize(path)? } else { std::path::absolute(path)? };
+    let target = if existing.is_some() {
+        fs::canonicalize(path)?
+    } else {
+        std::path::absolute(path)?
+    };
     let mut draft = tempfile::Builder::new()
         .prefix(".aref-")
-        .make_in(target.parent().unwrap_or(&target), |draft| fs::File::create_new(draft))?;
+        .make_in(target.parent().unwrap_or(&target), |draft| {
+            fs::File::create_new(draft)
+        })?;
     draft.as_file_mut().write_all(bytes)?;
     if let Some(metadata) = existing {
         draft.as_file().set_permissions(metadata.permissions())?;
     }
-    draft.persist(target).map(drop).map_err(|failure| failure.error)
+    draft
+        .persist(target)
+        .map(drop)
+        .map_err(|failure| failure.error)
 }

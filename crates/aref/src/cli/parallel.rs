@@ -20,7 +20,11 @@ pub fn for_each_in_order<T: Sync, R: Send>(
     mut report: impl FnMut(&T, R),
 ) {
     let cores = || thread::available_parallelism().ok();
-    let threads = if items.len() < 2 { 1 } else { jobs.or_else(cores).map_or(1, usize::from).min(items.len()) };
+    let threads = if items.len() < 2 {
+        1
+    } else {
+        jobs.or_else(cores).map_or(1, usize::from).min(items.len())
+    };
     if threads == 1 {
         return items.iter().for_each(|item| report(item, work(item)));
     }
@@ -36,7 +40,10 @@ pub fn for_each_in_order<T: Sync, R: Send>(
                     }
                 }
             };
-            thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, worker).expect("cannot start a thread");
+            thread::Builder::new()
+                .stack_size(STACK_BYTES)
+                .spawn_scoped(scope, worker)
+                .expect("cannot start a thread");
         }
         let (mut early, mut reported) = (BTreeMap::new(), 0);
         for (index, result) in results {
@@ -65,7 +72,9 @@ mod tests {
             item * 10
         };
         let mut results = Vec::new();
-        for_each_in_order(&[0, 1, 2, 3], NonZeroUsize::new(2), work, |_, result| results.push(result));
+        for_each_in_order(&[0, 1, 2, 3], NonZeroUsize::new(2), work, |_, result| {
+            results.push(result)
+        });
         assert_eq!(results, [0, 10, 20, 30]);
     }
 }

@@ -25,7 +25,12 @@ const POLL_REST: u32 = 20;
 /// Calls `run` with all that `find` lists, and from then on with the inputs that are new or have changed.
 ///
 /// `roots` are the files and folders to listen to. It returns only when standard output is closed.
-pub fn watch(session: &Session, roots: &[PathBuf], find: impl Fn() -> Vec<Input>, mut run: impl FnMut(&[Input])) {
+pub fn watch(
+    session: &Session,
+    roots: &[PathBuf],
+    find: impl Fn() -> Vec<Input>,
+    mut run: impl FnMut(&[Input]),
+) {
     let (sender, events) = mpsc::channel();
     let _watcher = listen(roots, sender.clone());
     let mut seen: HashMap<PathBuf, Option<Arc<Source>>> = HashMap::new();
@@ -36,7 +41,9 @@ pub fn watch(session: &Session, roots: &[PathBuf], find: impl Fn() -> Vec<Input>
         let mut changed = find();
         changed.retain(|input| {
             let source = session.files().load(&input.path).ok();
-            let is_same = before.get(&input.path).is_some_and(|old| text_of(old) == text_of(&source));
+            let is_same = before
+                .get(&input.path)
+                .is_some_and(|old| text_of(old) == text_of(&source));
             seen.insert(input.path.clone(), source);
             !is_same
         });
@@ -46,7 +53,11 @@ pub fn watch(session: &Session, roots: &[PathBuf], find: impl Fn() -> Vec<Input>
             if terminal::is_closed() {
                 return;
             }
-            terminal::log(format_args!("watching for changes (ran {} of {})\n", changed.len(), seen.len()));
+            terminal::log(format_args!(
+                "watching for changes (ran {} of {})\n",
+                changed.len(),
+                seen.len()
+            ));
         }
         if events.recv_timeout(interval).is_ok() {
             thread::sleep(SETTLE_TIME);
@@ -71,7 +82,10 @@ fn listen(roots: &[PathBuf], wake: mpsc::Sender<()>) -> Option<impl Watcher> {
         let _ = if root.is_dir() {
             watcher.watch(&root, RecursiveMode::Recursive)
         } else {
-            watcher.watch(root.parent().unwrap_or(Path::new("/")), RecursiveMode::NonRecursive)
+            watcher.watch(
+                root.parent().unwrap_or(Path::new("/")),
+                RecursiveMode::NonRecursive,
+            )
         };
     }
     Some(watcher)

@@ -19,25 +19,40 @@ pub fn read_source(name: &str, stream: impl Read) -> Result<Arc<Source>> {
 
 /// Reads a stream that is thought to hold `size` bytes.
 pub(super) fn read_sized(name: &str, stream: impl Read, size: u64) -> Result<Arc<Source>> {
-    let too_large =
-        || file_error(name, &format!("this input is larger than the limit of {} MiB", MAX_INPUT_BYTES >> 20));
+    let too_large = || {
+        file_error(
+            name,
+            &format!(
+                "this input is larger than the limit of {} MiB",
+                MAX_INPUT_BYTES >> 20
+            ),
+        )
+    };
     if size > MAX_INPUT_BYTES {
         return Err(too_large());
     }
     let mut bytes = Vec::with_capacity(size as usize);
     let read = stream.take(MAX_INPUT_BYTES + 1).read_to_end(&mut bytes);
-    let size = read.map_err(|source| Error::Read { path: name.into(), source })?;
+    let size = read.map_err(|source| Error::Read {
+        path: name.into(),
+        source,
+    })?;
     if let Some(advice) = foreign::describe_binary(&bytes) {
         return Err(file_error(name, advice));
     }
     if size as u64 > MAX_INPUT_BYTES {
         return Err(too_large());
     }
-    Ok(from_text(name, String::from_utf8(bytes).unwrap_or_else(|invalid| repair(invalid.as_bytes()))))
+    Ok(from_text(
+        name,
+        String::from_utf8(bytes).unwrap_or_else(|invalid| repair(invalid.as_bytes())),
+    ))
 }
 
 fn file_error(name: &str, message: &str) -> Error {
-    Diagnostic::error(message).at(Position::new(&Source::new(name, ""), 0)).into()
+    Diagnostic::error(message)
+        .at(Position::new(&Source::new(name, ""), 0))
+        .into()
 }
 
 /// Drops a byte-order mark and makes line ends plain.
@@ -46,7 +61,11 @@ pub(crate) fn from_text(name: &str, mut text: String) -> Arc<Source> {
         text.remove(0);
     }
     if memchr::memchr(b'\r', text.as_bytes()).is_some() {
-        text = if text.contains('\n') { text.replace("\r\n", "\n") } else { text.replace('\r', "\n") };
+        text = if text.contains('\n') {
+            text.replace("\r\n", "\n")
+        } else {
+            text.replace('\r', "\n")
+        };
     }
     Source::new(name, text)
 }

@@ -31,12 +31,17 @@ impl Dump {
     /// Whether `selector` is this dump's number, or either name of its pass.
     pub fn matches(&self, selector: &str) -> bool {
         selector.parse() == Ok(self.number)
-            || [&self.pass, &self.class].iter().any(|name| name.eq_ignore_ascii_case(selector.trim_start_matches('-')))
+            || [&self.pass, &self.class]
+                .iter()
+                .any(|name| name.eq_ignore_ascii_case(selector.trim_start_matches('-')))
     }
 
     /// Adds to an error in this dump of `log` that the IR may well have been invalid when it was printed.
     pub(crate) fn explain(&self, log: &Source, error: Diagnostic) -> Diagnostic {
-        if !log.text()[self.range.clone()].lines().any(|line| line.starts_with("\"builtin.module\"")) {
+        if !log.text()[self.range.clone()]
+            .lines()
+            .any(|line| line.starts_with("\"builtin.module\""))
+        {
             return error;
         }
         error.with_hint(
@@ -61,19 +66,42 @@ pub fn dumps(log: &str) -> Vec<Dump> {
     let describe = |((start, end), number): ((usize, usize), usize)| {
         line += memchr::memchr_iter(b'\n', &log.as_bytes()[counted..start]).count();
         counted = start;
-        let banner = log[start..end].split_inclusive('\n').next().unwrap_or_default();
+        let banner = log[start..end]
+            .split_inclusive('\n')
+            .next()
+            .unwrap_or_default();
         let (moment, class, pass) = parse_banner(banner);
         let range = ir_within(log, start + banner.len()..end);
-        Dump { number, line, moment: moment.into(), pass: pass.into(), class: class.into(), range }
+        Dump {
+            number,
+            line,
+            moment: moment.into(),
+            pass: pass.into(),
+            class: class.into(),
+            range,
+        }
     };
-    banners.iter().copied().zip(ends).zip(1..).map(describe).collect()
+    banners
+        .iter()
+        .copied()
+        .zip(ends)
+        .zip(1..)
+        .map(describe)
+        .collect()
 }
 
 /// Where each banner starts. It may follow a progress message that has no line end, but in a comment it is a quote.
 fn find_banners(log: &str) -> Vec<usize> {
     let (finder, mut banners, mut rest) = (memmem::Finder::new(BANNER), Vec::new(), 0);
-    while let Some(at) = finder.find(&log.as_bytes()[rest..]).map(|found| rest + found) {
-        if !log[rest..at].rsplit('\n').next().is_some_and(|before| before.trim_start().starts_with("//")) {
+    while let Some(at) = finder
+        .find(&log.as_bytes()[rest..])
+        .map(|found| rest + found)
+    {
+        if !log[rest..at]
+            .rsplit('\n')
+            .next()
+            .is_some_and(|before| before.trim_start().starts_with("//"))
+        {
             banners.push(at);
         }
         rest = log[at..].find('\n').map_or(log.len(), |end| at + end);
@@ -94,28 +122,41 @@ pub(crate) fn select_dump(
             return Ok(dumps.pop());
         }
         let error = Diagnostic::error(format_args!("this is a log of {total} IR dumps")).at(start);
-        return Err(error.with_hint("list them with --list-dumps, and pick one with --dump=<number or pass name>"));
+        return Err(error.with_hint(
+            "list them with --list-dumps, and pick one with --dump=<number or pass name>",
+        ));
     };
     dumps.retain(|dump| dump.matches(selector));
     match dumps.as_slice() {
         [] if total == 0 => Err(not_a_log(source)),
         [] => {
-            let error = Diagnostic::error(format_args!("none of this log's {total} dumps is '{selector}'")).at(start);
+            let error = Diagnostic::error(format_args!(
+                "none of this log's {total} dumps is '{selector}'"
+            ))
+            .at(start);
             Err(error.with_hint("list them with --list-dumps"))
         }
         [only] => Ok(Some(only.clone())),
         [first, ..] => {
             let numbers: Vec<String> = dumps.iter().map(|dump| dump.number.to_string()).collect();
-            let message = format!("'{selector}' names dumps {}; taking the first", numbers.join(", "));
+            let message = format!(
+                "'{selector}' names dumps {}; taking the first",
+                numbers.join(", ")
+            );
             let warning = Diagnostic::error(message).at(Position::new(source, first.range.start));
-            warnings.push(warning.with_severity(Severity::Warning).with_hint("pick another with --dump=<number>"));
+            warnings.push(
+                warning
+                    .with_severity(Severity::Warning)
+                    .with_hint("pick another with --dump=<number>"),
+            );
             Ok(Some(first.clone()))
         }
     }
 }
 
 pub(crate) fn not_a_log(source: &Arc<Source>) -> Diagnostic {
-    Diagnostic::error("this is not a dump log: it has no 'IR Dump' banner").at(Position::new(source, 0))
+    Diagnostic::error("this is not a dump log: it has no 'IR Dump' banner")
+        .at(Position::new(source, 0))
 }
 
 /// Splits `Before Class (pass) ...`, or the newer `Before Class: pass{options} ...`.
@@ -124,8 +165,15 @@ fn parse_banner(banner: &str) -> (&str, &str, &str) {
     let title = title.split(BANNER_END).next().unwrap_or_default().trim();
     let (moment, rest) = title.split_once(' ').unwrap_or((title, ""));
     let rest = rest.split(" ('").next().unwrap_or_default();
-    let (class, pass) = rest.split_once(": ").or(rest.rsplit_once(" (")).unwrap_or((rest, rest));
-    (moment, class.trim_end_matches(" Failed"), pass.split(['{', ')', ' ']).next().unwrap_or_default())
+    let (class, pass) = rest
+        .split_once(": ")
+        .or(rest.rsplit_once(" ("))
+        .unwrap_or((rest, rest));
+    (
+        moment,
+        class.trim_end_matches(" Failed"),
+        pass.split(['{', ')', ' ']).next().unwrap_or_default(),
+    )
 }
 
 /// The part of `log[within]` that is IR: aliases, one top-level op, then aliases and resources.
@@ -155,11 +203,15 @@ fn ir_within(log: &str, within: Range<usize>) -> Range<usize> {
 }
 
 fn split_name(text: &str) -> (&str, &str) {
-    text.split_at(text.find(|c: char| !c.is_ascii_alphanumeric() && !"_$.-".contains(c)).unwrap_or(text.len()))
+    text.split_at(
+        text.find(|c: char| !c.is_ascii_alphanumeric() && !"_$.-".contains(c))
+            .unwrap_or(text.len()),
+    )
 }
 
 fn is_alias(line: &str) -> bool {
-    line.strip_prefix(['#', '!']).is_some_and(|rest| split_name(rest).1.starts_with(" = "))
+    line.strip_prefix(['#', '!'])
+        .is_some_and(|rest| split_name(rest).1.starts_with(" = "))
 }
 
 fn starts_op(line: &str) -> bool {
@@ -174,37 +226,76 @@ mod tests {
     #[test]
     fn banners_of_every_release_name_their_pass() {
         for (title, expected) in [
-            ("Before Inliner (inline) ('builtin.module' operation)", ("Before", "Inliner", "inline")),
-            ("Before CSE (cse) ('tt.func' operation: @add_one)", ("Before", "CSE", "cse")),
-            ("Before CSEPass: cse ('tt.func' operation: @add_one)", ("Before", "CSEPass", "cse")),
-            ("Before InlinerPass: inline{max-iterations=4 } ('x' operation)", ("Before", "InlinerPass", "inline")),
-            ("After NVWSLowerAref Failed (nvws-lower-aref)", ("After", "NVWSLowerAref", "nvws-lower-aref")),
+            (
+                "Before Inliner (inline) ('builtin.module' operation)",
+                ("Before", "Inliner", "inline"),
+            ),
+            (
+                "Before CSE (cse) ('tt.func' operation: @add_one)",
+                ("Before", "CSE", "cse"),
+            ),
+            (
+                "Before CSEPass: cse ('tt.func' operation: @add_one)",
+                ("Before", "CSEPass", "cse"),
+            ),
+            (
+                "Before InlinerPass: inline{max-iterations=4 } ('x' operation)",
+                ("Before", "InlinerPass", "inline"),
+            ),
+            (
+                "After NVWSLowerAref Failed (nvws-lower-aref)",
+                ("After", "NVWSLowerAref", "nvws-lower-aref"),
+            ),
             ("After cse", ("After", "cse", "cse")),
             ("", ("", "", "")),
         ] {
-            assert_eq!(parse_banner(&format!("{BANNER}{title} {BANNER_END}\n")), expected);
+            assert_eq!(
+                parse_banner(&format!("{BANNER}{title} {BANNER_END}\n")),
+                expected
+            );
         }
     }
 
     #[test]
     fn output_around_a_module_is_left_out() {
         let custom = "#loc = loc(\"k.py\":4:0)\nmodule {\n  tt.func @f() {\n  }\n} loc(#loc)\n#loc1 = loc(unknown)\n\n";
-        let generic = "\"builtin.module\"() ({\n^bb0:\n}) : () -> ()\n{-#\n  dialect_resources: {}\n#-}\n";
-        let noises = ["", "k.py:4: UserWarning: slow\n  warn()\n", "#0 0x1f in main\n", "error: failed\n\n"];
-        for (ir, noise) in [custom, generic].into_iter().flat_map(|ir| noises.map(|noise| (ir, noise))) {
-            let log = format!("{noise}{BANNER}Before A (a) {BANNER_END}\n{noise}{ir}{noise}").repeat(2);
-            let found: Vec<&str> = dumps(&log).into_iter().map(|dump| &log[dump.range]).collect();
+        let generic =
+            "\"builtin.module\"() ({\n^bb0:\n}) : () -> ()\n{-#\n  dialect_resources: {}\n#-}\n";
+        let noises = [
+            "",
+            "k.py:4: UserWarning: slow\n  warn()\n",
+            "#0 0x1f in main\n",
+            "error: failed\n\n",
+        ];
+        for (ir, noise) in [custom, generic]
+            .into_iter()
+            .flat_map(|ir| noises.map(|noise| (ir, noise)))
+        {
+            let log =
+                format!("{noise}{BANNER}Before A (a) {BANNER_END}\n{noise}{ir}{noise}").repeat(2);
+            let found: Vec<&str> = dumps(&log)
+                .into_iter()
+                .map(|dump| &log[dump.range])
+                .collect();
             assert_eq!(found, [ir, ir], "{log}");
         }
     }
 
     #[test]
     fn a_line_holds_at_most_one_banner() {
-        assert_eq!(dumps(&format!("compiling... {}", BANNER.repeat(100_000))).len(), 1);
+        assert_eq!(
+            dumps(&format!("compiling... {}", BANNER.repeat(100_000))).len(),
+            1
+        );
     }
 
     #[test]
     fn a_quoted_banner_starts_no_dump() {
-        assert_eq!(dumps(&format!("// CHECK: {BANNER}After CSE (cse) {BANNER_END}\nmodule {{}}")), []);
+        assert_eq!(
+            dumps(&format!(
+                "// CHECK: {BANNER}After CSE (cse) {BANNER_END}\nmodule {{}}"
+            )),
+            []
+        );
     }
 }

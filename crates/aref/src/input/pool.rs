@@ -45,15 +45,24 @@ impl Stamp {
         #[cfg(unix)]
         let status_changed = {
             use std::os::unix::fs::MetadataExt;
-            SystemTime::UNIX_EPOCH + Duration::new(metadata.ctime().try_into().ok()?, metadata.ctime_nsec() as u32)
+            SystemTime::UNIX_EPOCH
+                + Duration::new(
+                    metadata.ctime().try_into().ok()?,
+                    metadata.ctime_nsec() as u32,
+                )
         };
         #[cfg(not(unix))]
         let status_changed = modified;
-        Some(Self { size: metadata.len(), modified, status_changed })
+        Some(Self {
+            size: metadata.len(),
+            modified,
+            status_changed,
+        })
     }
 
     fn is_settled_at(&self, now: SystemTime) -> bool {
-        now.duration_since(self.modified.max(self.status_changed)).is_ok_and(|age| age > CLOCK_TICK)
+        now.duration_since(self.modified.max(self.status_changed))
+            .is_ok_and(|age| age > CLOCK_TICK)
     }
 }
 
@@ -74,7 +83,10 @@ impl FilePool {
     }
 
     fn load_at(&self, path: &Path, now: SystemTime) -> Result<Arc<Source>> {
-        let failed = |source| Error::Read { path: path.into(), source };
+        let failed = |source| Error::Read {
+            path: path.into(),
+            source,
+        };
         let file = File::open(path).map_err(failed)?;
         let metadata = file.metadata().map_err(failed)?;
         let name = path.to_string_lossy();
@@ -82,7 +94,9 @@ impl FilePool {
             return read_sized(&name, file, 0);
         };
         let stamp = Stamp::of(&metadata);
-        if let Some(entry) = lock(&self.files).get(&key).filter(|entry| stamp.is_some() && entry.trusted_stamp == stamp)
+        if let Some(entry) = lock(&self.files)
+            .get(&key)
+            .filter(|entry| stamp.is_some() && entry.trusted_stamp == stamp)
             && let Some(source) = entry.source.upgrade()
         {
             return Ok(source);
@@ -95,14 +109,22 @@ impl FilePool {
     fn admit(&self, key: PathBuf, fresh: Arc<Source>, trusted_stamp: Option<Stamp>) -> Arc<Source> {
         let mut files = lock(&self.files);
         let known = files.get(&key).and_then(|entry| entry.source.upgrade());
-        let source = known.filter(|known| known.text() == fresh.text()).unwrap_or(fresh);
+        let source = known
+            .filter(|known| known.text() == fresh.text())
+            .unwrap_or(fresh);
         if files.len() == files.capacity() {
             // Sweeping only when the table is full, and leaving as much room as was kept, costs a constant a load.
             files.retain(|_, entry| entry.source.strong_count() > 0);
             let kept = files.len();
             files.reserve(kept);
         }
-        files.insert(key, Entry { source: Arc::downgrade(&source), trusted_stamp });
+        files.insert(
+            key,
+            Entry {
+                source: Arc::downgrade(&source),
+                trusted_stamp,
+            },
+        );
         source
     }
 }
@@ -114,7 +136,10 @@ mod tests {
     #[test]
     fn a_rewrite_under_the_same_stamp_is_seen_until_the_file_settles() {
         let (pool, file) = (FilePool::default(), tempfile::NamedTempFile::new().unwrap());
-        let (key, later) = (fs::canonicalize(&file).unwrap(), SystemTime::now() + 2 * CLOCK_TICK);
+        let (key, later) = (
+            fs::canonicalize(&file).unwrap(),
+            SystemTime::now() + 2 * CLOCK_TICK,
+        );
         // No test can hold the clock still, so the pool is instead handed a text that the file does not have.
         let load_twice = |now| {
             pool.load_at(file.path(), now).unwrap();
@@ -123,8 +148,15 @@ mod tests {
             pool.load_at(file.path(), now).unwrap().text().to_owned()
         };
         fs::write(&file, "after!").unwrap();
-        assert_eq!(load_twice(file.as_file().metadata().unwrap().modified().unwrap()), "after!");
-        assert_eq!(load_twice(later), "before", "a settled file is not read again");
+        assert_eq!(
+            load_twice(file.as_file().metadata().unwrap().modified().unwrap()),
+            "after!"
+        );
+        assert_eq!(
+            load_twice(later),
+            "before",
+            "a settled file is not read again"
+        );
     }
 
     #[test]

@@ -29,7 +29,12 @@ pub struct Job {
 impl Job {
     /// Runs `pipeline`, with defaults for all else.
     pub fn new(pipeline: Pipeline) -> Self {
-        Self { parse: ParseOptions::default(), pipeline, verify_each: true, print: PrintOptions::default() }
+        Self {
+            parse: ParseOptions::default(),
+            pipeline,
+            verify_each: true,
+            print: PrintOptions::default(),
+        }
     }
 }
 
@@ -75,7 +80,11 @@ impl Session {
     pub fn run(&self, pipeline: &Pipeline, module: &mut Module) -> Result<Vec<Diagnostic>> {
         let mut remarks = Remarks::default();
         self.run_passes(pipeline, true, module, None, &mut remarks)?;
-        Ok(self.guess_warning(module, &remarks.differences).into_iter().chain(remarks.warnings).collect())
+        Ok(self
+            .guess_warning(module, &remarks.differences)
+            .into_iter()
+            .chain(remarks.warnings)
+            .collect())
     }
 
     /// Parses `source`, runs a pipeline and prints the result, unless the [cache](Self::cache) has it already.
@@ -100,7 +109,11 @@ impl Session {
         let mut remarks = Remarks::default();
         let (_, text) = self.transform(source, Extent::Whole, job, None, &mut remarks)?;
         let release = remarks.release.expect("the input was parsed");
-        let output = Arc::new(Output { text, release, warnings: [remarks.cautions, remarks.warnings].concat() });
+        let output = Arc::new(Output {
+            text,
+            release,
+            warnings: [remarks.cautions, remarks.warnings].concat(),
+        });
         if let Some(key) = key {
             self.cache.insert(key, Arc::clone(&output));
         }
@@ -124,9 +137,20 @@ impl Session {
         let mut parsed = self.parse_extent(source, extent, &job.parse)?;
         remarks.release = Some(parsed.release);
         remarks.cautions.append(&mut parsed.warnings);
-        self.run_passes(&job.pipeline, job.verify_each, &mut parsed.module, instrument, remarks)?;
-        remarks.cautions.extend(self.guess_warning(&parsed.module, &remarks.differences));
-        let text = remarks.output.take().unwrap_or_else(|| self.print_with(&parsed.module, &job.print));
+        self.run_passes(
+            &job.pipeline,
+            job.verify_each,
+            &mut parsed.module,
+            instrument,
+            remarks,
+        )?;
+        remarks
+            .cautions
+            .extend(self.guess_warning(&parsed.module, &remarks.differences));
+        let text = remarks
+            .output
+            .take()
+            .unwrap_or_else(|| self.print_with(&parsed.module, &job.print));
         Ok((parsed.module, text))
     }
 
@@ -134,17 +158,29 @@ impl Session {
     /// gives up if there is an error or a warning, so that those always come in one order.
     ///
     /// A release that is newest for the first function, and that fits all the others, is newest for the whole.
-    fn transform_in_parts(&self, source: &Source, job: &Job, remarks: &mut Remarks) -> Option<(Module, String)> {
-        let is_local = job.pipeline.passes().iter().all(|pass| pass.is_function_local());
+    fn transform_in_parts(
+        &self,
+        source: &Source,
+        job: &Job,
+        remarks: &mut Remarks,
+    ) -> Option<(Module, String)> {
+        let is_local = job
+            .pipeline
+            .passes()
+            .iter()
+            .all(|pass| pass.is_function_local());
         if !is_local || !self.is_multithreaded || self.trace.is_on() || job.parse.dump.is_some() {
             return None;
         }
-        let parts = Parts::of(source, job.print).filter(|_| crate::dumps(source.text()).len() < 2)?;
+        let parts =
+            Parts::of(source, job.print).filter(|_| crate::dumps(source.text()).len() < 2)?;
         let sample = self.parse(&parts.sample(), &job.parse).ok()?;
         let (text, statistics) = parts.print_changed(&sample.module, |part| {
             let mut own = Remarks::default();
-            self.run_passes(&job.pipeline, job.verify_each, part, None, &mut own).ok()?;
-            let is_quiet = own.warnings.is_empty() && self.guess_warning(part, &own.differences).is_none();
+            self.run_passes(&job.pipeline, job.verify_each, part, None, &mut own)
+                .ok()?;
+            let is_quiet =
+                own.warnings.is_empty() && self.guess_warning(part, &own.differences).is_none();
             (is_quiet && own.output.is_none()).then_some(own.statistics)
         })?;
         remarks.release = Some(sample.release);
@@ -153,9 +189,17 @@ impl Session {
     }
 
     /// A warning if the release was guessed, and another that fits would have given another result.
-    fn guess_warning(&self, module: &Module, differences: &[(Version, Diagnostic)]) -> Option<Diagnostic> {
+    fn guess_warning(
+        &self,
+        module: &Module,
+        differences: &[(Version, Diagnostic)],
+    ) -> Option<Diagnostic> {
         differences.first()?;
-        let difference = |release: Release| differences.iter().find(|(version, _)| *version == release.version());
+        let difference = |release: Release| {
+            differences
+                .iter()
+                .find(|(version, _)| *version == release.version())
+        };
         let other = self.other_fit(module, |release| difference(release).is_some())?;
         let (_, place) = difference(other)?;
         let message = format!(
@@ -163,7 +207,12 @@ impl Session {
             place.message(),
             Release::of(module.context())?
         );
-        Some(place.clone().with_message(message).with_severity(Severity::Warning))
+        Some(
+            place
+                .clone()
+                .with_message(message)
+                .with_severity(Severity::Warning),
+        )
     }
 
     fn run_passes(
@@ -175,7 +224,9 @@ impl Session {
         remarks: &mut Remarks,
     ) -> Result<(), Diagnostic> {
         let track = self.trace.is_on().then(|| track_of(module).to_owned());
-        let mut tracer = track.as_deref().map(|track| PassTracer::new(&self.trace, track));
+        let mut tracer = track
+            .as_deref()
+            .map(|track| PassTracer::new(&self.trace, track));
         let mut manager = PassManager::default().verifying(verify_each);
         if let Some(instrument) = instrument {
             manager = manager.instrumented(instrument);

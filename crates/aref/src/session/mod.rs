@@ -70,7 +70,10 @@ impl Session {
 
     /// Adds a pass that pipelines can name. `make` returns it with its default options.
     #[must_use]
-    pub fn with_pass<P: Pass + 'static>(mut self, make: impl Fn() -> P + Send + Sync + 'static) -> Self {
+    pub fn with_pass<P: Pass + 'static>(
+        mut self,
+        make: impl Fn() -> P + Send + Sync + 'static,
+    ) -> Self {
         self.passes.register(make);
         self.cache.clear();
         self
@@ -88,13 +91,20 @@ impl Session {
     /// Whether the functions of a large module may be worked on by several threads, as they are by default.
     #[must_use]
     pub fn with_threading(self, is_multithreaded: bool) -> Self {
-        Self { is_multithreaded, contexts: Default::default(), ..self }
+        Self {
+            is_multithreaded,
+            contexts: Default::default(),
+            ..self
+        }
     }
 
     /// Sets how many bytes the [cache](Self::cache) may hold. 0 turns it off.
     #[must_use]
     pub fn with_cache_limit(self, bytes: usize) -> Self {
-        Self { cache: ResultCache::new(bytes), ..self }
+        Self {
+            cache: ResultCache::new(bytes),
+            ..self
+        }
     }
 }
 
@@ -157,7 +167,11 @@ impl Session {
 
     /// Shows `diagnostic` with its line of IR, and with its line of Python if that file is there.
     pub fn render<'a>(&'a self, diagnostic: &'a Diagnostic) -> Rendered<'a> {
-        Rendered { diagnostic, files: &self.files, is_coloured: false }
+        Rendered {
+            diagnostic,
+            files: &self.files,
+            is_coloured: false,
+        }
     }
 }
 

@@ -23,7 +23,10 @@ pub struct ParseOptions {
 
 impl From<Release> for ParseOptions {
     fn from(release: Release) -> Self {
-        Self { release: Some(release), ..Self::default() }
+        Self {
+            release: Some(release),
+            ..Self::default()
+        }
     }
 }
 
@@ -52,12 +55,19 @@ pub(crate) enum Extent {
 impl Session {
     /// Reads the file at `path` as the newest release that fits.
     pub fn parse_file(&self, path: impl AsRef<Path>) -> Result<Module> {
-        Ok(self.parse(&self.files.load(path)?, &ParseOptions::default())?.module)
+        Ok(self
+            .parse(&self.files.load(path)?, &ParseOptions::default())?
+            .module)
     }
 
     /// Reads `text` as the newest release that fits. `name` is what messages call it.
     pub fn parse_text(&self, name: &str, text: impl Into<String>) -> Result<Module> {
-        Ok(self.parse(&input::from_text(name, text.into()), &ParseOptions::default())?.module)
+        Ok(self
+            .parse(
+                &input::from_text(name, text.into()),
+                &ParseOptions::default(),
+            )?
+            .module)
     }
 
     /// Reads `source` as `options` say.
@@ -90,10 +100,16 @@ impl Session {
         })
     }
 
-    fn parse_file_or_log(&self, source: &Arc<Source>, options: &ParseOptions) -> Result<Parsed, Diagnostic> {
+    fn parse_file_or_log(
+        &self,
+        source: &Arc<Source>,
+        options: &ParseOptions,
+    ) -> Result<Parsed, Diagnostic> {
         let whole = || self.parse_range(source, 0..source.text().len(), options);
         let mut warnings = Vec::new();
-        let Some(dump) = input::select_dump(source, options.dump.as_deref(), &mut warnings)? else { return whole() };
+        let Some(dump) = input::select_dump(source, options.dump.as_deref(), &mut warnings)? else {
+            return whole();
+        };
         // A lone banner may be just a comment in a file that was cut from a log and then edited.
         if options.dump.is_none()
             && let Ok(parsed) = whole()
@@ -101,7 +117,10 @@ impl Session {
             return Ok(parsed);
         }
         let parsed = self.parse_range(source, dump.range.clone(), options);
-        Ok(Parsed { warnings, ..parsed.map_err(|error| dump.explain(source, error))? })
+        Ok(Parsed {
+            warnings,
+            ..parsed.map_err(|error| dump.explain(source, error))?
+        })
     }
 
     fn parse_range(
@@ -114,24 +133,45 @@ impl Session {
         let (release, module) = match options.release {
             Some(release) => {
                 let module = aref_text::parse(&context(release), source, range);
-                (release, module.map_err(|error| name_releases(error, release))?)
+                (
+                    release,
+                    module.map_err(|error| name_releases(error, release))?,
+                )
             }
             None => detect(source, range, context)?,
         };
-        Ok(Parsed { module, release, warnings: Vec::new() })
+        Ok(Parsed {
+            module,
+            release,
+            warnings: Vec::new(),
+        })
     }
 
     fn context_for(&self, release: Release, options: &ParseOptions) -> Context {
-        let context = self.context(release).clone().allowing_unregistered(options.allow_unregistered);
+        let context = self
+            .context(release)
+            .clone()
+            .allowing_unregistered(options.allow_unregistered);
         context.with_guessed_version(options.release.is_none())
     }
 
     /// If the release of `module` was guessed, the newest other one that fits its text and that `matters` accepts.
-    pub(super) fn other_fit(&self, module: &Module, matters: impl Fn(Release) -> bool) -> Option<Release> {
+    pub(super) fn other_fit(
+        &self,
+        module: &Module,
+        matters: impl Fn(Release) -> bool,
+    ) -> Option<Release> {
         let (guessed, range) = (module.context(), module.source_range());
         let source = module.source().filter(|_| guessed.is_version_guessed())?;
-        let options = ParseOptions { allow_unregistered: guessed.allows_unregistered(), ..ParseOptions::default() };
-        let fits = |release| aref_text::parse(&self.context_for(release, &options), source, range.clone()).is_ok();
-        untried_releases(source, &range, Release::of(guessed)?).into_iter().find(|&other| matters(other) && fits(other))
+        let options = ParseOptions {
+            allow_unregistered: guessed.allows_unregistered(),
+            ..ParseOptions::default()
+        };
+        let fits = |release| {
+            aref_text::parse(&self.context_for(release, &options), source, range.clone()).is_ok()
+        };
+        untried_releases(source, &range, Release::of(guessed)?)
+            .into_iter()
+            .find(|&other| matters(other) && fits(other))
     }
 }

@@ -13,7 +13,11 @@ pub(crate) struct PassTracer<'a> {
 
 impl<'a> PassTracer<'a> {
     pub fn new(recorder: &'a Recorder, track: &'a str) -> Self {
-        Self { recorder, track, open: Vec::new() }
+        Self {
+            recorder,
+            track,
+            open: Vec::new(),
+        }
     }
 }
 

@@ -66,7 +66,10 @@ impl Recorder {
     pub fn stop(&self) -> Timeline {
         let mut recording = lock(&self.recording);
         self.is_on.store(false, Ordering::Relaxed);
-        recording.take().map(|recording| recording.timeline).unwrap_or_default()
+        recording
+            .take()
+            .map(|recording| recording.timeline)
+            .unwrap_or_default()
     }
 
     /// Whether it is recording.
@@ -76,12 +79,18 @@ impl Recorder {
 
     /// What has been recorded so far.
     pub fn snapshot(&self) -> Timeline {
-        lock(&self.recording).as_ref().map(|recording| recording.timeline.clone()).unwrap_or_default()
+        lock(&self.recording)
+            .as_ref()
+            .map(|recording| recording.timeline.clone())
+            .unwrap_or_default()
     }
 
     /// Records a start event now, and a finish event when the result is dropped.
     pub fn span(&self, track: &str, name: &str) -> Span<'_> {
-        Span { recorder: self, start: self.record(track, Phase::Start, name) }
+        Span {
+            recorder: self,
+            start: self.record(track, Phase::Start, name),
+        }
     }
 
     /// Records an instant event.
@@ -94,22 +103,39 @@ impl Recorder {
             return None;
         }
         let mut recording = lock(&self.recording);
-        let Recording { began, timeline, tracks, repeats } = recording.as_mut()?;
-        let track = *tracks.entry(track.into()).or_insert_with(|| timeline.add_track(track));
-        let count = *repeats.entry((track, name.into())).and_modify(|count| *count += 1).or_insert(1);
+        let Recording {
+            began,
+            timeline,
+            tracks,
+            repeats,
+        } = recording.as_mut()?;
+        let track = *tracks
+            .entry(track.into())
+            .or_insert_with(|| timeline.add_track(track));
+        let count = *repeats
+            .entry((track, name.into()))
+            .and_modify(|count| *count += 1)
+            .or_insert(1);
         timeline.push(track, phase, name, began.elapsed()).repeat = count;
-        Some(Mark { began: *began, index: timeline.events().len() - 1 })
+        Some(Mark {
+            began: *began,
+            index: timeline.events().len() - 1,
+        })
     }
 }
 
 impl Drop for Span<'_> {
     fn drop(&mut self) {
         if let Some(start) = &self.start
-            && let Some(Recording { began, timeline, .. }) = lock(&self.recorder.recording).as_mut()
+            && let Some(Recording {
+                began, timeline, ..
+            }) = lock(&self.recorder.recording).as_mut()
             && *began == start.began
             && let Some(event) = timeline.events().get(start.index).cloned()
         {
-            timeline.push(event.track, Phase::Finish, event.name, began.elapsed()).repeat = event.repeat;
+            timeline
+                .push(event.track, Phase::Finish, event.name, began.elapsed())
+                .repeat = event.repeat;
         }
     }
 }

@@ -48,8 +48,13 @@ impl Event {
 
     fn to_json(&self) -> Value {
         let microseconds = self.time.as_nanos() as f64 / 1000.0;
-        let label = if self.repeat < 2 { self.name.clone() } else { format!("{} #{}", self.name, self.repeat) };
-        let mut object = json!({ "name": label, "ts": microseconds, "pid": 1, "tid": self.track.0 + 1 });
+        let label = if self.repeat < 2 {
+            self.name.clone()
+        } else {
+            format!("{} #{}", self.name, self.repeat)
+        };
+        let mut object =
+            json!({ "name": label, "ts": microseconds, "pid": 1, "tid": self.track.0 + 1 });
         object["ph"] = match self.phase {
             Phase::Start => "B".into(),
             Phase::Finish => "E".into(),
@@ -59,7 +64,10 @@ impl Event {
             }
         };
         if !self.details.is_empty() {
-            let details = self.details.iter().map(|(name, value)| (name.clone(), Value::from(value.as_str())));
+            let details = self
+                .details
+                .iter()
+                .map(|(name, value)| (name.clone(), Value::from(value.as_str())));
             object["args"] = details.collect::<Map<_, _>>().into();
         }
         object
@@ -91,8 +99,21 @@ impl Timeline {
     }
 
     /// Adds an event. Events may come in any order; those at the same time keep theirs.
-    pub fn push(&mut self, track: Track, phase: Phase, name: impl Into<String>, time: Duration) -> &mut Event {
-        self.events.push(Event { track, phase, name: name.into(), repeat: 1, time, details: Vec::new() });
+    pub fn push(
+        &mut self,
+        track: Track,
+        phase: Phase,
+        name: impl Into<String>,
+        time: Duration,
+    ) -> &mut Event {
+        self.events.push(Event {
+            track,
+            phase,
+            name: name.into(),
+            repeat: 1,
+            time,
+            details: Vec::new(),
+        });
         self.events.last_mut().expect("just pushed")
     }
 
@@ -109,7 +130,10 @@ impl Timeline {
         let mut events: Vec<&Event> = self.events.iter().collect();
         events.sort_by_key(|event| event.time);
         out.write_all(br#"{"traceEvents":["#)?;
-        for (index, object) in tracks.chain(events.into_iter().map(Event::to_json)).enumerate() {
+        for (index, object) in tracks
+            .chain(events.into_iter().map(Event::to_json))
+            .enumerate()
+        {
             write!(out, "{}\n{object}", if index == 0 { "" } else { "," })?;
         }
         out.write_all(b"\n]}\n")
@@ -118,7 +142,8 @@ impl Timeline {
     /// What [`write_json`](Self::write_json) writes.
     pub fn to_json(&self) -> String {
         let mut bytes = Vec::new();
-        self.write_json(&mut bytes).expect("writing to memory cannot fail");
+        self.write_json(&mut bytes)
+            .expect("writing to memory cannot fail");
         String::from_utf8(bytes).expect("JSON is UTF-8")
     }
 }

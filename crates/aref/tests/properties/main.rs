@@ -19,28 +19,44 @@ struct Case<'a> {
 
 impl Case<'_> {
     fn parse(&self, text: &str) -> Module {
-        let parsed = self.session.parse(&Source::new("random.mlir", text), &self.release.into());
-        parsed.unwrap_or_else(|error| panic!("{error}\nin\n{text}\nfrom {}", self.description)).module
+        let parsed = self
+            .session
+            .parse(&Source::new("random.mlir", text), &self.release.into());
+        parsed
+            .unwrap_or_else(|error| panic!("{error}\nin\n{text}\nfrom {}", self.description))
+            .module
     }
 
     fn after(&self, pipeline: &str, module: &Module) -> Module {
         let mut module = module.clone();
-        let outcome = self.session.run(&self.session.pipeline(pipeline).unwrap(), &mut module);
+        let outcome = self
+            .session
+            .run(&self.session.pipeline(pipeline).unwrap(), &mut module);
         outcome.unwrap_or_else(|error| panic!("{error}\nfrom {}", self.description));
         module
     }
 
     /// Generic form with locations shows all that is in a module.
     fn assert_same(&self, left: &Module, right: &Module, debug_info: bool) {
-        let [left, right] = [left, right].map(|module| self.session.print_with(module, &options(true, debug_info)));
-        assert!(left == right, "\n{left}\nis not\n{right}\nfrom {}", self.description);
+        let [left, right] =
+            [left, right].map(|module| self.session.print_with(module, &options(true, debug_info)));
+        assert!(
+            left == right,
+            "\n{left}\nis not\n{right}\nfrom {}",
+            self.description
+        );
     }
 
     fn assert_round_trip(&self, module: &Module, options: PrintOptions) {
         let text = self.session.print_with(module, &options);
         let again = self.parse(&text);
         self.assert_same(module, &again, options.debug_info);
-        assert_eq!(self.session.print_with(&again, &options), text, "{}", self.description);
+        assert_eq!(
+            self.session.print_with(&again, &options),
+            text,
+            "{}",
+            self.description
+        );
     }
 }
 
@@ -51,11 +67,17 @@ fn options(generic: bool, debug_info: bool) -> PrintOptions {
 }
 
 fn for_all_programs(mut check: impl FnMut(&Case, Module)) {
-    let seeds = std::env::var("AREF_SEEDS").map_or(DEFAULT_SEEDS, |count| count.parse().expect("a number of seeds"));
+    let seeds = std::env::var("AREF_SEEDS").map_or(DEFAULT_SEEDS, |count| {
+        count.parse().expect("a number of seeds")
+    });
     let session = Session::new();
     for (seed, &release) in (0..seeds).zip(Release::ALL.iter().cycle()) {
         let text = program(seed, Flavour::Triton);
-        let case = Case { session: &session, release, description: format!("seed {seed}, Triton {release}:\n{text}") };
+        let case = Case {
+            session: &session,
+            release,
+            description: format!("seed {seed}, Triton {release}:\n{text}"),
+        };
         check(&case, case.parse(&text));
     }
 }
@@ -87,7 +109,8 @@ fn custom_form_keeps_the_location_of_every_op_that_it_shows() {
         case.assert_same(&module, &again, false);
         let mut inline = options(false, true);
         inline.local_scope = true;
-        let [first, second] = [&module, &again].map(|module| case.session.print_with(module, &inline));
+        let [first, second] =
+            [&module, &again].map(|module| case.session.print_with(module, &inline));
         assert_eq!(first, second, "{}", case.description);
     });
 }

@@ -17,7 +17,9 @@ pub enum Flavour {
 
 const INTS: &[&str] = &["i1", "i8", "i32", "i32", "i32", "i64", "!ints"];
 const FLOATS: &[&str] = &["f16", "f32", "f32", "!floats"];
-const ARGUMENTS: &[&str] = &["i1", "i8", "i32", "i32", "i64", "f16", "f32", "!bools", "!ints", "!floats"];
+const ARGUMENTS: &[&str] = &[
+    "i1", "i8", "i32", "i32", "i64", "f16", "f32", "!bools", "!ints", "!floats",
+];
 
 const INT_OPS: &str = "addi addi subi subi muli divsi divui ceildivsi ceildivui floordivsi remsi remui andi andi ori \
                        xori xori shli shrsi shrui maxsi maxui minsi minui";
@@ -50,7 +52,13 @@ const MAX_DEPTH: usize = 3;
 
 /// The program of this seed: one function, whose ops have a mix of written and implied locations.
 pub fn program(seed: u64, flavour: Flavour) -> String {
-    let mut writer = Writer { rng: Rng::with_seed(seed), flavour, text: String::new(), scope: Vec::new(), names: 0 };
+    let mut writer = Writer {
+        rng: Rng::with_seed(seed),
+        flavour,
+        text: String::new(),
+        scope: Vec::new(),
+        names: 0,
+    };
     writer.function();
     writer.text
 }
@@ -97,14 +105,22 @@ impl Writer {
 
     fn declare(&mut self, ty: &'static str) -> String {
         let name = self.fresh();
-        self.scope.push(Defined { name: name.clone(), ty, op: None });
+        self.scope.push(Defined {
+            name: name.clone(),
+            ty,
+            op: None,
+        });
         name
     }
 
     fn define(&mut self, ty: &'static str, op: String) -> String {
         let (name, location) = (self.fresh(), self.location());
         self.line(&format!("{name} = {op}{location}"));
-        self.scope.push(Defined { name: name.clone(), ty, op: Some(op) });
+        self.scope.push(Defined {
+            name: name.clone(),
+            ty,
+            op: Some(op),
+        });
         name
     }
 
@@ -121,7 +137,11 @@ impl Writer {
     }
 
     fn attributes(&mut self) -> String {
-        if self.chance(8) { format!(" {{{}}}", self.pick(ATTRIBUTES)) } else { String::new() }
+        if self.chance(8) {
+            format!(" {{{}}}", self.pick(ATTRIBUTES))
+        } else {
+            String::new()
+        }
     }
 
     fn constant(&mut self, ty: &'static str) -> String {
@@ -138,7 +158,10 @@ impl Writer {
         let value = match (ty.starts_with('!'), self.chance(70)) {
             (false, _) => self.word(literals).to_owned(),
             (true, true) => format!("dense<{}>", self.word(literals)),
-            (true, false) => format!("dense<[{}]>", [(); 4].map(|()| self.word(literals)).join(", ")),
+            (true, false) => format!(
+                "dense<[{}]>",
+                [(); 4].map(|()| self.word(literals)).join(", ")
+            ),
         };
         self.define(ty, format!("arith.constant {value} : {ty}"))
     }
@@ -148,7 +171,13 @@ impl Writer {
             return self.constant(ty);
         }
         let reach = self.pick(&[2, 3, usize::MAX]);
-        let candidates: Vec<_> = self.scope.iter().rev().filter(|value| value.ty == ty).take(reach).collect();
+        let candidates: Vec<_> = self
+            .scope
+            .iter()
+            .rev()
+            .filter(|value| value.ty == ty)
+            .take(reach)
+            .collect();
         candidates[self.rng.usize(..candidates.len())].name.clone()
     }
 
@@ -166,12 +195,18 @@ impl Writer {
     }
 
     fn some_types(&mut self, counts: std::ops::Range<usize>) -> Vec<&'static str> {
-        (0..self.rng.usize(counts)).map(|_| self.pick(ARGUMENTS)).collect()
+        (0..self.rng.usize(counts))
+            .map(|_| self.pick(ARGUMENTS))
+            .collect()
     }
 
     /// `%a: i32, %b: f32`, which come into scope.
     fn arguments(&mut self, types: &[&'static str]) -> String {
-        types.iter().map(|ty| format!("{}: {ty}", self.declare(ty))).collect::<Vec<_>>().join(", ")
+        types
+            .iter()
+            .map(|ty| format!("{}: {ty}", self.declare(ty)))
+            .collect::<Vec<_>>()
+            .join(", ")
     }
 }
 
@@ -184,7 +219,11 @@ impl Writer {
             9..11 => self.comparison(),
             11..13 => {
                 let ty = self.pick(ARGUMENTS);
-                let mask = if ty.starts_with('!') && self.chance(50) { "!bools" } else { "i1" };
+                let mask = if ty.starts_with('!') && self.chance(50) {
+                    "!bools"
+                } else {
+                    "i1"
+                };
                 let operands = self.values(&[mask, ty, ty]).join(", ");
                 self.define(ty, format!("arith.select {operands} : {mask}, {ty}"));
             }
@@ -199,7 +238,10 @@ impl Writer {
                 self.define(ty, format!("{name} {operand} : {ty}"));
             }
             16..18 => {
-                if let Defined { ty, op: Some(op), .. } = self.scope[self.rng.usize(..self.scope.len())].clone() {
+                if let Defined {
+                    ty, op: Some(op), ..
+                } = self.scope[self.rng.usize(..self.scope.len())].clone()
+                {
                     self.define(ty, op);
                 }
             }
@@ -216,14 +258,25 @@ impl Writer {
             _ => "",
         };
         let (operands, attributes) = (self.values(&[ty, ty]).join(", "), self.attributes());
-        self.define(ty, format!("arith.{name} {operands}{flags}{attributes} : {ty}"));
+        self.define(
+            ty,
+            format!("arith.{name} {operands}{flags}{attributes} : {ty}"),
+        );
     }
 
     fn comparison(&mut self) {
         let (name, predicate, ty) = if self.chance(75) {
-            ("cmpi", self.word("eq eq ne ne slt sle sgt sge ult ule ugt uge"), self.pick(INTS))
+            (
+                "cmpi",
+                self.word("eq eq ne ne slt sle sgt sge ult ule ugt uge"),
+                self.pick(INTS),
+            )
         } else {
-            ("cmpf", self.word("false oeq ogt ole one ord ueq uge ult une uno true"), self.pick(FLOATS))
+            (
+                "cmpf",
+                self.word("false oeq ogt ole one ord ueq uge ult une uno true"),
+                self.pick(FLOATS),
+            )
         };
         let operands = self.values(&[ty, ty]).join(", ");
         self.define(
@@ -234,8 +287,12 @@ impl Writer {
 
     fn effect(&mut self) {
         let effect = match (self.flavour, self.rng.u8(..5)) {
-            (Flavour::Triton, 0) => format!("tt.store %pointer, {} : !tt.ptr<i32>", self.value("i32")),
-            (Flavour::Triton, 1 | 2) => return drop(self.define("i32", "tt.load %pointer : !tt.ptr<i32>".into())),
+            (Flavour::Triton, 0) => {
+                format!("tt.store %pointer, {} : !tt.ptr<i32>", self.value("i32"))
+            }
+            (Flavour::Triton, 1 | 2) => {
+                return drop(self.define("i32", "tt.load %pointer : !tt.ptr<i32>".into()));
+            }
             (Flavour::Triton, 3) => {
                 let scalar = self.value("i32");
                 return drop(self.define("!ints", format!("tt.splat {scalar} : i32 -> !ints")));
@@ -250,7 +307,11 @@ impl Writer {
 impl Writer {
     fn ops(&mut self, depth: usize) {
         for _ in 0..self.rng.usize(..24 >> depth) {
-            if depth < MAX_DEPTH && self.chance(12) { self.structured_op(depth + 1) } else { self.simple_op() }
+            if depth < MAX_DEPTH && self.chance(12) {
+                self.structured_op(depth + 1)
+            } else {
+                self.simple_op()
+            }
         }
     }
 
@@ -264,10 +325,22 @@ impl Writer {
 
     fn structured_op(&mut self, depth: usize) {
         let types = self.some_types(0..3);
-        let (condition, bounds, inits) = (self.value("i1"), self.values(&["i32"; 3]), self.values(&types));
-        let (name, list, scope, start) = (self.fresh(), types.join(", "), self.scope.len(), self.text.len());
+        let (condition, bounds, inits) = (
+            self.value("i1"),
+            self.values(&["i32"; 3]),
+            self.values(&types),
+        );
+        let (name, list, scope, start) = (
+            self.fresh(),
+            types.join(", "),
+            self.scope.len(),
+            self.text.len(),
+        );
         let carried = |writer: &mut Self| {
-            let pairs = types.iter().zip(&inits).map(|(ty, init)| format!("{} = {init}", writer.declare(ty)));
+            let pairs = types
+                .iter()
+                .zip(&inits)
+                .map(|(ty, init)| format!("{} = {init}", writer.declare(ty)));
             pairs.collect::<Vec<_>>().join(", ")
         };
         let mut before_attributes = "";
@@ -282,9 +355,17 @@ impl Writer {
             }
             2..4 => {
                 let (induction, carried) = (self.declare("i32"), carried(self));
-                let carried = if types.is_empty() { carried } else { format!("iter_args({carried}) -> ({list})") };
-                let [lower, upper, step] = &bounds[..] else { unreachable!() };
-                self.line(&format!("scf.for {induction} = {lower} to {upper} step {step} {carried} : i32 {{"));
+                let carried = if types.is_empty() {
+                    carried
+                } else {
+                    format!("iter_args({carried}) -> ({list})")
+                };
+                let [lower, upper, step] = &bounds[..] else {
+                    unreachable!()
+                };
+                self.line(&format!(
+                    "scf.for {induction} = {lower} to {upper} step {step} {carried} : i32 {{"
+                ));
                 self.body(depth, &types, scope);
             }
             _ => {
@@ -294,13 +375,22 @@ impl Writer {
                 let (goes_on, forwarded) = (self.value("i1"), self.typed_values(&types));
                 self.scope.truncate(scope);
                 let arguments = self.arguments(&types);
-                self.line(&format!("scf.condition({goes_on}) {forwarded}\n}} do {{\n^body({arguments}):"));
+                self.line(&format!(
+                    "scf.condition({goes_on}) {forwarded}\n}} do {{\n^body({arguments}):"
+                ));
                 self.body(depth, &types, scope);
                 before_attributes = " attributes";
             }
         }
         let attributes = self.attributes();
-        self.text += &format!("}}{}{attributes}", if attributes.is_empty() { "" } else { before_attributes });
+        self.text += &format!(
+            "}}{}{attributes}",
+            if attributes.is_empty() {
+                ""
+            } else {
+                before_attributes
+            }
+        );
         let op = self.text.split_off(start);
         match types[..] {
             [] => self.line(&op),
@@ -320,7 +410,9 @@ impl Writer {
     /// Two blocks that the one before chooses between, and the start of the block where they meet.
     fn diamond(&mut self, index: usize) {
         let (types, condition) = (self.some_types(1..3), self.value("i1"));
-        self.line(&format!("cf.cond_br {condition}, ^left{index}, ^right{index}"));
+        self.line(&format!(
+            "cf.cond_br {condition}, ^left{index}, ^right{index}"
+        ));
         let scope = self.scope.len();
         for side in ["left", "right"] {
             self.line(&format!("^{side}{index}:"));
@@ -335,7 +427,11 @@ impl Writer {
 
     fn function(&mut self) {
         let results = self.some_types(3..9);
-        let (arguments, inputs, outputs) = (self.arguments(ARGUMENTS), ARGUMENTS.join(", "), results.join(", "));
+        let (arguments, inputs, outputs) = (
+            self.arguments(ARGUMENTS),
+            ARGUMENTS.join(", "),
+            results.join(", "),
+        );
         let layout = match self.flavour {
             Flavour::Triton => {
                 ", #ttg.blocked<{sizePerThread = [1], threadsPerWarp = [32], warpsPerCTA = [4], order = [0]}>"
@@ -363,7 +459,9 @@ impl Writer {
         let returned = self.values(&results).join(", ");
         self.line(&match self.flavour {
             Flavour::Triton => format!("tt.return {returned} : {outputs}\n}}\n}}"),
-            Flavour::Mlir => format!("\"func.return\"({returned}) : ({outputs}) -> ()\n}}) : () -> ()"),
+            Flavour::Mlir => {
+                format!("\"func.return\"({returned}) : ({outputs}) -> ()\n}}) : () -> ()")
+            }
         });
     }
 }

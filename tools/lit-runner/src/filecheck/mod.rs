@@ -36,10 +36,18 @@ impl Options {
                 continue;
             }
             let flag = word.trim_start_matches('-');
-            let (name, attached) = flag.split_once('=').map_or((flag, None), |(name, value)| (name, Some(value)));
-            let mut value = || attached.or_else(|| words.next()).ok_or(format!("{word} needs a value"));
+            let (name, attached) = flag
+                .split_once('=')
+                .map_or((flag, None), |(name, value)| (name, Some(value)));
+            let mut value = || {
+                attached
+                    .or_else(|| words.next())
+                    .ok_or(format!("{word} needs a value"))
+            };
             match name {
-                "check-prefix" | "check-prefixes" => options.prefixes.extend(value()?.split(',').map(String::from)),
+                "check-prefix" | "check-prefixes" => options
+                    .prefixes
+                    .extend(value()?.split(',').map(String::from)),
                 "implicit-check-not" => options.implicit_nots.push(value()?.into()),
                 "input-file" => options.input_file = Some(value()?.into()),
                 "allow-empty" => options.allow_empty = true,
@@ -75,9 +83,15 @@ pub fn run(arguments: &[String], stdin: &str) -> Result<Verdict, Failure> {
         Ok(bytes) => Ok(options.canonical(&String::from_utf8_lossy(&bytes))),
         Err(error) => Err(format!("{file}: {error}")),
     };
-    let [check_file] = options.files.as_slice() else { return Err("FileCheck takes one file of checks".into()) };
-    let directives = directive::parse(&read(check_file)?, &options).map_err(|why| format!("{check_file}:{why}"))?;
-    let input = options.input_file.as_ref().map_or_else(|| Ok(options.canonical(stdin)), read)?;
+    let [check_file] = options.files.as_slice() else {
+        return Err("FileCheck takes one file of checks".into());
+    };
+    let directives = directive::parse(&read(check_file)?, &options)
+        .map_err(|why| format!("{check_file}:{why}"))?;
+    let input = options
+        .input_file
+        .as_ref()
+        .map_or_else(|| Ok(options.canonical(stdin)), read)?;
     if input.is_empty() && !options.allow_empty {
         return Err("FileCheck's input is empty".into());
     }

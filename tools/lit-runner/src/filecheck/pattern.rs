@@ -37,7 +37,10 @@ impl Pattern {
                 let (regex, rest) = rest.split_once("}}").ok_or("`{{` is not closed")?;
                 pieces.push(Piece::Regex(translate(regex)?));
                 text = rest;
-            } else if let Some(rest) = text.strip_prefix("[[").filter(|rest| !rest.starts_with('[')) {
+            } else if let Some(rest) = text
+                .strip_prefix("[[")
+                .filter(|rest| !rest.starts_with('['))
+            {
                 let end = variable_end(rest).ok_or("`[[` is not closed")?;
                 pieces.push(parse_variable(&rest[..end], line)?);
                 text = &rest[end + 2..];
@@ -59,7 +62,9 @@ impl Pattern {
     }
 
     pub fn has_variables(&self) -> bool {
-        self.0.iter().any(|piece| matches!(piece, Piece::Define { .. } | Piece::Use(_)))
+        self.0
+            .iter()
+            .any(|piece| matches!(piece, Piece::Define { .. } | Piece::Use(_)))
     }
 
     /// The first match in `input[within]`. It sets the variables that the pattern defines.
@@ -71,12 +76,23 @@ impl Pattern {
     ) -> Result<Option<Range<usize>>, Failure> {
         let (start, input) = (within.start, &input[within]);
         if let [Piece::Text(text)] = self.0.as_slice() {
-            return Ok(input.find(text).map(|at| start + at..start + at + text.len()));
+            return Ok(input
+                .find(text)
+                .map(|at| start + at..start + at + text.len()));
         }
         let (regex, defined) = self.compile(variables)?;
-        let Some(captures) = regex.captures(input).map_err(|error| error.to_string())? else { return Ok(None) };
-        variables.extend(defined.into_iter().zip(1..).map(|(name, group)| (name.into(), captures[group].into())));
-        Ok(captures.get(0).map(|found| start + found.start()..start + found.end()))
+        let Some(captures) = regex.captures(input).map_err(|error| error.to_string())? else {
+            return Ok(None);
+        };
+        variables.extend(
+            defined
+                .into_iter()
+                .zip(1..)
+                .map(|(name, group)| (name.into(), captures[group].into())),
+        );
+        Ok(captures
+            .get(0)
+            .map(|found| start + found.start()..start + found.end()))
     }
 
     /// The whole regex, and the variable that each of its groups defines.
@@ -92,11 +108,20 @@ impl Pattern {
                 }
                 Piece::Use(name) => match defined.iter().rposition(|other| other == name) {
                     Some(index) => whole += &format!(r"(?:\{})", index + 1),
-                    None => whole += &escape(variables.get(name).ok_or(format!("{name} is not defined"))?),
+                    None => {
+                        whole += &escape(
+                            variables
+                                .get(name)
+                                .ok_or(format!("{name} is not defined"))?,
+                        )
+                    }
                 },
             }
         }
-        Ok((Regex::new(&whole).map_err(|error| error.to_string())?, defined))
+        Ok((
+            Regex::new(&whole).map_err(|error| error.to_string())?,
+            defined,
+        ))
     }
 }
 
@@ -119,16 +144,27 @@ fn variable_end(text: &str) -> Option<usize> {
 fn parse_variable(text: &str, line: usize) -> Result<Piece, Failure> {
     let unsupported = || format!("[[{text}]] is not supported");
     if let Some(offset) = text.strip_prefix("@LINE").or(text.strip_prefix("#@LINE")) {
-        let offset = if offset.is_empty() { 0 } else { offset.parse().map_err(|_| unsupported())? };
+        let offset = if offset.is_empty() {
+            0
+        } else {
+            offset.parse().map_err(|_| unsupported())?
+        };
         return Ok(Piece::Text(line.saturating_add_signed(offset).to_string()));
     }
-    let (name, regex) = text.split_once(':').map_or((text, None), |(name, regex)| (name, Some(regex)));
+    let (name, regex) = text
+        .split_once(':')
+        .map_or((text, None), |(name, regex)| (name, Some(regex)));
     let plain = name.strip_prefix('$').unwrap_or(name);
     let is_identifier = plain.starts_with(|first: char| !first.is_ascii_digit())
-        && plain.chars().all(|character| character.is_ascii_alphanumeric() || character == '_');
+        && plain
+            .chars()
+            .all(|character| character.is_ascii_alphanumeric() || character == '_');
     match regex {
         _ if !is_identifier => Err(unsupported()),
-        Some(regex) => Ok(Piece::Define { name: name.into(), regex: translate(regex)? }),
+        Some(regex) => Ok(Piece::Define {
+            name: name.into(),
+            regex: translate(regex)?,
+        }),
         None => Ok(Piece::Use(name.into())),
     }
 }
@@ -141,14 +177,21 @@ fn translate(posix: &str) -> Result<String, Failure> {
         match character {
             '\\' => match take_character(&mut rest).filter(|escaped| !escaped.is_alphanumeric()) {
                 Some(escaped) => result += &escape(&escaped.to_string()),
-                None => return Err(format!("{posix}: POSIX has no such escape; use a class such as [0-9]")),
+                None => {
+                    return Err(format!(
+                        "{posix}: POSIX has no such escape; use a class such as [0-9]"
+                    ));
+                }
             },
             '(' | '*' | '+' | '?' if rest.starts_with('?') => {
                 return Err(format!("{posix}: POSIX has no `{character}?`"));
             }
             '(' => result += "(?:",
             '{' if !rest.starts_with(|next: char| next.is_ascii_digit()) => result += r"\{",
-            '[' => result += &translate_class(&mut rest).ok_or(format!("{posix}: `[` is not closed"))?,
+            '[' => {
+                result +=
+                    &translate_class(&mut rest).ok_or(format!("{posix}: `[` is not closed"))?
+            }
             _ => result.push(character),
         }
     }
@@ -173,7 +216,11 @@ fn translate_class(rest: &mut &str) -> Option<String> {
             plain => members.push(plain),
         }
     }
-    Some(if is_negated { format!(r"[^\n{members}]") } else { format!("[{members}]") })
+    Some(if is_negated {
+        format!(r"[^\n{members}]")
+    } else {
+        format!("[{members}]")
+    })
 }
 
 fn take_character(rest: &mut &str) -> Option<char> {

@@ -11,7 +11,9 @@ use clap::{Parser, ValueEnum, ValueHint};
 /// Finds hangs, races and barrier misuse in Triton's TTGIR, with no GPU
 #[derive(Parser)]
 #[command(name = "aref-check", version)]
-#[command(after_help = "Exit status: 0 for ok, 1 for a fault, 2 for unreadable input or wrong usage, 3 for undecided.")]
+#[command(
+    after_help = "Exit status: 0 for ok, 1 for a fault, 2 for unreadable input or wrong usage, 3 for undecided."
+)]
 pub struct Flags {
     /// IR files, dump logs, folders (every .ttgir in them), or - for standard input
     #[arg(value_name = "INPUT", default_value = "-", value_hint = ValueHint::AnyPath)]
@@ -36,7 +38,12 @@ pub struct Flags {
     #[arg(long = "arg", value_name = "NAME=VALUE", value_parser = Assumption::parse_pin, help_heading = "Assumptions")]
     pins: Vec<Assumption>,
     /// Check only values for which this holds, such as 'k>=1' or 'm%128==0'
-    #[arg(long = "assume", value_name = "CONDITION", allow_hyphen_values = true, help_heading = "Assumptions")]
+    #[arg(
+        long = "assume",
+        value_name = "CONDITION",
+        allow_hyphen_values = true,
+        help_heading = "Assumptions"
+    )]
     assumptions: Vec<Assumption>,
     /// Assume that a partition's tcgen05 commits land before it ends, as Triton 3.6 to 3.8 do
     #[arg(long, help_heading = "Assumptions")]
@@ -49,7 +56,12 @@ pub struct Flags {
     #[arg(long, value_name = "SECONDS", default_value = "30", value_parser = seconds, help_heading = "Budgets")]
     timeout: Duration,
     /// The memory that one run of a kernel may take
-    #[arg(long, value_name = "MB", default_value = "256", help_heading = "Budgets")]
+    #[arg(
+        long,
+        value_name = "MB",
+        default_value = "256",
+        help_heading = "Budgets"
+    )]
     memory_limit: NonZeroUsize,
     /// Try this many times the usual number of values where there is no proof
     #[arg(long, value_name = "N", default_value = "1", help_heading = "Budgets")]

@@ -34,15 +34,30 @@ pub struct Checker<'a> {
 impl Checker<'_> {
     /// One result, or one for each kernel that a dump log compiles.
     pub fn check(&self, input: &Input) -> Vec<Checked> {
-        let file = if input.is_stdin() { "<stdin>".into() } else { input.path.display().to_string() };
+        let file = if input.is_stdin() {
+            "<stdin>".into()
+        } else {
+            input.path.display().to_string()
+        };
         let modules = match input.load(self.session) {
             Ok(source) => self.modules(&source),
             Err(error) => vec![(None, Err(error))],
         };
         let checked = modules.into_iter().map(|(dump, parsed)| {
-            let (release, mut warnings) = (parsed.as_ref().ok().map(|parsed| parsed.release), Vec::new());
-            let outcome = parsed.and_then(|parsed| self.check_module(parsed, &mut warnings)).map_err(Diagnostic::from);
-            Checked { file: file.clone(), dump, release, warnings, outcome }
+            let (release, mut warnings) = (
+                parsed.as_ref().ok().map(|parsed| parsed.release),
+                Vec::new(),
+            );
+            let outcome = parsed
+                .and_then(|parsed| self.check_module(parsed, &mut warnings))
+                .map_err(Diagnostic::from);
+            Checked {
+                file: file.clone(),
+                dump,
+                release,
+                warnings,
+                outcome,
+            }
         });
         checked.collect()
     }
@@ -50,7 +65,11 @@ impl Checker<'_> {
     /// With no `--dump`, a log stands for the final TTGIR of each kernel, or else for its last readable dump.
     fn modules(&self, source: &Arc<Source>) -> Vec<Picked> {
         let options = ParseOptions::from(self.flags.parse.clone());
-        let dumps = if options.dump.is_none() { aref::dumps(source.text()) } else { Vec::new() };
+        let dumps = if options.dump.is_none() {
+            aref::dumps(source.text())
+        } else {
+            Vec::new()
+        };
         if dumps.len() < 2 {
             return vec![(None, self.session.parse(source, &options))];
         }
@@ -61,13 +80,23 @@ impl Checker<'_> {
         };
         let is_final = |dump: &&aref::Dump| dump.moment == "Before" && dump.matches(END_OF_TTGIR);
         let finals: Vec<_> = dumps.iter().filter(is_final).map(read).collect();
-        if finals.is_empty() { last_readable(dumps.iter().map(read)).into_iter().collect() } else { finals }
+        if finals.is_empty() {
+            last_readable(dumps.iter().map(read)).into_iter().collect()
+        } else {
+            finals
+        }
     }
 
-    fn check_module(&self, mut parsed: Parsed, warnings: &mut Vec<Diagnostic>) -> aref::Result<Report> {
+    fn check_module(
+        &self,
+        mut parsed: Parsed,
+        warnings: &mut Vec<Diagnostic>,
+    ) -> aref::Result<Report> {
         warnings.append(&mut parsed.warnings);
         if let Some(stages) = self.flags.num_stages {
-            let lowering = self.session.pipeline(&format!("nvws-lower-aref{{num-stages={stages}}}"))?;
+            let lowering = self
+                .session
+                .pipeline(&format!("nvws-lower-aref{{num-stages={stages}}}"))?;
             warnings.extend(self.session.run(&lowering, &mut parsed.module)?);
         }
         self.session.check(&parsed.module, &self.options)
@@ -80,11 +109,19 @@ fn last_readable(dumps: impl DoubleEndedIterator<Item = Picked>) -> Option<Picke
     let mut next: Option<Picked> = None;
     for (number, mut parsed) in dumps.rev() {
         if let Ok(readable) = &mut parsed {
-            readable.warnings.extend(next.and_then(|(_, unreadable)| unreadable.err()).map(|error| {
-                let error = Diagnostic::from(error);
-                let message = format!("checking an earlier dump, since this one cannot be read: {}", error.message());
-                error.with_message(message).with_severity(Severity::Warning)
-            }));
+            readable
+                .warnings
+                .extend(
+                    next.and_then(|(_, unreadable)| unreadable.err())
+                        .map(|error| {
+                            let error = Diagnostic::from(error);
+                            let message = format!(
+                                "checking an earlier dump, since this one cannot be read: {}",
+                                error.message()
+                            );
+                            error.with_message(message).with_severity(Severity::Warning)
+                        }),
+                );
             return Some((number, parsed));
         }
         next = Some((number, parsed));

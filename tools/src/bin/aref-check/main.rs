@@ -17,16 +17,24 @@ use input::{Checked, Checker};
 use output::Status;
 
 fn main() -> ExitCode {
-    let flags = &Flags::from_arg_matches(&cli::parse_arguments(Flags::command())).unwrap_or_else(|error| error.exit());
+    let flags = &Flags::from_arg_matches(&cli::parse_arguments(Flags::command()))
+        .unwrap_or_else(|error| error.exit());
     let session = &Session::new().with_threading(false);
-    let checker = Checker { session, flags, options: flags.options() };
+    let checker = Checker {
+        session,
+        flags,
+        options: flags.options(),
+    };
     let find = || Input::find(&flags.inputs, &["ttgir"]);
     let status = match (flags.watch, &find()[..]) {
-        (true, inputs) if inputs.iter().any(Input::is_stdin) => {
-            fail(session, "--watch needs files or folders, not standard input")
-        }
+        (true, inputs) if inputs.iter().any(Input::is_stdin) => fail(
+            session,
+            "--watch needs files or folders, not standard input",
+        ),
         (true, _) => {
-            cli::watch(session, &flags.inputs, find, |changed| _ = run(&checker, changed));
+            cli::watch(session, &flags.inputs, find, |changed| {
+                _ = run(&checker, changed)
+            });
             Status::Proved
         }
         (false, []) => fail(session, "found no .ttgir file to check"),
@@ -49,10 +57,17 @@ fn run(checker: &Checker, inputs: &[Input]) -> Status {
     let mut status = Status::Proved;
     let mut write = |path: &Path, text: &str| {
         if let Err(error) = cli::write_file(path, text.as_bytes()) {
-            status = fail(session, format_args!("cannot write '{}': {error}", path.display()));
+            status = fail(
+                session,
+                format_args!("cannot write '{}': {error}", path.display()),
+            );
         }
     };
-    let progress = if is_batch { ProgressBar::new(inputs.len() as u64) } else { ProgressBar::hidden() };
+    let progress = if is_batch {
+        ProgressBar::new(inputs.len() as u64)
+    } else {
+        ProgressBar::hidden()
+    };
     let mut all = Vec::new();
     let check = |input: &Input| {
         let results = checker.check(input);
@@ -64,7 +79,10 @@ fn run(checker: &Checker, inputs: &[Input]) -> Status {
             progress.suspend(|| {
                 log_remarks(checker, &checked);
                 if flags.format == Format::Text {
-                    write(Path::new("-"), &output::text(&checked, is_batch && !flags.verbose));
+                    write(
+                        Path::new("-"),
+                        &output::text(&checked, is_batch && !flags.verbose),
+                    );
                 }
             });
             all.push(checked);
@@ -89,18 +107,37 @@ fn log_remarks(checker: &Checker, checked: &Checked) {
     if let (true, Some(release)) = (checker.flags.verbose, checked.release) {
         cli::log(format_args!("{checked}: read as Triton {release}\n"));
     }
-    for diagnostic in checked.warnings.iter().chain(checked.outcome.as_ref().err()) {
+    for diagnostic in checked
+        .warnings
+        .iter()
+        .chain(checked.outcome.as_ref().err())
+    {
         cli::report(checker.session, diagnostic.clone());
     }
 }
 
 /// Among many kernels a name need only fit some, but one that fits none is a mistake.
 fn unknown_name(checker: &Checker, all: &[Checked]) -> Option<String> {
-    let kernels = || all.iter().flat_map(|checked| &checked.outcome).flat_map(|report| &report.kernels);
+    let kernels = || {
+        all.iter()
+            .flat_map(|checked| &checked.outcome)
+            .flat_map(|report| &report.kernels)
+    };
     kernels().next()?;
-    let mut names = checker.options.assumptions.iter().flat_map(|assumption| assumption.names());
+    let mut names = checker
+        .options
+        .assumptions
+        .iter()
+        .flat_map(|assumption| assumption.names());
     let unknown = names.find(|name| !kernels().any(|kernel| kernel.has_input(name)))?;
-    let meant = aref::rewrite::closest(unknown, kernels().flat_map(|kernel| &kernel.input_names).map(String::as_str));
-    let hint = meant.map(|name| format!("; did you mean '{name}'?")).unwrap_or_default();
+    let meant = aref::rewrite::closest(
+        unknown,
+        kernels()
+            .flat_map(|kernel| &kernel.input_names)
+            .map(String::as_str),
+    );
+    let hint = meant
+        .map(|name| format!("; did you mean '{name}'?"))
+        .unwrap_or_default();
     Some(format!("no kernel has an input called '{unknown}'{hint}"))
 }

@@ -19,7 +19,13 @@ pub enum Status {
 }
 
 impl Status {
-    const ALL: [Self; 5] = [Self::Proved, Self::Bounded, Self::Undecided, Self::Unreadable, Self::Fault];
+    const ALL: [Self; 5] = [
+        Self::Proved,
+        Self::Bounded,
+        Self::Undecided,
+        Self::Unreadable,
+        Self::Fault,
+    ];
 
     pub fn of(checked: &Checked) -> Self {
         match checked.outcome.as_ref().map(|report| report.verdict()) {
@@ -45,14 +51,18 @@ impl Status {
     }
 
     fn count(self, all: &[Checked]) -> usize {
-        all.iter().filter(|checked| Self::of(checked) == self).count()
+        all.iter()
+            .filter(|checked| Self::of(checked) == self)
+            .count()
     }
 }
 
 impl Display for Checked {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&self.file)?;
-        self.dump.iter().try_for_each(|number| write!(f, " (dump {number})"))
+        self.dump
+            .iter()
+            .try_for_each(|number| write!(f, " (dump {number})"))
     }
 }
 
@@ -61,17 +71,33 @@ pub fn text(checked: &Checked, is_brief: bool) -> String {
     let mut text = String::new();
     let _ = match &checked.outcome {
         Ok(report) if report.kernels.is_empty() => write!(text, "{checked}: {report}"),
-        Ok(report) if is_brief => report.kernels.iter().try_for_each(|kernel| write!(text, "{checked}: {kernel:#}")),
-        Ok(report) => report.kernels.iter().try_for_each(|kernel| write!(text, "{checked}: {kernel}")),
+        Ok(report) if is_brief => report
+            .kernels
+            .iter()
+            .try_for_each(|kernel| write!(text, "{checked}: {kernel:#}")),
+        Ok(report) => report
+            .kernels
+            .iter()
+            .try_for_each(|kernel| write!(text, "{checked}: {kernel}")),
         Err(_) => Ok(()),
     };
-    text.replace(|character: char| character.is_control() && !matches!(character, '\n' | '\t'), "\u{fffd}")
+    text.replace(
+        |character: char| character.is_control() && !matches!(character, '\n' | '\t'),
+        "\u{fffd}",
+    )
 }
 
 pub fn summary(all: &[Checked]) -> String {
-    let [proved, bounded, undecided, unreadable, faulty] = Status::ALL.map(|status| status.count(all));
-    let ok = format!("{} ok ({proved} proved, {bounded} bounded)", proved + bounded);
-    format!("{} checked: {ok}, {faulty} with a fault, {undecided} undecided, {unreadable} unreadable\n", all.len())
+    let [proved, bounded, undecided, unreadable, faulty] =
+        Status::ALL.map(|status| status.count(all));
+    let ok = format!(
+        "{} ok ({proved} proved, {bounded} bounded)",
+        proved + bounded
+    );
+    format!(
+        "{} checked: {ok}, {faulty} with a fault, {undecided} undecided, {unreadable} unreadable\n",
+        all.len()
+    )
 }
 
 pub fn json(all: &[Checked]) -> String {
@@ -86,23 +112,40 @@ pub fn json(all: &[Checked]) -> String {
             "kernels": checked.outcome.as_ref().map_or(&[][..], |report| &report.kernels),
         })
     });
-    let counts: Value = Status::ALL.iter().map(|status| (status.name(), status.count(all))).collect();
-    format!("{:#}\n", json!({ "files": files.collect::<Value>(), "summary": counts }))
+    let counts: Value = Status::ALL
+        .iter()
+        .map(|status| (status.name(), status.count(all)))
+        .collect();
+    format!(
+        "{:#}\n",
+        json!({ "files": files.collect::<Value>(), "summary": counts })
+    )
 }
 
 /// The schedules of the faults, or if there is none, those of the kernels that are ok.
 pub fn trace(all: &[Checked]) -> String {
-    let kernels = all
-        .iter()
-        .flat_map(|checked| checked.outcome.iter().flat_map(|r| &r.kernels).map(move |kernel| (checked, kernel)));
+    let kernels = all.iter().flat_map(|checked| {
+        checked
+            .outcome
+            .iter()
+            .flat_map(|r| &r.kernels)
+            .map(move |kernel| (checked, kernel))
+    });
     let mut drawn: Vec<(&Checked, &KernelReport)> = kernels.collect();
     if Status::Fault.count(all) > 0 {
         drawn.retain(|(_, kernel)| matches!(kernel.verdict, Verdict::Fault(_)));
     }
     let mut timeline = Timeline::default();
     for (checked, kernel) in &drawn {
-        let prefix = if drawn.len() > 1 { format!("{checked} @{} ", kernel.name) } else { String::new() };
-        kernel.schedule.iter().for_each(|schedule| draw_schedule(&mut timeline, &prefix, schedule));
+        let prefix = if drawn.len() > 1 {
+            format!("{checked} @{} ", kernel.name)
+        } else {
+            String::new()
+        };
+        kernel
+            .schedule
+            .iter()
+            .for_each(|schedule| draw_schedule(&mut timeline, &prefix, schedule));
     }
     timeline.to_json()
 }

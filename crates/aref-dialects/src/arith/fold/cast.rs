@@ -51,7 +51,10 @@ fn truncate_directly(site: &mut Site, source: Value) -> Option<Fold> {
 }
 
 pub(crate) fn trunci(site: &mut Site) -> Option<Fold> {
-    match ["arith.extui", "arith.extsi", "arith.trunci"].into_iter().find_map(|name| source(site, name)) {
+    match ["arith.extui", "arith.extsi", "arith.trunci"]
+        .into_iter()
+        .find_map(|name| source(site, name))
+    {
         Some(source) => truncate_directly(site, source),
         None => sign_extended(site),
     }
@@ -60,7 +63,11 @@ pub(crate) fn trunci(site: &mut Site) -> Option<Fold> {
 pub(crate) fn truncf(site: &mut Site) -> Option<Fold> {
     let [operand] = site.operands();
     let kind = |value| site.module.ty(value).element().float_kind();
-    let is_lossless = |&source: &Value| kind(source).zip(kind(operand)).is_some_and(|(from, to)| holds_all(from, to));
+    let is_lossless = |&source: &Value| {
+        kind(source)
+            .zip(kind(operand))
+            .is_some_and(|(from, to)| holds_all(from, to))
+    };
     match source(site, "arith.extf").filter(is_lossless) {
         Some(source) => truncate_directly(site, source),
         None => convertf(site),
@@ -76,8 +83,12 @@ fn holds_all(narrow: FloatKind, wide: FloatKind) -> bool {
 pub(crate) fn extf(site: &mut Site) -> Option<Fold> {
     let [operand] = site.operands();
     let may_contract = |op| site.has_flags(op, FASTMATH.name, CONTRACT);
-    let may_cancel = site.producer(operand, "arith.truncf").is_some_and(may_contract) && may_contract(site.op);
-    let original = source(site, "arith.truncf").filter(|&source| may_cancel && site.module.ty(source) == site.ty());
+    let may_cancel = site
+        .producer(operand, "arith.truncf")
+        .is_some_and(may_contract)
+        && may_contract(site.op);
+    let original = source(site, "arith.truncf")
+        .filter(|&source| may_cancel && site.module.ty(source) == site.ty());
     original.map(Fold::from).or_else(|| convertf(site))
 }
 
@@ -94,24 +105,45 @@ pub(crate) fn uitofp(site: &mut Site) -> Option<Fold> {
 
 pub(crate) fn sitofp(site: &mut Site) -> Option<Fold> {
     let kind = site.ty().element().float_kind()?;
-    site.evaluate(|[x]: [Int; 1]| Some(nearest_float(x.signed.unsigned_abs(), kind).with_sign(x.signed < 0).raw()))
+    site.evaluate(|[x]: [Int; 1]| {
+        Some(
+            nearest_float(x.signed.unsigned_abs(), kind)
+                .with_sign(x.signed < 0)
+                .raw(),
+        )
+    })
 }
 
 fn nearest_float(magnitude: u128, kind: FloatKind) -> Float {
     // On the way to a narrower format, bits that `f64` cannot hold must still break a tie.
-    let excess = if kind == FloatKind::F64 { 0 } else { (u128::BITS - magnitude.leading_zeros()).saturating_sub(53) };
+    let excess = if kind == FloatKind::F64 {
+        0
+    } else {
+        (u128::BITS - magnitude.leading_zeros()).saturating_sub(53)
+    };
     let is_inexact = magnitude.trailing_zeros() < excess;
-    Float::nearest(((magnitude >> excess | u128::from(is_inexact)) << excess) as f64, kind)
+    Float::nearest(
+        ((magnitude >> excess | u128::from(is_inexact)) << excess) as f64,
+        kind,
+    )
 }
 
 pub(crate) fn fptoui(site: &mut Site) -> Option<Fold> {
     let end = 2f64.powi(site.ty().element().bit_width()? as i32);
-    site.evaluate(|[x]: [Float; 1]| (0.0..end).contains(&x.value().trunc()).then(|| x.value() as u128 as i128))
+    site.evaluate(|[x]: [Float; 1]| {
+        (0.0..end)
+            .contains(&x.value().trunc())
+            .then(|| x.value() as u128 as i128)
+    })
 }
 
 pub(crate) fn fptosi(site: &mut Site) -> Option<Fold> {
     let end = 2f64.powi(site.ty().element().bit_width()? as i32 - 1);
-    site.evaluate(|[x]: [Float; 1]| (-end..end).contains(&x.value().trunc()).then(|| x.value() as i128))
+    site.evaluate(|[x]: [Float; 1]| {
+        (-end..end)
+            .contains(&x.value().trunc())
+            .then(|| x.value() as i128)
+    })
 }
 
 pub(crate) fn index_cast(site: &mut Site) -> Option<Fold> {
@@ -126,7 +158,8 @@ pub(crate) fn index_castui(site: &mut Site) -> Option<Fold> {
 fn cast_back(site: &Site) -> Option<Fold> {
     let [operand] = site.operands();
     let original = source(site, site.module.name(site.op)).filter(|_| site.since(V3_8))?;
-    (site.module.ty(original) == site.ty() && width(site, operand) >= width(site, original)).then(|| original.into())
+    (site.module.ty(original) == site.ty() && width(site, operand) >= width(site, original))
+        .then(|| original.into())
 }
 
 pub(crate) fn bitcast(site: &mut Site) -> Option<Fold> {

@@ -38,7 +38,9 @@ fn tested_flag(site: &Site, predicate: IntPredicate) -> Option<Value> {
     match predicate {
         IntPredicate::Eq if site.is(1, Int::is_one) => as_it_is,
         IntPredicate::Ne if site.is(1, Int::is_zero) => as_it_is.or_else(|| {
-            let [flag] = site.inputs_of(lhs, "arith.extsi").or_else(|| site.inputs_of(lhs, "arith.extui"))?;
+            let [flag] = site
+                .inputs_of(lhs, "arith.extsi")
+                .or_else(|| site.inputs_of(lhs, "arith.extui"))?;
             let ty = site.module.ty(flag);
             (ty.element().is_int(1) && !ty.is_tensor()).then_some(flag)
         }),
@@ -48,7 +50,10 @@ fn tested_flag(site: &Site, predicate: IntPredicate) -> Option<Value> {
 
 /// Only scalars fold.
 pub(crate) fn cmpf(site: &mut Site) -> Option<Fold> {
-    let predicate = site.module.int_attr(site.op, "predicate").filter(|_| site.ty().is_int(1))?;
+    let predicate = site
+        .module
+        .int_attr(site.op, "predicate")
+        .filter(|_| site.ty().is_int(1))?;
     let order = if site.is(0, Float::is_nan) || site.is(1, Float::is_nan) {
         None
     } else {
@@ -69,7 +74,9 @@ pub(crate) fn select(site: &mut Site) -> Option<Fold> {
     } else if site.ty().is_int(1) && site.is(1, Int::is_one) && site.is(2, Int::is_zero) {
         condition
     } else {
-        return between_compared(site).map(Fold::from).or_else(|| by_mask(site));
+        return between_compared(site)
+            .map(Fold::from)
+            .or_else(|| by_mask(site));
     };
     Some(chosen.into())
 }
@@ -77,7 +84,8 @@ pub(crate) fn select(site: &mut Site) -> Option<Fold> {
 /// A choice between the very values that the condition tests for equality.
 fn between_compared(site: &Site) -> Option<Value> {
     let [condition, if_true, if_false] = site.operands();
-    other(site.inputs_of(condition, "arith.cmpi")?, if_true).filter(|&partner| partner == if_false)?;
+    other(site.inputs_of(condition, "arith.cmpi")?, if_true)
+        .filter(|&partner| partner == if_false)?;
     match IntPredicate::of(site.module, site.module.defining_op(condition)?)? {
         IntPredicate::Eq => Some(if_false),
         IntPredicate::Ne => Some(if_true),
@@ -86,7 +94,18 @@ fn between_compared(site: &Site) -> Option<Value> {
 }
 
 fn by_mask(site: &Site) -> Option<Fold> {
-    let [Some(mask), Some(if_true), Some(if_false)] = site.constants else { return None };
-    let chosen = |at| element(if element::<Int>(mask, at)?.is_one() { if_true } else { if_false }, at);
+    let [Some(mask), Some(if_true), Some(if_false)] = site.constants else {
+        return None;
+    };
+    let chosen = |at| {
+        element(
+            if element::<Int>(mask, at)?.is_one() {
+                if_true
+            } else {
+                if_false
+            },
+            at,
+        )
+    };
     site.evaluate_elements(0, &chosen).map(Fold::from)
 }

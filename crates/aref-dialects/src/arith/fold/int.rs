@@ -17,8 +17,14 @@ pub(crate) fn addi(site: &mut Site) -> Option<Fold> {
         site.inputs_of(difference, "arith.subi")
             .and_then(|[minuend, subtrahend]| (subtrahend == addend).then_some(minuend))
     };
-    let known = site.is(1, Int::is_zero).then_some(lhs).or_else(|| restored(lhs, rhs)).or_else(|| restored(rhs, lhs));
-    known.map(Fold::from).or_else(|| wrapping(site, i128::wrapping_add))
+    let known = site
+        .is(1, Int::is_zero)
+        .then_some(lhs)
+        .or_else(|| restored(lhs, rhs))
+        .or_else(|| restored(rhs, lhs));
+    known
+        .map(Fold::from)
+        .or_else(|| wrapping(site, i128::wrapping_add))
 }
 
 pub(crate) fn subi(site: &mut Site) -> Option<Fold> {
@@ -31,35 +37,59 @@ pub(crate) fn subi(site: &mut Site) -> Option<Fold> {
         let [minuend, subtrahend] = site.inputs_of(rhs, "arith.subi")?;
         (minuend == lhs && site.since(V3_8)).then_some(subtrahend)
     };
-    let known = site.is(1, Int::is_zero).then_some(lhs).or_else(remaining_addend).or_else(subtracted_twice);
-    known.map(Fold::from).or_else(|| wrapping(site, i128::wrapping_sub))
+    let known = site
+        .is(1, Int::is_zero)
+        .then_some(lhs)
+        .or_else(remaining_addend)
+        .or_else(subtracted_twice);
+    known
+        .map(Fold::from)
+        .or_else(|| wrapping(site, i128::wrapping_sub))
 }
 
 pub(crate) fn muli(site: &mut Site) -> Option<Fold> {
-    by_right_constant(site, Int::is_one, Int::is_zero).or_else(|| wrapping(site, i128::wrapping_mul))
+    by_right_constant(site, Int::is_one, Int::is_zero)
+        .or_else(|| wrapping(site, i128::wrapping_mul))
 }
 
 /// The left operand if the right one is the op's identity, or the right one if it absorbs anything.
-fn by_right_constant(site: &Site, is_identity: fn(Int) -> bool, is_absorbing: fn(Int) -> bool) -> Option<Fold> {
+fn by_right_constant(
+    site: &Site,
+    is_identity: fn(Int) -> bool,
+    is_absorbing: fn(Int) -> bool,
+) -> Option<Fold> {
     let [lhs, rhs] = site.operands();
-    if site.is(1, is_absorbing) { Some(rhs.into()) } else { site.is(1, is_identity).then(|| lhs.into()) }
+    if site.is(1, is_absorbing) {
+        Some(rhs.into())
+    } else {
+        site.is(1, is_identity).then(|| lhs.into())
+    }
 }
 
 /// The all-ones constant that makes one operand the complement of the other.
 fn complementing_mask(site: &Site) -> Option<Value> {
     let [lhs, rhs] = site.operands();
-    [(rhs, lhs), (lhs, rhs)].into_iter().find_map(|(complement, original)| {
-        let [input, mask] = site.inputs_of(complement, "arith.xori")?;
-        (input == original && uniform(site.module.constant(mask)?).is_some_and(Int::is_all_ones)).then_some(mask)
-    })
+    [(rhs, lhs), (lhs, rhs)]
+        .into_iter()
+        .find_map(|(complement, original)| {
+            let [input, mask] = site.inputs_of(complement, "arith.xori")?;
+            (input == original
+                && uniform(site.module.constant(mask)?).is_some_and(Int::is_all_ones))
+            .then_some(mask)
+        })
 }
 
 pub(crate) fn andi(site: &mut Site) -> Option<Fold> {
     let [lhs, rhs] = site.operands();
-    let already_masked = |(masked, mask)| other(site.inputs_of(masked, "arith.andi")?, mask).map(|_| masked.into());
+    let already_masked =
+        |(masked, mask)| other(site.inputs_of(masked, "arith.andi")?, mask).map(|_| masked.into());
     by_right_constant(site, Int::is_all_ones, Int::is_zero)
         .or_else(|| complementing_mask(site).and_then(|_| site.splat(0)))
-        .or_else(|| [(lhs, rhs), (rhs, lhs)].into_iter().find_map(already_masked))
+        .or_else(|| {
+            [(lhs, rhs), (rhs, lhs)]
+                .into_iter()
+                .find_map(already_masked)
+        })
         .or_else(|| wrapping(site, |a, b| a & b))
 }
 
@@ -70,7 +100,9 @@ pub(crate) fn ori(site: &mut Site) -> Option<Fold> {
     } else if site.is(1, Int::is_all_ones) {
         site.splat(-1)
     } else {
-        complementing_mask(site).map(Fold::from).or_else(|| wrapping(site, |a, b| a | b))
+        complementing_mask(site)
+            .map(Fold::from)
+            .or_else(|| wrapping(site, |a, b| a | b))
     }
 }
 
@@ -82,13 +114,25 @@ pub(crate) fn xori(site: &mut Site) -> Option<Fold> {
     if lhs == rhs {
         return site.splat(0);
     }
-    let cancelled = |(inner, outer)| other(site.inputs_of(inner, "arith.xori")?, outer).map(Fold::from);
-    [(lhs, rhs), (rhs, lhs)].into_iter().find_map(cancelled).or_else(|| wrapping(site, |a, b| a ^ b))
+    let cancelled =
+        |(inner, outer)| other(site.inputs_of(inner, "arith.xori")?, outer).map(Fold::from);
+    [(lhs, rhs), (rhs, lhs)]
+        .into_iter()
+        .find_map(cancelled)
+        .or_else(|| wrapping(site, |a, b| a ^ b))
 }
 
-fn extremum(site: &Site, loses: fn(Int) -> bool, wins: fn(Int) -> bool, pick: fn(i128, i128) -> i128) -> Option<Fold> {
+fn extremum(
+    site: &Site,
+    loses: fn(Int) -> bool,
+    wins: fn(Int) -> bool,
+    pick: fn(i128, i128) -> i128,
+) -> Option<Fold> {
     let [lhs, rhs] = site.operands();
-    (lhs == rhs).then(|| rhs.into()).or_else(|| by_right_constant(site, loses, wins)).or_else(|| wrapping(site, pick))
+    (lhs == rhs)
+        .then(|| rhs.into())
+        .or_else(|| by_right_constant(site, loses, wins))
+        .or_else(|| wrapping(site, pick))
 }
 
 pub(crate) fn maxsi(site: &mut Site) -> Option<Fold> {
@@ -100,11 +144,15 @@ pub(crate) fn minsi(site: &mut Site) -> Option<Fold> {
 }
 
 pub(crate) fn maxui(site: &mut Site) -> Option<Fold> {
-    extremum(site, Int::is_zero, Int::is_all_ones, |a, b| (a as u128).max(b as u128) as i128)
+    extremum(site, Int::is_zero, Int::is_all_ones, |a, b| {
+        (a as u128).max(b as u128) as i128
+    })
 }
 
 pub(crate) fn minui(site: &mut Site) -> Option<Fold> {
-    extremum(site, Int::is_all_ones, Int::is_zero, |a, b| (a as u128).min(b as u128) as i128)
+    extremum(site, Int::is_all_ones, Int::is_zero, |a, b| {
+        (a as u128).min(b as u128) as i128
+    })
 }
 
 /// A shift by the whole width or more stays.
@@ -114,14 +162,21 @@ fn shift(site: &Site, compute: fn(Int, u32) -> i128) -> Option<Fold> {
         return Some(lhs.into());
     }
     site.evaluate_judging_last(|[value, amount]| {
-        (compute(value, amount.unsigned().min(127) as u32), amount.unsigned() < u128::from(amount.width))
+        (
+            compute(value, amount.unsigned().min(127) as u32),
+            amount.unsigned() < u128::from(amount.width),
+        )
     })
 }
 
 /// No number has a bit as high as the number itself.
 fn right_shift(site: &Site, compute: fn(Int, u32) -> i128) -> Option<Fold> {
     let [lhs, rhs] = site.operands();
-    if lhs == rhs && site.since(V3_9) && !site.is(1, Int::is_zero) { site.splat(0) } else { shift(site, compute) }
+    if lhs == rhs && site.since(V3_9) && !site.is(1, Int::is_zero) {
+        site.splat(0)
+    } else {
+        shift(site, compute)
+    }
 }
 
 pub(crate) fn shli(site: &mut Site) -> Option<Fold> {
@@ -154,16 +209,25 @@ pub(crate) fn subui_extended(site: &mut Site) -> Option<Fold> {
     with_carry(site, i128::wrapping_sub, |a, b| a.unsigned() < b.unsigned())
 }
 
-fn with_carry(site: &Site, compute: fn(i128, i128) -> i128, carries: fn(Int, Int) -> bool) -> Option<Fold> {
+fn with_carry(
+    site: &Site,
+    compute: fn(i128, i128) -> i128,
+    carries: fn(Int, Int) -> bool,
+) -> Option<Fold> {
     let [lhs] = site.operands();
     if site.is(1, Int::is_zero) {
         return both(lhs, site.splat_for(1, 0));
     }
-    both(wrapping(site, compute), site.evaluate_for(1, |[a, b]| Some(carries(a, b).into())))
+    both(
+        wrapping(site, compute),
+        site.evaluate_for(1, |[a, b]| Some(carries(a, b).into())),
+    )
 }
 
 pub(crate) fn mulsi_extended(site: &mut Site) -> Option<Fold> {
-    wide_product(site, |a, b| Some(a.signed.checked_mul(b.signed)? >> a.width.min(127)))
+    wide_product(site, |a, b| {
+        Some(a.signed.checked_mul(b.signed)? >> a.width.min(127))
+    })
 }
 
 pub(crate) fn mului_extended(site: &mut Site) -> Option<Fold> {
@@ -171,12 +235,21 @@ pub(crate) fn mului_extended(site: &mut Site) -> Option<Fold> {
     if site.is(1, Int::is_one) {
         return both(lhs, site.splat_for(1, 0));
     }
-    wide_product(site, |a, b| Some(a.unsigned().checked_mul(b.unsigned())?.unbounded_shr(a.width) as i128))
+    wide_product(site, |a, b| {
+        Some(
+            a.unsigned()
+                .checked_mul(b.unsigned())?
+                .unbounded_shr(a.width) as i128,
+        )
+    })
 }
 
 fn wide_product(site: &Site, high: fn(Int, Int) -> Option<i128>) -> Option<Fold> {
     if site.is(1, Int::is_zero) {
         return both(site.splat(0), site.splat_for(1, 0));
     }
-    both(wrapping(site, i128::wrapping_mul), site.evaluate_for(1, |[a, b]| high(a, b)))
+    both(
+        wrapping(site, i128::wrapping_mul),
+        site.evaluate_for(1, |[a, b]| high(a, b)),
+    )
 }

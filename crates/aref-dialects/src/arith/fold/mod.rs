@@ -13,5 +13,9 @@ use aref_ir::Value;
 
 /// The other one of `pair`, if `value` is in it.
 fn other([first, second]: [Value; 2], value: Value) -> Option<Value> {
-    if second == value { Some(first) } else { (first == value).then_some(second) }
+    if second == value {
+        Some(first)
+    } else {
+        (first == value).then_some(second)
+    }
 }

@@ -26,32 +26,59 @@ enum Target {
 }
 
 /// The errors that remain once `reported` is set against the expectations in `source[range]`.
-pub(super) fn verify(source: &Arc<Source>, range: Range<usize>, reported: &[Diagnostic]) -> Vec<Diagnostic> {
+pub(super) fn verify(
+    source: &Arc<Source>,
+    range: Range<usize>,
+    reported: &[Diagnostic],
+) -> Vec<Diagnostic> {
     let mut problems = Vec::new();
     let mut expectations = collect(source, range, &mut problems);
-    let expects_notes = expectations.iter().any(|expectation| expectation.severity == Severity::Note);
+    let expects_notes = expectations
+        .iter()
+        .any(|expectation| expectation.severity == Severity::Note);
     for parent in reported {
         for diagnostic in std::iter::once(parent).chain(parent.notes()) {
             let (severity, message) = (diagnostic.severity(), diagnostic.message());
             let position = diagnostic.position().or(parent.position());
             let target = position.map_or(Target::Unknown, |position| Target::Line(position.line()));
-            let fits = |e: &&mut Expectation| e.severity == severity && e.target == target && message.contains(e.text);
-            match expectations.iter_mut().filter(fits).min_by_key(|expectation| expectation.is_met) {
+            let fits = |e: &&mut Expectation| {
+                e.severity == severity && e.target == target && message.contains(e.text)
+            };
+            match expectations
+                .iter_mut()
+                .filter(fits)
+                .min_by_key(|expectation| expectation.is_met)
+            {
                 Some(expectation) => expectation.is_met = true,
-                None if severity == Severity::Note && !(expects_notes && diagnostic.position().is_some()) => {}
-                None => {
-                    problems.push(Diagnostic::error(format!("unexpected {severity}: {message}")).at(position.cloned()))
-                }
+                None if severity == Severity::Note
+                    && !(expects_notes && diagnostic.position().is_some()) => {}
+                None => problems.push(
+                    Diagnostic::error(format!("unexpected {severity}: {message}"))
+                        .at(position.cloned()),
+                ),
             }
         }
     }
-    for Expectation { written_at, severity, text, .. } in expectations.into_iter().filter(|e| !e.is_met) {
-        problems.push(Diagnostic::error(format!("expected {severity} \"{text}\" was not produced")).at(written_at));
+    for Expectation {
+        written_at,
+        severity,
+        text,
+        ..
+    } in expectations.into_iter().filter(|e| !e.is_met)
+    {
+        problems.push(
+            Diagnostic::error(format!("expected {severity} \"{text}\" was not produced"))
+                .at(written_at),
+        );
     }
     problems
 }
 
-fn collect<'a>(source: &'a Arc<Source>, range: Range<usize>, problems: &mut Vec<Diagnostic>) -> Vec<Expectation<'a>> {
+fn collect<'a>(
+    source: &'a Arc<Source>,
+    range: Range<usize>,
+    problems: &mut Vec<Diagnostic>,
+) -> Vec<Expectation<'a>> {
     let mut expectations: Vec<Expectation> = Vec::new();
     let (mut offset, mut above, mut placed) = (range.start, 0, 0);
     let first_line = source.line_and_column(range.start).0;
@@ -60,7 +87,9 @@ fn collect<'a>(source: &'a Arc<Source>, range: Range<usize>, problems: &mut Vec<
             Some(Ok(expectation)) => expectations.push(expectation),
             Some(Err(problem)) => problems.push(problem),
             None => {
-                let waiting = expectations[placed..].iter_mut().filter(|e| e.target == Target::Below);
+                let waiting = expectations[placed..]
+                    .iter_mut()
+                    .filter(|e| e.target == Target::Below);
                 waiting.for_each(|expectation| expectation.target = Target::Line(line));
                 (above, placed) = (line, expectations.len());
             }
@@ -81,7 +110,9 @@ fn parse(
     let (head, text) = comment.split_once("{{")?;
     let (before, head) = head.rsplit_once("expected-")?;
     let written_at = position(code.len() + before.len());
-    let (kind, place) = head.split_once('@').map_or((head, None), |(kind, place)| (kind, Some(place.trim())));
+    let (kind, place) = head
+        .split_once('@')
+        .map_or((head, None), |(kind, place)| (kind, Some(place.trim())));
     let refuse = |message: &str| Some(Err(Diagnostic::error(message).at(written_at.clone())));
     let severity = match kind.trim_end() {
         "error" => Severity::Error,
@@ -97,11 +128,23 @@ fn parse(
         Some("above") => Target::Line(above),
         Some("below") => Target::Below,
         Some("unknown") => Target::Unknown,
-        Some(offset) => match offset.parse().ok().filter(|_| offset.starts_with(['+', '-'])) {
+        Some(offset) => match offset
+            .parse()
+            .ok()
+            .filter(|_| offset.starts_with(['+', '-']))
+        {
             Some(offset) => Target::Line(line.saturating_add_signed(offset)),
             None => return refuse("expected @+N, @-N, @above, @below or @unknown"),
         },
     };
-    let Some((text, _)) = text.rsplit_once("}}") else { return refuse("expected '}}' at the end of the line") };
-    Some(Ok(Expectation { written_at, severity, target, text, is_met: false }))
+    let Some((text, _)) = text.rsplit_once("}}") else {
+        return refuse("expected '}}' at the end of the line");
+    };
+    Some(Ok(Expectation {
+        written_at,
+        severity,
+        target,
+        text,
+        is_met: false,
+    }))
 }

@@ -107,16 +107,29 @@ impl PrintFlags {
 
 pub(super) fn command(name: &'static str, passes: &PassRegistry) -> Command {
     let pass_flags = passes.passes().map(|pass| {
-        let flag = Arg::new(pass.name()).long(pass.name()).help(pass.summary()).action(ArgAction::Append);
-        let values = if pass.options().is_empty() { 0..=0 } else { 0..=1 };
-        let flag = if *values.end() > 0 { flag.value_name("OPTIONS").require_equals(true) } else { flag };
+        let flag = Arg::new(pass.name())
+            .long(pass.name())
+            .help(pass.summary())
+            .action(ArgAction::Append);
+        let values = if pass.options().is_empty() {
+            0..=0
+        } else {
+            0..=1
+        };
+        let flag = if *values.end() > 0 {
+            flag.value_name("OPTIONS").require_equals(true)
+        } else {
+            flag
+        };
         flag.num_args(values).default_missing_value("")
     });
     let pipeline = Arg::new(PIPELINE)
         .long(PIPELINE)
         .value_name("PIPELINE")
         .action(ArgAction::Append)
-        .help("Passes as text, such as 'builtin.module(nvws-lower-aref{num-stages=2}, tt.func(cse))'");
+        .help(
+            "Passes as text, such as 'builtin.module(nvws-lower-aref{num-stages=2}, tt.func(cse))'",
+        );
     Flags::augment_args(Command::new(name))
         .version(env!("CARGO_PKG_VERSION"))
         .about("Reads Triton's MLIR, runs passes on it, and prints the result")
@@ -127,15 +140,31 @@ pub(super) fn command(name: &'static str, passes: &PassRegistry) -> Command {
 }
 
 /// The passes and pipelines on the command line, in the order given.
-pub(super) fn pipeline(matches: &ArgMatches, passes: &PassRegistry) -> Result<Pipeline, PipelineError> {
+pub(super) fn pipeline(
+    matches: &ArgMatches,
+    passes: &PassRegistry,
+) -> Result<Pipeline, PipelineError> {
     let mut steps = Vec::new();
     for flag in passes.names().chain([PIPELINE]) {
-        if let Some((places, values)) = matches.indices_of(flag).zip(matches.get_many::<String>(flag)) {
-            steps.extend(places.zip(values).map(|(place, value)| (place, flag, value)));
+        if let Some((places, values)) = matches
+            .indices_of(flag)
+            .zip(matches.get_many::<String>(flag))
+        {
+            steps.extend(
+                places
+                    .zip(values)
+                    .map(|(place, value)| (place, flag, value)),
+            );
         }
     }
     steps.sort_unstable();
-    steps.into_iter().try_fold(Pipeline::default(), |pipeline, (_, flag, value)| {
-        Ok(pipeline.then(if flag == PIPELINE { passes.parse(value)? } else { passes.single(flag, value)? }))
-    })
+    steps
+        .into_iter()
+        .try_fold(Pipeline::default(), |pipeline, (_, flag, value)| {
+            Ok(pipeline.then(if flag == PIPELINE {
+                passes.parse(value)?
+            } else {
+                passes.single(flag, value)?
+            }))
+        })
 }

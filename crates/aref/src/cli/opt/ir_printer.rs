@@ -15,10 +15,18 @@ pub(super) struct IrPrinting {
     #[arg(long = "mlir-print-ir-after-all")]
     after_all: bool,
     /// Print the IR before these passes
-    #[arg(long = "mlir-print-ir-before", value_name = "PASS", value_delimiter = ',')]
+    #[arg(
+        long = "mlir-print-ir-before",
+        value_name = "PASS",
+        value_delimiter = ','
+    )]
     before: Vec<String>,
     /// Print the IR after these passes
-    #[arg(long = "mlir-print-ir-after", value_name = "PASS", value_delimiter = ',')]
+    #[arg(
+        long = "mlir-print-ir-after",
+        value_name = "PASS",
+        value_delimiter = ','
+    )]
     after: Vec<String>,
     /// Print the IR after a pass only if the pass changed it
     #[arg(long = "mlir-print-ir-after-change")]
@@ -27,7 +35,10 @@ pub(super) struct IrPrinting {
 
 impl IrPrinting {
     pub fn is_on(&self) -> bool {
-        self.before_all || self.after_all || self.after_change || self.named_passes().next().is_some()
+        self.before_all
+            || self.after_all
+            || self.after_change
+            || self.named_passes().next().is_some()
     }
 
     pub fn named_passes(&self) -> impl Iterator<Item = &str> {
@@ -39,7 +50,9 @@ impl IrPrinting {
     }
 
     fn prints_after(&self, pass: &str) -> bool {
-        self.after_all || self.after.iter().any(|name| name == pass) || (self.after_change && self.after.is_empty())
+        self.after_all
+            || self.after.iter().any(|name| name == pass)
+            || (self.after_change && self.after.is_empty())
     }
 }
 
@@ -52,28 +65,57 @@ pub(super) struct IrPrinter<'a> {
 }
 
 impl<'a> IrPrinter<'a> {
-    pub fn new(flags: &'a IrPrinting, options: PrintOptions, log: &'a mut dyn FnMut(String)) -> Self {
-        Self { flags, options, log, started_from: Vec::new() }
+    pub fn new(
+        flags: &'a IrPrinting,
+        options: PrintOptions,
+        log: &'a mut dyn FnMut(String),
+    ) -> Self {
+        Self {
+            flags,
+            options,
+            log,
+            started_from: Vec::new(),
+        }
     }
 
     fn dump(&mut self, moment: &str, pass: &dyn Pass, outcome: &str, ir: &str) {
         // MLIR's banners name a pass twice, by class and by flag.
-        let capitalised = |word: &str| word.get(..1).map_or(word.into(), |first| first.to_uppercase() + &word[1..]);
-        let (name, class) = (pass.name(), pass.name().split('-').map(capitalised).collect::<String>());
-        (self.log)(format!("// -----// IR Dump {moment} {class}{outcome} ({name}) //----- //\n{ir}\n"));
+        let capitalised = |word: &str| {
+            word.get(..1)
+                .map_or(word.into(), |first| first.to_uppercase() + &word[1..])
+        };
+        let (name, class) = (
+            pass.name(),
+            pass.name().split('-').map(capitalised).collect::<String>(),
+        );
+        (self.log)(format!(
+            "// -----// IR Dump {moment} {class}{outcome} ({name}) //----- //\n{ir}\n"
+        ));
     }
 }
 
 impl Instrumentation for IrPrinter<'_> {
     fn before_pass(&mut self, pass: &dyn Pass, module: &Module, root: Op) {
         let ir = || aref_text::print_op(module, root, &self.options);
-        self.started_from.push((self.flags.after_change && self.flags.prints_after(pass.name())).then(ir));
+        self.started_from
+            .push((self.flags.after_change && self.flags.prints_after(pass.name())).then(ir));
         if self.flags.prints_before(pass.name()) {
-            self.dump("Before", pass, "", &aref_text::print_op(module, root, &self.options));
+            self.dump(
+                "Before",
+                pass,
+                "",
+                &aref_text::print_op(module, root, &self.options),
+            );
         }
     }
 
-    fn after_pass(&mut self, pass: &dyn Pass, module: &Module, root: Op, error: Option<&Diagnostic>) {
+    fn after_pass(
+        &mut self,
+        pass: &dyn Pass,
+        module: &Module,
+        root: Op,
+        error: Option<&Diagnostic>,
+    ) {
         let started_from = self.started_from.pop().flatten();
         if !self.flags.prints_after(pass.name()) {
             return;
@@ -83,7 +125,12 @@ impl Instrumentation for IrPrinter<'_> {
         options.generic |= error.is_some();
         let ir = aref_text::print_op(module, root, &options);
         if started_from.as_ref() != Some(&ir) {
-            self.dump("After", pass, if error.is_some() { " Failed" } else { "" }, &ir);
+            self.dump(
+                "After",
+                pass,
+                if error.is_some() { " Failed" } else { "" },
+                &ir,
+            );
         }
     }
 }

@@ -35,7 +35,11 @@ pub fn opt_main(name: &'static str, session: Session) -> ExitCode {
     if flags.mlir_disable_threading {
         flags.jobs = Some(NonZeroUsize::MIN);
     }
-    let session = &if flags.jobs == Some(NonZeroUsize::MIN) { session.with_threading(false) } else { session };
+    let session = &if flags.jobs == Some(NonZeroUsize::MIN) {
+        session.with_threading(false)
+    } else {
+        session
+    };
     match Tool::new(session, flags, &matches).and_then(|tool| tool.run()) {
         Ok(true) => ExitCode::SUCCESS,
         Ok(false) => ExitCode::FAILURE,
@@ -53,9 +57,16 @@ struct Tool<'a> {
 }
 
 impl<'a> Tool<'a> {
-    fn new(session: &'a Session, flags: Flags, matches: &clap::ArgMatches) -> Result<Self, Diagnostic> {
+    fn new(
+        session: &'a Session,
+        flags: Flags,
+        matches: &clap::ArgMatches,
+    ) -> Result<Self, Diagnostic> {
         for name in flags.ir_printing.named_passes() {
-            session.passes().single(name, "").map_err(Diagnostic::error)?;
+            session
+                .passes()
+                .single(name, "")
+                .map_err(Diagnostic::error)?;
         }
         let job = Job {
             parse: flags.parse.clone().into(),
@@ -63,14 +74,21 @@ impl<'a> Tool<'a> {
             verify_each: flags.verify_each,
             print: flags.print.options(),
         };
-        Ok(Self { session, flags, job })
+        Ok(Self {
+            session,
+            flags,
+            job,
+        })
     }
 
     /// Whether all went well. An error is wrong usage.
     fn run(&self) -> Result<bool, Diagnostic> {
         let flags = &self.flags;
         if flags.list_passes {
-            return Ok(self.write(Path::new("-"), tables::passes(self.session.passes()).as_bytes()));
+            return Ok(self.write(
+                Path::new("-"),
+                tables::passes(self.session.passes()).as_bytes(),
+            ));
         }
         let inputs = flags.find_inputs();
         flags.check_targets(&inputs).map_err(Diagnostic::error)?;
@@ -78,11 +96,20 @@ impl<'a> Tool<'a> {
             self.session.trace().start();
         }
         if flags.watch {
-            watch(self.session, &flags.inputs, || flags.find_inputs(), |changed| self.rerun(changed));
+            watch(
+                self.session,
+                &flags.inputs,
+                || flags.find_inputs(),
+                |changed| self.rerun(changed),
+            );
             return Ok(true);
         }
         match inputs.as_slice() {
-            [] => return Err(Diagnostic::error("found no .mlir, .ttir or .ttgir file to work on")),
+            [] => {
+                return Err(Diagnostic::error(
+                    "found no .mlir, .ttir or .ttgir file to work on",
+                ));
+            }
             [input] if input.is_stdin() && io::stdin().is_terminal() => {
                 log("reading standard input; end it with Ctrl-D, or see --help\n");
             }
@@ -111,14 +138,17 @@ impl<'a> Tool<'a> {
                 log(&outcome.log);
                 let target = flags.target(input);
                 // As with `mlir-opt`, the parts of a split file that did succeed still reach standard output.
-                let is_written =
-                    (outcome.is_ok || target == Path::new("-")) && self.write(&target, outcome.text.as_bytes());
+                let is_written = (outcome.is_ok || target == Path::new("-"))
+                    && self.write(&target, outcome.text.as_bytes());
                 failures += usize::from(!(outcome.is_ok && is_written));
                 statistics.extend(outcome.statistics);
             },
         );
         if inputs.len() > 1 && failures > 0 {
-            log(format_args!("{failures} of {} inputs failed\n", inputs.len()));
+            log(format_args!(
+                "{failures} of {} inputs failed\n",
+                inputs.len()
+            ));
         }
         if flags.mlir_pass_statistics {
             log(tables::statistics(&statistics));
@@ -127,16 +157,29 @@ impl<'a> Tool<'a> {
         if flags.mlir_timing {
             log(tables::timing(&timeline.events()[earlier_events..]));
         }
-        flags.trace.as_ref().is_none_or(|path| self.write(path, timeline.to_json().as_bytes())) && failures == 0
+        flags
+            .trace
+            .as_ref()
+            .is_none_or(|path| self.write(path, timeline.to_json().as_bytes()))
+            && failures == 0
     }
 
     /// Whether it was written. Folders are made only under `--output-dir`.
     fn write(&self, path: &Path, bytes: &[u8]) -> bool {
-        let folder =
-            path.parent().filter(|_| self.flags.output_dir.as_ref().is_some_and(|root| path.starts_with(root)));
-        let written = folder.map_or(Ok(()), fs::create_dir_all).and_then(|()| write_file(path, bytes));
+        let folder = path.parent().filter(|_| {
+            self.flags
+                .output_dir
+                .as_ref()
+                .is_some_and(|root| path.starts_with(root))
+        });
+        let written = folder
+            .map_or(Ok(()), fs::create_dir_all)
+            .and_then(|()| write_file(path, bytes));
         if let Err(error) = &written {
-            report(self.session, Diagnostic::error(format_args!("cannot write '{}': {error}", path.display())));
+            report(
+                self.session,
+                Diagnostic::error(format_args!("cannot write '{}': {error}", path.display())),
+            );
         }
         written.is_ok()
     }

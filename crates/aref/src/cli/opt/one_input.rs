@@ -27,7 +27,12 @@ pub(super) struct Outcome {
 
 impl Tool<'_> {
     pub(super) fn process(&self, input: &Input) -> Outcome {
-        let mut outcome = Outcome { is_ok: true, text: String::new(), log: String::new(), statistics: Vec::new() };
+        let mut outcome = Outcome {
+            is_ok: true,
+            text: String::new(),
+            log: String::new(),
+            statistics: Vec::new(),
+        };
         match input.load(self.session) {
             Err(error) => self.note(&error.into(), &mut outcome),
             Ok(source) if self.flags.list_dumps => match dumps(source.text()).as_slice() {
@@ -53,7 +58,8 @@ impl Tool<'_> {
             Extent::Whole => 0..source.text().len(),
             Extent::Part(range) => range.clone(),
         };
-        let is_last_work = matches!(extent, Extent::Whole) && flags.output_dir.is_none() && !flags.watch;
+        let is_last_work =
+            matches!(extent, Extent::Whole) && flags.output_dir.is_none() && !flags.watch;
         let mut remarks = Remarks::default();
         let mut show = |dump: String| {
             outcome.log += &dump;
@@ -63,19 +69,35 @@ impl Tool<'_> {
             }
         };
         let mut printer = IrPrinter::new(&flags.ir_printing, self.job.print, &mut show);
-        let instrument = flags.ir_printing.is_on().then_some(&mut printer as &mut dyn Instrumentation);
-        let result = self.session.transform(source, extent, &self.job, instrument, &mut remarks);
+        let instrument = flags
+            .ir_printing
+            .is_on()
+            .then_some(&mut printer as &mut dyn Instrumentation);
+        let result = self
+            .session
+            .transform(source, extent, &self.job, instrument, &mut remarks);
 
         if let Some(release) = remarks.release.filter(|_| flags.verbose) {
-            let reason = if self.job.parse.release.is_some() { "as asked" } else { "the newest release that fits" };
+            let reason = if self.job.parse.release.is_some() {
+                "as asked"
+            } else {
+                "the newest release that fits"
+            };
             let place = Position::new(source, range.start);
-            let _ = writeln!(outcome.log, "{place}: note: read as Triton {release}, {reason}");
+            let _ = writeln!(
+                outcome.log,
+                "{place}: note: read as Triton {release}, {reason}"
+            );
         }
         outcome.statistics.append(&mut remarks.statistics);
         let mut diagnostics = remarks.warnings;
         match result {
             Ok((module, text)) => {
-                outcome.text = if outcome.text.is_empty() { text } else { std::mem::take(&mut outcome.text) + &text };
+                outcome.text = if outcome.text.is_empty() {
+                    text
+                } else {
+                    std::mem::take(&mut outcome.text) + &text
+                };
                 outcome.text.push('\n');
                 if is_last_work {
                     // The process is about to end, which frees a large module much sooner than its destructor would.
@@ -87,12 +109,20 @@ impl Tool<'_> {
         if flags.verify_diagnostics {
             diagnostics = expectations::verify(source, range, &diagnostics);
         }
-        remarks.cautions.iter().chain(&diagnostics).for_each(|diagnostic| self.note(diagnostic, outcome));
+        remarks
+            .cautions
+            .iter()
+            .chain(&diagnostics)
+            .for_each(|diagnostic| self.note(diagnostic, outcome));
     }
 
     fn note(&self, diagnostic: &Diagnostic, outcome: &mut Outcome) {
         outcome.is_ok &= diagnostic.severity() != Severity::Error;
-        let _ = write!(outcome.log, "{}", self.session.render(diagnostic).coloured());
+        let _ = write!(
+            outcome.log,
+            "{}",
+            self.session.render(diagnostic).coloured()
+        );
     }
 }
 
@@ -100,6 +130,9 @@ impl Tool<'_> {
 fn split(text: &str) -> Vec<Range<usize>> {
     let is_marker = |&at: &usize| !text[at + SPLIT_MARKER.len()..].starts_with('-');
     let mut start = 0;
-    let ends = memmem::find_iter(text.as_bytes(), SPLIT_MARKER).filter(is_marker).chain([text.len()]);
-    ends.map(|end| std::mem::replace(&mut start, end + SPLIT_MARKER.len())..end).collect()
+    let ends = memmem::find_iter(text.as_bytes(), SPLIT_MARKER)
+        .filter(is_marker)
+        .chain([text.len()]);
+    ends.map(|end| std::mem::replace(&mut start, end + SPLIT_MARKER.len())..end)
+        .collect()
 }

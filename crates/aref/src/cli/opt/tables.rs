@@ -12,35 +12,59 @@ pub(super) fn passes(registry: &PassRegistry) -> String {
     let mut rows = Vec::new();
     for pass in registry.passes() {
         rows.push((format!("--{}", pass.name()), pass.summary()));
-        rows.extend(
-            pass.options().iter().map(|option| (format!("    {}={}", option.name, option.value), option.summary)),
-        );
+        rows.extend(pass.options().iter().map(|option| {
+            (
+                format!("    {}={}", option.name, option.value),
+                option.summary,
+            )
+        }));
     }
     let width = rows.iter().map(|(flag, _)| flag.len()).max().unwrap_or(0);
-    rows.iter().map(|(flag, summary)| format!("{flag:width$}  {summary}\n")).collect()
+    rows.iter()
+        .map(|(flag, summary)| format!("{flag:width$}  {summary}\n"))
+        .collect()
 }
 
 pub(super) fn dumps(dumps: &[Dump]) -> String {
-    let row = |Dump { number, line, moment, pass, class, .. }: &Dump| {
+    let row = |Dump {
+                   number,
+                   line,
+                   moment,
+                   pass,
+                   class,
+                   ..
+               }: &Dump| {
         format!("{number:>4}  line {line:<7} {moment:<6} {pass} ({class})\n")
     };
     dumps.iter().map(row).collect()
 }
 
 fn banner(title: &str) -> String {
-    format!("==={0}===\n{1}\n==={0}===\n", "-".repeat(73), format!("{title:^79}").trim_end())
+    format!(
+        "==={0}===\n{1}\n==={0}===\n",
+        "-".repeat(73),
+        format!("{title:^79}").trim_end()
+    )
 }
 
 /// Sums the counts of all inputs.
 pub(super) fn statistics(statistics: &[Statistic]) -> String {
     let mut totals: BTreeMap<&str, BTreeMap<&str, usize>> = BTreeMap::new();
     for statistic in statistics {
-        *totals.entry(statistic.pass).or_default().entry(statistic.name).or_default() += statistic.count;
+        *totals
+            .entry(statistic.pass)
+            .or_default()
+            .entry(statistic.name)
+            .or_default() += statistic.count;
     }
     let mut table = banner("... Pass statistics report ...");
     for (pass, counts) in totals {
         table += &format!("{pass}\n");
-        table.extend(counts.iter().map(|(name, count)| format!("  (S) {count:>6} {name}\n")));
+        table.extend(
+            counts
+                .iter()
+                .map(|(name, count)| format!("  (S) {count:>6} {name}\n")),
+        );
     }
     table
 }
@@ -56,27 +80,45 @@ pub(super) fn timing(events: &[Event]) -> String {
         let stack = open.entry(event.track).or_default();
         match event.phase {
             Phase::Start => {
-                let row = *rows.entry((stack.last().map(|&(row, _)| row), &event.name)).or_insert_with(|| {
-                    names.push(&event.name);
-                    names.len() - 1
-                });
+                let row = *rows
+                    .entry((stack.last().map(|&(row, _)| row), &event.name))
+                    .or_insert_with(|| {
+                        names.push(&event.name);
+                        names.len() - 1
+                    });
                 stack.push((row, event.time));
             }
             Phase::Finish => {
                 let path = stack.iter().map(|&(row, _)| row).collect();
-                *times.entry(path).or_default() += stack.pop().map_or(Duration::ZERO, |(_, start)| event.time - start);
+                *times.entry(path).or_default() += stack
+                    .pop()
+                    .map_or(Duration::ZERO, |(_, start)| event.time - start);
             }
             Phase::Instant => {}
         }
     }
-    let total: Duration = times.iter().filter(|(path, _)| path.len() == 1).map(|(_, time)| *time).sum();
+    let total: Duration = times
+        .iter()
+        .filter(|(path, _)| path.len() == 1)
+        .map(|(_, time)| *time)
+        .sum();
     let row = |time: Duration, depth: usize, name: &str| {
         let share = 100.0 * time.div_duration_f64(total.max(Duration::from_nanos(1)));
-        format!("  {:>9.6} ({share:>5.1}%)  {}{name}\n", time.as_secs_f64(), "  ".repeat(depth))
+        format!(
+            "  {:>9.6} ({share:>5.1}%)  {}{name}\n",
+            time.as_secs_f64(),
+            "  ".repeat(depth)
+        )
     };
     let mut table = banner("... Execution time report ...");
-    table +=
-        &format!("  Total Execution Time: {:.6} seconds\n\n  ----Wall Time-----  ----Name----\n", total.as_secs_f64());
-    table.extend(times.iter().map(|(path, time)| row(*time, path.len() - 1, names[path[path.len() - 1]])));
+    table += &format!(
+        "  Total Execution Time: {:.6} seconds\n\n  ----Wall Time-----  ----Name----\n",
+        total.as_secs_f64()
+    );
+    table.extend(
+        times
+            .iter()
+            .map(|(path, time)| row(*time, path.len() - 1, names[path[path.len() - 1]])),
+    );
     table + &row(total, 0, "Total")
 }

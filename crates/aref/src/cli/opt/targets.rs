@@ -12,13 +12,23 @@ const EXTENSIONS: [&str; 3] = ["mlir", "ttir", "ttgir"];
 impl Flags {
     /// The inputs, less the results of an earlier run that lie in one of the input folders.
     pub fn find_inputs(&self) -> Vec<Input> {
-        let results = self.output_dir.as_ref().and_then(|folder| fs::canonicalize(folder).ok());
+        let results = self
+            .output_dir
+            .as_ref()
+            .and_then(|folder| fs::canonicalize(folder).ok());
         let in_results = |path: &Path| {
-            results.as_ref().is_some_and(|results| fs::canonicalize(path).is_ok_and(|path| path.starts_with(results)))
+            results.as_ref().is_some_and(|results| {
+                fs::canonicalize(path).is_ok_and(|path| path.starts_with(results))
+            })
         };
         let under = |root: &PathBuf| {
-            let (found, is_within_results) = (Input::find(std::slice::from_ref(root), &EXTENSIONS), in_results(root));
-            found.into_iter().filter(move |input| is_within_results || !in_results(&input.path))
+            let (found, is_within_results) = (
+                Input::find(std::slice::from_ref(root), &EXTENSIONS),
+                in_results(root),
+            );
+            found
+                .into_iter()
+                .filter(move |input| is_within_results || !in_results(&input.path))
         };
         self.inputs.iter().flat_map(under).collect()
     }
@@ -40,19 +50,29 @@ impl Flags {
             return Ok(());
         }
         if inputs.iter().any(Input::is_stdin) {
-            return Err("--output-dir and --watch need files or folders, not standard input".into());
+            return Err(
+                "--output-dir and --watch need files or folders, not standard input".into(),
+            );
         }
-        let read: HashSet<PathBuf> = inputs.iter().filter_map(|input| fs::canonicalize(&input.path).ok()).collect();
+        let read: HashSet<PathBuf> = inputs
+            .iter()
+            .filter_map(|input| fs::canonicalize(&input.path).ok())
+            .collect();
         let mut claims = HashMap::new();
         for input in inputs {
             let target = self.target(input);
             let real = fs::canonicalize(&target).unwrap_or_else(|_| target.clone());
             let (target, path) = (target.display(), input.path.display());
             if read.contains(&real) {
-                return Err(format!("the result of '{path}' would overwrite the input '{target}'"));
+                return Err(format!(
+                    "the result of '{path}' would overwrite the input '{target}'"
+                ));
             }
             if let Some(other) = claims.insert(real, &input.path) {
-                return Err(format!("'{}' and '{path}' would both be written to '{target}'", other.display()));
+                return Err(format!(
+                    "'{}' and '{path}' would both be written to '{target}'",
+                    other.display()
+                ));
             }
         }
         Ok(())
