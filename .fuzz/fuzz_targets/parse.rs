@@ -2,7 +2,7 @@
 
 #![no_main]
 
-#[path = "../../tools/tests/mutation/exercise.rs"]
+#[path = "../../tests/mutation/exercise.rs"]
 mod exercise;
 
 use std::sync::LazyLock;

@@ -1,8 +1,9 @@
-//! The command line of `aref-opt`, and the pieces that any tool over a [`Session`](crate::Session) needs.
+//! The command lines of the tools, and the pieces that any tool over a [`Session`](crate::Session) needs.
 //!
 //! This is the only part of the library that prints or exits. It is behind the feature `cli`.
 
 mod arguments;
+mod check;
 mod inputs;
 mod opt;
 mod output;
@@ -11,6 +12,7 @@ mod terminal;
 mod watch;
 
 pub use arguments::{ParseFlags, parse_arguments};
+pub use check::check_main;
 pub use inputs::Input;
 pub use opt::opt_main;
 pub use output::write_file;

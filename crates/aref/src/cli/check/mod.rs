@@ -8,18 +8,19 @@ use std::io::{self, IsTerminal};
 use std::path::Path;
 use std::process::ExitCode;
 
-use aref::cli::{self, Input};
-use aref::{Diagnostic, Session};
+use crate::cli::{self, Input};
+use crate::{Diagnostic, Session};
 use clap::{CommandFactory, FromArgMatches};
 use flags::{Flags, Format};
 use indicatif::ProgressBar;
 use input::{Checked, Checker};
 use output::Status;
 
-fn main() -> ExitCode {
+/// The whole of `aref-check`, with the dialects of `session`.
+pub fn check_main(session: Session) -> ExitCode {
     let flags = &Flags::from_arg_matches(&cli::parse_arguments(Flags::command()))
         .unwrap_or_else(|error| error.exit());
-    let session = &Session::new().with_threading(false);
+    let session = &session.with_threading(false);
     let checker = Checker {
         session,
         flags,
@@ -130,7 +131,7 @@ fn unknown_name(checker: &Checker, all: &[Checked]) -> Option<String> {
         .iter()
         .flat_map(|assumption| assumption.names());
     let unknown = names.find(|name| !kernels().any(|kernel| kernel.has_input(name)))?;
-    let meant = aref::rewrite::closest(
+    let meant = crate::rewrite::closest(
         unknown,
         kernels()
             .flat_map(|kernel| &kernel.input_names)

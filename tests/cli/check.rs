@@ -6,8 +6,8 @@ use serde_json::{Value, json};
 
 use crate::sandbox::{KERNEL, Run, Sandbox};
 
-pub const RACY: &str = include_str!("../../../docs/examples/early_release.ttgir");
-const RACY_SOURCE: &str = include_str!("../../../docs/examples/early_release.py");
+pub const RACY: &str = include_str!("../../docs/examples/early_release.ttgir");
+const RACY_SOURCE: &str = include_str!("../../docs/examples/early_release.py");
 
 fn check(sandbox: &Sandbox, arguments: &str) -> Run {
     Run::of(&mut sandbox.check_command(arguments))
@@ -93,7 +93,7 @@ fn the_manual_shows_the_real_report() {
         "{report}"
     );
     assert!(
-        include_str!("../../../docs/checker.md").contains(&report),
+        include_str!("../../docs/checker.md").contains(&report),
         "{report}"
     );
 }

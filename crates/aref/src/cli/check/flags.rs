@@ -4,8 +4,8 @@ use std::num::{NonZeroU32, NonZeroUsize};
 use std::path::PathBuf;
 use std::time::Duration;
 
-use aref::check::{Assumption, Options};
-use aref::cli::ParseFlags;
+use crate::check::{Assumption, Options};
+use crate::cli::ParseFlags;
 use clap::{Parser, ValueEnum, ValueHint};
 
 /// Finds hangs, races and barrier misuse in Triton's TTGIR, with no GPU
@@ -14,7 +14,7 @@ use clap::{Parser, ValueEnum, ValueHint};
 #[command(
     after_help = "Exit status: 0 for ok, 1 for a fault, 2 for unreadable input or wrong usage, 3 for undecided."
 )]
-pub struct Flags {
+pub(super) struct Flags {
     /// IR files, dump logs, folders (every .ttgir in them), or - for standard input
     #[arg(value_name = "INPUT", default_value = "-", value_hint = ValueHint::AnyPath)]
     pub inputs: Vec<PathBuf>,
@@ -75,7 +75,7 @@ pub struct Flags {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
-pub enum Format {
+pub(super) enum Format {
     Text,
     Json,
 }

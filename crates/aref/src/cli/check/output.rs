@@ -2,15 +2,15 @@
 
 use std::fmt::{self, Display, Write};
 
-use aref::check::{KernelReport, Verdict, draw_schedule};
-use aref::trace::Timeline;
+use crate::check::{KernelReport, Verdict, draw_schedule};
+use crate::trace::Timeline;
 use serde_json::{Value, json};
 
-use crate::input::Checked;
+use super::input::Checked;
 
 /// What became of one module, the gravest last.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Status {
+pub(super) enum Status {
     Proved,
     Bounded,
     Undecided,
@@ -67,7 +67,7 @@ impl Display for Checked {
 }
 
 /// Each kernel's report after the file's name. Names and source lines cannot send control codes to a terminal.
-pub fn text(checked: &Checked, is_brief: bool) -> String {
+pub(super) fn text(checked: &Checked, is_brief: bool) -> String {
     let mut text = String::new();
     let _ = match &checked.outcome {
         Ok(report) if report.kernels.is_empty() => write!(text, "{checked}: {report}"),
@@ -87,7 +87,7 @@ pub fn text(checked: &Checked, is_brief: bool) -> String {
     )
 }
 
-pub fn summary(all: &[Checked]) -> String {
+pub(super) fn summary(all: &[Checked]) -> String {
     let [proved, bounded, undecided, unreadable, faulty] =
         Status::ALL.map(|status| status.count(all));
     let ok = format!(
@@ -100,7 +100,7 @@ pub fn summary(all: &[Checked]) -> String {
     )
 }
 
-pub fn json(all: &[Checked]) -> String {
+pub(super) fn json(all: &[Checked]) -> String {
     let files = all.iter().map(|checked| {
         json!({
             "file": checked.file,
@@ -123,7 +123,7 @@ pub fn json(all: &[Checked]) -> String {
 }
 
 /// The schedules of the faults, or if there is none, those of the kernels that are ok.
-pub fn trace(all: &[Checked]) -> String {
+pub(super) fn trace(all: &[Checked]) -> String {
     let kernels = all.iter().flat_map(|checked| {
         checked
             .outcome

@@ -2,18 +2,18 @@
 
 use std::sync::Arc;
 
-use aref::check::{Options, Report};
-use aref::cli::Input;
-use aref::ir::Severity;
-use aref::{Diagnostic, ParseOptions, Parsed, Release, Session, Source};
+use crate::check::{Options, Report};
+use crate::cli::Input;
+use crate::ir::Severity;
+use crate::{Diagnostic, ParseOptions, Parsed, Release, Session, Source};
 
-use crate::flags::Flags;
+use super::flags::Flags;
 
 /// The first pass after which a log no longer holds TTGIR with its loops.
 const END_OF_TTGIR: &str = "convert-scf-to-cf";
 
 /// What became of one module.
-pub struct Checked {
+pub(super) struct Checked {
     pub file: String,
     /// Its number in a dump log, if it was picked without being asked for.
     pub dump: Option<usize>,
@@ -23,9 +23,9 @@ pub struct Checked {
 }
 
 /// A module of an input, with its number if it was picked from a dump log.
-type Picked = (Option<usize>, aref::Result<Parsed>);
+type Picked = (Option<usize>, crate::Result<Parsed>);
 
-pub struct Checker<'a> {
+pub(super) struct Checker<'a> {
     pub session: &'a Session,
     pub flags: &'a Flags,
     pub options: Options,
@@ -66,19 +66,19 @@ impl Checker<'_> {
     fn modules(&self, source: &Arc<Source>) -> Vec<Picked> {
         let options = ParseOptions::from(self.flags.parse.clone());
         let dumps = if options.dump.is_none() {
-            aref::dumps(source.text())
+            crate::dumps(source.text())
         } else {
             Vec::new()
         };
         if dumps.len() < 2 {
             return vec![(None, self.session.parse(source, &options))];
         }
-        let read = |dump: &aref::Dump| {
+        let read = |dump: &crate::Dump| {
             let mut options = options.clone();
             options.dump = Some(dump.number.to_string());
             (Some(dump.number), self.session.parse(source, &options))
         };
-        let is_final = |dump: &&aref::Dump| dump.moment == "Before" && dump.matches(END_OF_TTGIR);
+        let is_final = |dump: &&crate::Dump| dump.moment == "Before" && dump.matches(END_OF_TTGIR);
         let finals: Vec<_> = dumps.iter().filter(is_final).map(read).collect();
         if finals.is_empty() {
             last_readable(dumps.iter().map(read)).into_iter().collect()
@@ -91,7 +91,7 @@ impl Checker<'_> {
         &self,
         mut parsed: Parsed,
         warnings: &mut Vec<Diagnostic>,
-    ) -> aref::Result<Report> {
+    ) -> crate::Result<Report> {
         warnings.append(&mut parsed.warnings);
         if let Some(stages) = self.flags.num_stages {
             let lowering = self
