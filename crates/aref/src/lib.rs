@@ -43,7 +43,9 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 pub use aref_dialects::{self as dialects, Release};
 pub use aref_ir::{self as ir, Diagnostic, Module, Source};
 pub use aref_lower as lower;
+pub use aref_passes as passes;
 pub use aref_rewrite::{self as rewrite, Pipeline};
+pub use aref_specialize as specialize;
 pub use aref_text::{self as text, PrintOptions};
 
 pub use cache::{CacheUsage, ResultCache};

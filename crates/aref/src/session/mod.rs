@@ -54,7 +54,9 @@ impl Session {
     /// A session with Triton's dialects, all of this crate's passes, and a cache of 64 MiB.
     pub fn new() -> Self {
         let mut passes = PassRegistry::default();
+        aref_passes::register_passes(&mut passes);
         aref_lower::register_passes(&mut passes);
+        aref_specialize::register_passes(&mut passes);
         passes.register(crate::check::CheckBarriersPass::default);
         Self {
             interner: Interner::default(),
