@@ -13,6 +13,7 @@
 
 mod assumption;
 mod extract;
+mod mbarrier;
 mod options;
 mod program;
 mod proof;
@@ -24,6 +25,7 @@ use std::time::{Duration, Instant};
 
 use aref_ir::Module;
 pub use assumption::{Assumption, AssumptionError};
+pub use mbarrier::{Mbarrier, MbarrierError};
 pub use options::Options;
 use program::{Program, Views};
 pub use report::{
