@@ -56,6 +56,10 @@ pub(crate) const fn field(name: &'static str, kind: Kind) -> Field {
 }
 
 impl Field {
+    pub(crate) fn name(&self) -> &'static str {
+        self.name
+    }
+
     /// If left out it is zero, false or empty. It is always printed.
     pub(crate) const fn or_zero(self) -> Self {
         Self {

@@ -300,6 +300,33 @@ impl<'a> Layout<'a> {
         })
     }
 
+    /// The layout called `name`, such as `"ttg.blocked"`, with these fields; `None` if they make no such layout.
+    ///
+    /// Of two values for one field, the later counts. Padded and linear layouts of shared memory cannot be built.
+    pub fn build(
+        context: &Context,
+        name: &str,
+        fields: impl IntoIterator<Item = (&'static str, Param)>,
+    ) -> Option<Attr> {
+        let &(record, _) = LAYOUTS.iter().find(|(record, _)| record.name == name)?;
+        if [linear::PADDED.name, linear::SHARED.name].contains(&name) {
+            return None;
+        }
+        let params = record.params(context.version(), fields).ok()?;
+        Some(context.dialect_attr(name, params))
+    }
+
+    /// This layout with some fields changed; see [`Layout::build`].
+    pub fn with(
+        self,
+        context: &Context,
+        changes: impl IntoIterator<Item = (&'static str, Param)>,
+    ) -> Option<Attr> {
+        let names = self.fields.record.fields.iter().map(Field::name);
+        let own = names.zip(self.fields.params.iter().cloned());
+        Self::build(context, self.name(), own.chain(changes))
+    }
+
     /// Such as `"ttg.nvmma_shared"`.
     pub fn name(self) -> &'static str {
         self.fields.record.name
@@ -331,7 +358,7 @@ impl<'a> Layout<'a> {
     }
 
     /// The rows of a field that is a list of bases, such as `register`.
-    pub(super) fn bases(self, field: &str) -> impl Iterator<Item = &'a [i64]> + Clone + use<'a> {
+    pub fn bases(self, field: &str) -> impl Iterator<Item = &'a [i64]> + Clone + use<'a> {
         self.fields.bases(field)
     }
 
@@ -369,7 +396,7 @@ impl<'a> Layout<'a> {
     /// Into how many parts the CTAs of a cluster split the buffer's dimension with this index.
     ///
     /// The index counts the dimensions that the layout has, so not one for stages.
-    pub(super) fn cta_split(self, dimension: usize) -> i64 {
+    pub fn cta_split(self, dimension: usize) -> i64 {
         if let Some(parent) = self.parent().filter(|_| self.space.is_some()) {
             return parent.cta_split(dimension);
         }
@@ -410,8 +437,6 @@ pub(super) fn plain_shared_layout(
     fields: impl IntoIterator<Item = (&'static str, Param)>,
 ) -> Option<Attr> {
     let unswizzled = ["vec", "perPhase", "maxPhase"].map(|name| (name, Param::Int(1)));
-    let params = SWIZZLED_SHARED
-        .params(context.version(), unswizzled.into_iter().chain(fields))
-        .ok()?;
-    Some(context.dialect_attr(SWIZZLED_SHARED.name, params))
+    let fields = unswizzled.into_iter().chain(fields);
+    Layout::build(context, SWIZZLED_SHARED.name, fields)
 }
