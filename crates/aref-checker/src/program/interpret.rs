@@ -14,7 +14,7 @@ pub(crate) enum Datum<Int> {
     /// An integer or pointer, or a tensor with that value everywhere.
     Int(Int),
     /// Anything else, by its identity.
-    Data(u64),
+    Data(Int),
     View(ViewId),
     /// The result of undefined behaviour, such as a division by zero.
     Undefined,
@@ -28,8 +28,22 @@ pub(crate) trait Domain {
     fn constant(value: i64) -> Self::Int;
     /// The integer's value, if it has only one.
     fn known(int: Self::Int) -> Option<i64>;
-    fn binary(&self, op: BinaryOp, bits: u8, lhs: Self::Int, rhs: Self::Int) -> Datum<Self::Int>;
-    fn choose(&mut self, input: InputId, identity: u64) -> Datum<Self::Int>;
+    fn binary(
+        &mut self,
+        op: BinaryOp,
+        bits: u8,
+        lhs: Self::Int,
+        rhs: Self::Int,
+    ) -> Datum<Self::Int>;
+    /// The identity of an unknown function of two identities.
+    fn mix(&mut self, a: Self::Int, b: Self::Int) -> Self::Int;
+    /// An identity that is unrelated to any other.
+    fn fresh(&mut self) -> Self::Int;
+    fn choose(&mut self, input: InputId, identity: Self::Int) -> Datum<Self::Int>;
+    /// Lets the domain put a value into another form before a register gets it.
+    fn defined(&mut self, _reg: Reg, value: Datum<Self::Int>) -> Datum<Self::Int> {
+        value
+    }
     fn note_trip(&mut self, _of: LoopId, _is_taken: bool) {}
     fn note_event(&mut self, _site: SiteId) {}
 }
@@ -37,8 +51,10 @@ pub(crate) trait Domain {
 /// Why a run stopped with no answer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Halt {
-    /// The inputs break an assumption of the kernel, or lead it into undefined arithmetic.
+    /// The inputs break an assert or an assumption that the run has reached.
     Excluded,
+    /// This op needs the result of undefined arithmetic.
+    Undefined(SiteId),
     /// This op needs a value that is not known.
     Unknown(SiteId),
     OutOfFuel,
@@ -51,18 +67,17 @@ pub(crate) struct Interpreter<'a, 'p, D: Domain> {
     pub registers: Vec<Datum<D::Int>>,
     /// How many more instructions may run.
     pub fuel: u64,
-    places: Vec<usize>,
-    contents: Contents<D::Int>,
-    fresh: u64,
+    /// Each partition's next instruction.
+    pub places: Vec<usize>,
+    pub contents: Contents<D::Int>,
 }
 
 impl<'a, 'p, D: Domain> Interpreter<'a, 'p, D> {
-    /// Computes the invariants, taking `given` in place of its register's definition.
+    /// Stands at the kernel's start, with the invariants computed.
     pub(crate) fn new(
         program: &'p Program,
         views: &'a mut Views<'p>,
         domain: D,
-        given: Option<(Reg, D::Int)>,
         fuel: u64,
     ) -> Self {
         let mut interpreter = Self {
@@ -77,15 +92,17 @@ impl<'a, 'p, D: Domain> Interpreter<'a, 'p, D> {
                 .map(|partition| partition.entry)
                 .collect(),
             contents: Contents::new(),
-            fresh: 0,
         };
         for &(reg, expr) in &program.invariants {
-            interpreter.registers[reg.index()] = match given {
-                Some((given, value)) if given == reg => Datum::Int(value),
-                _ => interpreter.evaluate(expr),
-            };
+            interpreter.define(reg, expr);
         }
         interpreter
+    }
+
+    #[inline]
+    pub(crate) fn define(&mut self, reg: Reg, expr: Expr) {
+        let value = self.evaluate(expr);
+        self.registers[reg.index()] = self.domain.defined(reg, value);
     }
 
     pub(crate) fn place(&self, partition: PartitionId) -> usize {
@@ -107,7 +124,7 @@ impl<'a, 'p, D: Domain> Interpreter<'a, 'p, D> {
         let place = self.places[partition.index()];
         let (mut next, mut placed) = (place + 1, None);
         match self.program.code[place] {
-            Inst::Set(reg, expr) => self.registers[reg.index()] = self.evaluate(expr),
+            Inst::Set(reg, expr) => self.define(reg, expr),
             Inst::Jump(target) => next = target,
             Inst::Branch {
                 condition,
@@ -161,9 +178,7 @@ impl<'a, 'p, D: Domain> Interpreter<'a, 'p, D> {
             }
             Inst::Load { result, view } => {
                 self.registers[result.index()] = match self.get(view) {
-                    Datum::View(view) => self
-                        .contents
-                        .load(self.views, view, |d| Self::identity(d).unwrap_or(0)),
+                    Datum::View(view) => self.load(view),
                     _ => Datum::Unknown,
                 };
             }
@@ -186,7 +201,7 @@ impl<'a, 'p, D: Domain> Interpreter<'a, 'p, D> {
 
     fn halt_for(&self, reg: Reg, site: SiteId) -> Halt {
         if matches!(self.get(reg), Datum::Undefined) {
-            Halt::Excluded
+            Halt::Undefined(site)
         } else {
             Halt::Unknown(site)
         }
@@ -196,24 +211,36 @@ impl<'a, 'p, D: Domain> Interpreter<'a, 'p, D> {
         self.known(reg).ok_or_else(|| self.halt_for(reg, site))
     }
 
-    fn identity(datum: Datum<D::Int>) -> Option<u64> {
+    fn identity(datum: Datum<D::Int>) -> Option<D::Int> {
         match datum {
-            Datum::Int(int) => D::known(int).map(|value| value as u64),
-            Datum::Data(identity) => Some(identity),
-            Datum::View(view) => Some(mix(u64::MAX, view.index() as u64)),
+            Datum::Int(identity) | Datum::Data(identity) => Some(identity),
+            Datum::View(view) => Some(D::constant(mix(u64::MAX, view.index() as u64) as i64)),
             Datum::Undefined | Datum::Unknown => None,
         }
     }
 
     /// The result of an untracked function of some registers.
-    fn mixed(&self, function: u64, operands: &[Reg]) -> Datum<D::Int> {
-        let mut all = function;
+    fn mixed(&mut self, function: u64, operands: &[Reg]) -> Datum<D::Int> {
+        let mut all = D::constant(function as i64);
         for &operand in operands {
             match (self.get(operand), Self::identity(self.get(operand))) {
-                (_, Some(identity)) => all = mix(all, identity),
+                (_, Some(identity)) => all = self.domain.mix(all, identity),
                 (Datum::Undefined, _) => return Datum::Undefined,
                 _ => return Datum::Unknown,
             }
+        }
+        Datum::Data(all)
+    }
+
+    /// The value that was stored to a view, or else an untracked function of all that was stored to its parts.
+    fn load(&mut self, view: ViewId) -> Datum<D::Int> {
+        if let Some(value) = self.contents.whole_value(self.views, view) {
+            return value;
+        }
+        let mut all = D::constant(view.index() as i64);
+        for part in self.contents.parts(self.views, view) {
+            let identity = Self::identity(part).unwrap_or_else(|| self.domain.fresh());
+            all = self.domain.mix(all, identity);
         }
         Datum::Data(all)
     }
@@ -222,11 +249,8 @@ impl<'a, 'p, D: Domain> Interpreter<'a, 'p, D> {
     fn evaluate(&mut self, expr: Expr) -> Datum<D::Int> {
         match expr {
             Expr::Const(value) => Datum::Int(D::constant(value)),
-            Expr::Token(identity) => Datum::Data(identity),
-            Expr::Fresh => {
-                self.fresh += 1;
-                Datum::Data(mix(u64::MAX - 1, self.fresh))
-            }
+            Expr::Token(identity) => Datum::Data(D::constant(identity as i64)),
+            Expr::Fresh => Datum::Data(self.domain.fresh()),
             Expr::Poison => Datum::Unknown,
             Expr::Copy(reg) => self.get(reg),
             Expr::Binary { op, bits, lhs, rhs } => match (self.get(lhs), self.get(rhs)) {

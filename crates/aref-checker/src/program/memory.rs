@@ -2,15 +2,16 @@
 //!
 //! In a run without races, every schedule gives a load the same value, so one order of stores is enough.
 
-use super::{Datum, Overlap, ViewId, Views, mix};
+use super::{Datum, Overlap, ViewId, Views};
 
-pub(super) struct Contents<Int> {
+#[derive(Clone, Debug, Hash)]
+pub(crate) struct Contents<Int> {
     /// The views that were stored to and are not wholly overwritten, oldest first.
     cells: Vec<(ViewId, Datum<Int>)>,
 }
 
 impl<Int: Copy> Contents<Int> {
-    pub(super) fn new() -> Self {
+    pub(crate) fn new() -> Self {
         Self { cells: Vec::new() }
     }
 
@@ -20,24 +21,22 @@ impl<Int: Copy> Contents<Int> {
         self.cells.push((view, value));
     }
 
-    pub(super) fn load(
-        &self,
-        views: &Views,
-        view: ViewId,
-        identity: impl Fn(Datum<Int>) -> u64,
-    ) -> Datum<Int> {
-        let sources = || {
-            self.cells
-                .iter()
-                .filter(|&&(cell, _)| views.overlap(cell, view) != Overlap::No)
-        };
-        match sources().next_back() {
-            Some(&(cell, value)) if cell == view => value,
+    /// What the view holds, if one store wrote all of it.
+    pub(super) fn whole_value(&self, views: &Views, view: ViewId) -> Option<Datum<Int>> {
+        let mut cells = self.cells.iter();
+        match *cells.rfind(|&&(cell, _)| views.overlap(cell, view) != Overlap::No)? {
+            (cell, value) if cell == view => Some(value),
             // An integer stands for a tensor that is the same everywhere.
-            Some(&(cell, value @ Datum::Int(_))) if views.covers(cell, view) => value,
-            _ => Datum::Data(sources().fold(view.index() as u64, |all, &(_, value)| {
-                mix(all, identity(value))
-            })),
+            (cell, value @ Datum::Int(_)) if views.covers(cell, view) => Some(value),
+            _ => None,
         }
+    }
+
+    /// The stored values of which the view may hold a part, oldest first.
+    pub(super) fn parts(&self, views: &Views, view: ViewId) -> impl Iterator<Item = Datum<Int>> {
+        let cells = self.cells.iter();
+        cells
+            .filter(move |&&(cell, _)| views.overlap(cell, view) != Overlap::No)
+            .map(|&(_, value)| value)
     }
 }

@@ -48,6 +48,7 @@ pub(super) struct Family<'a> {
     pub most_slack: i64,
     /// Set while one lap stands for all of them: then also `0 <= index < laps`.
     pub is_in_lap: bool,
+    pub given: Option<(crate::program::Reg, Affine)>,
     /// The value of each input that is pinned.
     pub pinned: &'a [Option<i64>],
 }
@@ -215,7 +216,7 @@ impl Domain for Family<'_> {
         (int.coefficients() == [0; 3]).then_some(int.base)
     }
 
-    fn binary(&self, op: BinaryOp, bits: u8, lhs: Affine, rhs: Affine) -> Datum<Affine> {
+    fn binary(&mut self, op: BinaryOp, bits: u8, lhs: Affine, rhs: Affine) -> Datum<Affine> {
         if let (Some(a), Some(b)) = (Self::known(lhs), Self::known(rhs)) {
             return op
                 .apply(bits, a, b)
@@ -226,7 +227,23 @@ impl Domain for Family<'_> {
             .map_or(Datum::Unknown, Datum::Int)
     }
 
-    fn choose(&mut self, input: InputId, _identity: u64) -> Datum<Affine> {
+    // No identity matters here, since `choose` ignores them.
+    fn mix(&mut self, a: Affine, _: Affine) -> Affine {
+        a
+    }
+
+    fn fresh(&mut self) -> Affine {
+        Affine::default()
+    }
+
+    fn defined(&mut self, reg: crate::program::Reg, value: Datum<Affine>) -> Datum<Affine> {
+        match self.given {
+            Some((given, size)) if given == reg => Datum::Int(size),
+            _ => value,
+        }
+    }
+
+    fn choose(&mut self, input: InputId, _identity: Affine) -> Datum<Affine> {
         self.pinned[input.index()].map_or(Datum::Unknown, |value| Datum::Int(Self::constant(value)))
     }
 }
@@ -291,7 +308,8 @@ mod tests {
         let outcome = runner.run(
             &(prop::sample::select(ops), formula(), formula()),
             |(op, a, b)| {
-                let family = Family {
+                let mut family = Family {
+                    given: None,
                     most_laps: 4,
                     most_slack: 2,
                     is_in_lap: true,

@@ -212,16 +212,11 @@ impl Prover<'_, '_> {
                 most_laps,
                 most_slack,
                 is_in_lap: false,
+                given: Some((self.size.register, size)),
                 pinned: &self.pinned,
             };
             let mut unroller = Unroller {
-                interpreter: Interpreter::new(
-                    self.program,
-                    self.views,
-                    family,
-                    Some((self.size.register, size)),
-                    fuel,
-                ),
+                interpreter: Interpreter::new(self.program, self.views, family, fuel),
                 loop_heads: &self.loop_heads,
                 settling_trips: plan.settling_trips,
                 folded: vec![Folded::default(); self.program.partitions.len()],

@@ -22,7 +22,7 @@ pub(super) enum Unfoldable {
 
 impl From<Halt> for Unfoldable {
     fn from(halt: Halt) -> Self {
-        if halt == Halt::Excluded {
+        if matches!(halt, Halt::Excluded | Halt::Undefined(_)) {
             Self::Excluded
         } else {
             Self::Irregular

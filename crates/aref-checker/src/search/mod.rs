@@ -281,7 +281,7 @@ impl<'a, 'p> Search<'a, 'p> {
             break match analysis.finish(&mut run) {
                 Ok(()) => Outcome::Sound,
                 Err(Stop::Suspect(_)) => Outcome::Suspect,
-                Err(Stop::Halt(Halt::Excluded)) => Outcome::Excluded,
+                Err(Stop::Halt(Halt::Excluded | Halt::Undefined(_))) => Outcome::Excluded,
                 Err(Stop::Halt(Halt::Unknown(site))) => {
                     return Err(Undecided::unknown_value(&self.program.sites[site.index()]));
                 }

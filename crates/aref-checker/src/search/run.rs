@@ -14,7 +14,8 @@ pub(super) struct Numbers<'a> {
     program: &'a Program,
     space: &'a Space<'a>,
     point: &'a Point,
-    chosen: FxHashMap<u64, i64>,
+    chosen: FxHashMap<i64, i64>,
+    fresh: i64,
     /// The values that each input has given.
     pub read: Vec<Vec<i64>>,
     trips: Vec<i64>,
@@ -35,12 +36,21 @@ impl Domain for Numbers<'_> {
     }
 
     #[inline]
-    fn binary(&self, op: BinaryOp, bits: u8, lhs: i64, rhs: i64) -> Datum<i64> {
+    fn binary(&mut self, op: BinaryOp, bits: u8, lhs: i64, rhs: i64) -> Datum<i64> {
         op.apply(bits, lhs, rhs)
             .map_or(Datum::Undefined, Datum::Int)
     }
 
-    fn choose(&mut self, input: InputId, identity: u64) -> Datum<i64> {
+    fn mix(&mut self, a: i64, b: i64) -> i64 {
+        mix(a as u64, b as u64) as i64
+    }
+
+    fn fresh(&mut self) -> i64 {
+        self.fresh += 1;
+        self.mix(-2, self.fresh)
+    }
+
+    fn choose(&mut self, input: InputId, identity: i64) -> Datum<i64> {
         let (input, bits) = (input.index(), self.program.inputs[input.index()].bits);
         let value = *self.chosen.entry(identity).or_insert_with(|| {
             let value =
@@ -80,12 +90,13 @@ pub(super) fn start<'a, 'p>(
         space,
         point,
         chosen: FxHashMap::default(),
+        fresh: 0,
         read: vec![Vec::new(); program.inputs.len()],
         trips: vec![0; program.loops.len()],
         lengths: Vec::new(),
         reached: vec![false; program.sites.len()],
     };
-    Interpreter::new(program, views, numbers, None, fuel)
+    Interpreter::new(program, views, numbers, fuel)
 }
 
 /// Equal for points that lead to the same run.
