@@ -16,10 +16,13 @@ mod cf;
 mod check;
 mod detect;
 mod folding;
+mod func;
+mod function;
 mod gluon;
 mod gpu;
 mod llvm;
 mod math;
+mod memref;
 pub mod nvws;
 mod record;
 mod release;
@@ -40,9 +43,11 @@ pub static DIALECTS: &[&Dialect] = &[
     // Standard MLIR.
     &arith::DIALECT,
     &cf::DIALECT,
+    &func::DIALECT,
     &gpu::DIALECT,
     &llvm::DIALECT,
     &math::DIALECT,
+    &memref::DIALECT,
     &scf::DIALECT,
     &ub::DIALECT,
     // Triton.

@@ -34,9 +34,25 @@ pub(crate) static DIALECT: Dialect = Dialect::new("llvm")
         .alias("loop_annotation"),
     ]);
 
-/// Optional fields, in the order in which they print. All but `licm` are bools.
+/// Optional fields, in the order in which they print. Each is a bool, or some attributes.
 const LICM_FIELDS: &[&str] = &["disable", "versioningDisable"];
-const LOOP_FIELDS: &[&str] = &["disableNonforced", "licm", "mustProgress", "isVectorized"];
+const LOOP_FIELDS: &[&str] = &[
+    "disableNonforced",
+    "vectorize",
+    "interleave",
+    "unroll",
+    "unrollAndJam",
+    "licm",
+    "distribute",
+    "pipeline",
+    "peeled",
+    "unswitch",
+    "mustProgress",
+    "isVectorized",
+    "startLoc",
+    "endLoc",
+    "parallelAccesses",
+];
 
 fn read_fields(reader: &mut dyn Reader, fields: &[&str]) -> Result<Vec<Param>> {
     let mut params = vec![Param::Absent; fields.len()];
@@ -47,6 +63,12 @@ fn read_fields(reader: &mut dyn Reader, fields: &[&str]) -> Result<Vec<Param>> {
         reader.expect("=")?;
         params[index] = match fields[index] {
             "licm" => Param::Attr(reader.dialect_attr(LICM)?),
+            "parallelAccesses" => Param::List(
+                reader
+                    .separated(|reader| reader.attr().map(Param::Attr))?
+                    .into(),
+            ),
+            _ if reader.peek("#") || reader.peek("loc") => Param::Attr(reader.attr()?),
             _ => Param::Int(reader.boolean()?.into()),
         };
         Ok(())
@@ -65,6 +87,10 @@ fn write_fields(writer: &mut dyn Writer, fields: &[&str], params: &[Param]) {
             write!(writer, "{field} = ");
             match param {
                 Param::Attr(attr) => writer.attr(attr),
+                Param::List(attrs) => writer
+                    .separated(attrs.iter().filter_map(Param::as_attr), |writer, attr| {
+                        writer.attr(attr)
+                    }),
                 _ => write!(writer, "{}", *param != Param::Int(0)),
             }
         },

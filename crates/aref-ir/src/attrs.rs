@@ -1,7 +1,9 @@
 //! Attributes: the builtin ones, and those that dialects declare.
 
 use crate::intern::Interned;
-use crate::{Dictionary, Param, Parametric, Signedness, Type, TypeKind};
+use crate::{
+    AffineMap, Dictionary, IntegerSet, Location, Param, Parametric, Signedness, Type, TypeKind,
+};
 
 /// An interned constant. Cloning, comparing and hashing take constant time. A [`Context`](crate::Context) makes them.
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -30,7 +32,8 @@ pub enum AttrKind {
     Array(Box<[Attr]>),
     /// `array<i32: 1, 2>`. A float is held as its bits.
     DenseArray { element: Type, values: Box<[i64]> },
-    /// `dense<[1, 2]> : tensor<2xi32>`, in row-major order. A float is held as its bits, and a splat as one value.
+    /// `dense<[1, 2]> : tensor<2xi32>` of numbers of up to 64 bits, in row-major order.
+    /// A float is held as its bits, and a splat as one value.
     Dense { ty: Type, values: Box<[i64]> },
     /// `{name = 1}`
     Dictionary(Dictionary),
@@ -38,6 +41,39 @@ pub enum AttrKind {
     Dialect(Parametric),
     /// An attribute of an unregistered dialect, as written after the `#`.
     Opaque { text: Box<str>, ty: Option<Type> },
+    /// Like [`AttrKind::Opaque`], with aliases in it: text, and the types and attributes that those stood for.
+    OpaqueParts {
+        parts: Box<[Param]>,
+        ty: Option<Type>,
+    },
+    /// An `f80`, an `f128`, or an integer beyond `i128`, as [`Context::number_from_bytes`](crate::Context::number_from_bytes)
+    /// makes it: in two's complement, the lowest byte first.
+    WideNumber { bytes: Box<[u8]>, ty: Type },
+    /// `"text" : i32`
+    TypedString { bytes: Box<[u8]>, ty: Type },
+    /// `array<i128: 1, 2>`, of numbers wider than 64 bits
+    WideArray { element: Type, values: Box<[Attr]> },
+    /// Any `dense<...>` that [`AttrKind::Dense`] cannot hold. Each element is a number, a string, or an array of the two
+    /// parts of a complex number.
+    DenseAttrs { ty: Type, elements: Box<[Attr]> },
+    /// `sparse<[[0, 1]], [7]> : tensor<2x2xi32>`. Both parts are `dense` constants.
+    Sparse {
+        ty: Type,
+        indices: Attr,
+        values: Attr,
+    },
+    /// `dense_resource<key> : tensor<2xi32>`, whose bytes are a [`Resource`](crate::Resource)
+    DenseResource { key: Box<str>, ty: Type },
+    /// `affine_map<(d0) -> (d0 + 1)>`
+    AffineMap(AffineMap),
+    /// `affine_set<(d0) : (d0 >= 0)>`
+    IntegerSet(IntegerSet),
+    /// `strided<[4, 1], offset: ?>`
+    Strided { strides: Box<[i64]>, offset: i64 },
+    /// `distinct[0]<"text">`, which differs from all with another number
+    Distinct { id: u64, referenced: Attr },
+    /// `loc("file":1:2)`, whose parts are locations too
+    Location(Box<Location<Attr>>),
 }
 
 impl Attr {
@@ -47,15 +83,31 @@ impl Attr {
         &self.0
     }
 
-    /// The type of a number or a `dense` constant.
+    /// The type of a number, of a constant with elements, or of anything else that is written with `: type`.
     pub fn ty(&self) -> Option<&Type> {
         match self.kind() {
-            AttrKind::Int { ty, .. } | AttrKind::Float { ty, .. } | AttrKind::Dense { ty, .. } => {
-                Some(ty)
-            }
-            AttrKind::Opaque { ty, .. } => ty.as_ref(),
+            AttrKind::Int { ty, .. }
+            | AttrKind::Float { ty, .. }
+            | AttrKind::Dense { ty, .. }
+            | AttrKind::WideNumber { ty, .. }
+            | AttrKind::TypedString { ty, .. }
+            | AttrKind::DenseAttrs { ty, .. }
+            | AttrKind::Sparse { ty, .. }
+            | AttrKind::DenseResource { ty, .. } => Some(ty),
+            AttrKind::Opaque { ty, .. } | AttrKind::OpaqueParts { ty, .. } => ty.as_ref(),
             _ => None,
         }
+    }
+
+    /// Whether it gives the elements of a shaped type: `dense`, `sparse` or `dense_resource`.
+    pub fn is_elements(&self) -> bool {
+        matches!(
+            self.kind(),
+            AttrKind::Dense { .. }
+                | AttrKind::DenseAttrs { .. }
+                | AttrKind::Sparse { .. }
+                | AttrKind::DenseResource { .. }
+        )
     }
 
     /// An integer that fits 64 bits. It is sign-extended: `true` is -1.
@@ -76,7 +128,7 @@ impl Attr {
         }
     }
 
-    /// A float of any format.
+    /// A float of up to 64 bits.
     pub fn as_float(&self) -> Option<f64> {
         match self.kind() {
             AttrKind::Float { bits, ty } => Some(ty.float_kind()?.decode(*bits)),

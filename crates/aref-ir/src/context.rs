@@ -199,6 +199,13 @@ impl Context {
                 shape: shape.clone(),
                 element,
             }),
+            TypeKind::ScalableVector {
+                shape, scalable, ..
+            } => self.ty(TypeKind::ScalableVector {
+                shape: shape.clone(),
+                scalable: scalable.clone(),
+                element,
+            }),
             TypeKind::UnrankedTensor(_) => self.ty(TypeKind::UnrankedTensor(element)),
             _ => element,
         }
@@ -231,10 +238,9 @@ impl Context {
             AttrKind::DenseArray { element, values } => wrap_all(values, element),
             AttrKind::Dense { ty, values } => {
                 wrap_all(values, ty.element());
-                if values.len() > 1 && values.iter().all(|value| *value == values[0]) {
-                    *values = Box::new([values[0]]);
-                }
+                collapse_splat(values);
             }
+            AttrKind::DenseAttrs { elements, .. } => collapse_splat(elements),
             _ => {}
         }
         Attr(self.interner().attrs.intern(kind))
@@ -314,5 +320,11 @@ impl Context {
             .attr(name)
             .unwrap_or_else(|| panic!("the attribute '{name}' is not registered"));
         self.attr(AttrKind::Dialect(Parametric::new(decl, params)))
+    }
+}
+
+fn collapse_splat<T: Clone + PartialEq>(elements: &mut Box<[T]>) {
+    if elements.len() > 1 && elements.iter().all(|element| *element == elements[0]) {
+        *elements = Box::new([elements[0].clone()]);
     }
 }

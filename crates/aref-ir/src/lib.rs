@@ -18,6 +18,7 @@
 //! aref_ir::verify(&module).unwrap();
 //! ```
 
+mod affine;
 mod attrs;
 pub mod builtin;
 mod context;
@@ -29,13 +30,17 @@ mod float;
 mod handles;
 mod intern;
 mod location;
+mod memref;
 mod module;
 mod params;
+mod resource;
 mod source;
 pub mod syntax;
 mod types;
 mod verify;
+mod wide;
 
+pub use affine::{AffineConstraint, AffineExpr, AffineExprKind, AffineMap, AffineOp, IntegerSet};
 pub use attrs::{Attr, AttrKind};
 pub use context::Context;
 pub use diagnostic::{Diagnostic, Result, Severity};
@@ -45,8 +50,11 @@ pub use float::FloatKind;
 pub use handles::{Block, Handle, Op, Region, Regions, SideTable, Span, Value, Values};
 pub use intern::Interner;
 pub use location::{FilePoint, Loc, Location};
+pub use memref::MemRefType;
 pub use module::{InsertPoint, Mapping, Module, OpName, OpSpec, Role, Use, ValueDef, Visit, Walk};
 pub use params::{Param, Parametric};
+pub use resource::{Resource, ResourceSection};
 pub use source::{Position, Source};
 pub use types::{DYNAMIC, Signedness, Type, TypeKind};
 pub use verify::{verify, verify_op};
+pub use wide::WideFloatKind;

@@ -10,7 +10,7 @@ use std::sync::Arc;
 use hashbrown::HashTable;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
-use crate::{Attr, Module, Position};
+use crate::{Attr, AttrKind, Module, Position};
 
 /// A handle to two facts: the `loc(...)` that an op prints, and the place in the IR text that it was read from.
 ///
@@ -79,11 +79,11 @@ impl fmt::Display for FilePoint {
     }
 }
 
-/// What stands inside `loc(...)`.
+/// What stands inside `loc(...)`. Its parts are [`Loc`]s, or [`Attr`]s where it is itself used as an attribute.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 #[allow(missing_docs)]
-pub enum Location {
+pub enum Location<Part = Loc> {
     /// `unknown`
     Unknown,
     /// `"file":1:2`, or `"file":1:2 to 3:4` with the line and column of its end
@@ -92,12 +92,12 @@ pub enum Location {
         end: Option<(u32, u32)>,
     },
     /// `"name"(child)`
-    Name { name: Arc<str>, child: Loc },
+    Name { name: Arc<str>, child: Part },
     /// `callsite(callee at caller)`
-    CallSite { callee: Loc, caller: Loc },
+    CallSite { callee: Part, caller: Part },
     /// `fused<metadata>[parts]`
     Fused {
-        parts: Box<[Loc]>,
+        parts: Box<[Part]>,
         metadata: Option<Attr>,
     },
 }
@@ -155,6 +155,27 @@ impl Module {
             };
             Location::File { start, end: None }
         }))
+    }
+
+    /// `loc` as an attribute, which outlives the module.
+    pub fn location_attr(&self, loc: Loc) -> Attr {
+        let location = match self.location(loc).into_owned() {
+            Location::Unknown => Location::Unknown,
+            Location::File { start, end } => Location::File { start, end },
+            Location::Name { name, child } => Location::Name {
+                name,
+                child: self.location_attr(child),
+            },
+            Location::CallSite { callee, caller } => Location::CallSite {
+                callee: self.location_attr(callee),
+                caller: self.location_attr(caller),
+            },
+            Location::Fused { parts, metadata } => Location::Fused {
+                parts: parts.iter().map(|&part| self.location_attr(part)).collect(),
+                metadata,
+            },
+        };
+        self.context().attr(AttrKind::Location(Box::new(location)))
     }
 
     /// A handle that is equal for exactly the `Loc`s that print alike.

@@ -1,7 +1,7 @@
 //! Types: the builtin ones, and those that dialects declare.
 
 use crate::intern::Interned;
-use crate::{Attr, FloatKind, Param, Parametric};
+use crate::{Attr, FloatKind, MemRefType, Param, Parametric, WideFloatKind};
 
 /// The size of a dimension that is written `?`.
 pub const DYNAMIC: i64 = i64::MIN;
@@ -44,7 +44,7 @@ pub enum TypeKind {
     UnrankedTensor(Type),
     /// `vector<4xf32>`
     Vector { shape: Box<[i64]>, element: Type },
-    /// `memref<4xf32, 3>`
+    /// `memref<4xf32, 3>`; see [`MemRefType`]
     MemRef {
         shape: Box<[i64]>,
         element: Type,
@@ -63,6 +63,28 @@ pub enum TypeKind {
     Dialect(Parametric),
     /// A type of an unregistered dialect, as written after the `!`.
     Opaque(Box<str>),
+    /// Like [`TypeKind::Opaque`], with aliases in it: text, and the types and attributes that those stood for.
+    OpaqueParts(Box<[Param]>),
+    /// `f80`, `f128`
+    WideFloat(WideFloatKind),
+    /// `vector<2x[4]xf32>`, with a flag for each dimension, at least one of which is set
+    ScalableVector {
+        shape: Box<[i64]>,
+        scalable: Box<[bool]>,
+        element: Type,
+    },
+    /// `memref<4xf32, strided<[2]>, 3>`; see [`MemRefType`]
+    MemRefWithLayout {
+        shape: Box<[i64]>,
+        element: Type,
+        layout: Attr,
+        memory_space: Option<Attr>,
+    },
+    /// `memref<*xf32, 3>`; see [`MemRefType`]
+    UnrankedMemRef {
+        element: Type,
+        memory_space: Option<Attr>,
+    },
 }
 
 impl Type {
@@ -105,7 +127,13 @@ impl Type {
         matches!(self.kind(), TypeKind::Index)
     }
 
-    /// The format of a floating-point type.
+    /// Whether it is a floating-point type of any width.
+    #[inline]
+    pub fn is_float(&self) -> bool {
+        matches!(self.kind(), TypeKind::Float(_) | TypeKind::WideFloat(_))
+    }
+
+    /// The format of a floating-point type of up to 64 bits.
     #[inline]
     pub fn float_kind(&self) -> Option<FloatKind> {
         match self.kind() {
@@ -119,6 +147,7 @@ impl Type {
         match self.kind() {
             TypeKind::Int { width, .. } => Some(*width),
             TypeKind::Float(kind) => Some(kind.width()),
+            TypeKind::WideFloat(kind) => Some(kind.width()),
             TypeKind::Index => Some(64),
             _ => None,
         }
@@ -134,7 +163,9 @@ impl Type {
     #[inline]
     pub fn shape(&self) -> Option<&[i64]> {
         match self.kind() {
-            TypeKind::Tensor { shape, .. } | TypeKind::Vector { shape, .. } => Some(shape),
+            TypeKind::Tensor { shape, .. }
+            | TypeKind::Vector { shape, .. }
+            | TypeKind::ScalableVector { shape, .. } => Some(shape),
             _ => None,
         }
     }
@@ -145,8 +176,17 @@ impl Type {
         match self.kind() {
             TypeKind::Tensor { element, .. }
             | TypeKind::Vector { element, .. }
+            | TypeKind::ScalableVector { element, .. }
             | TypeKind::UnrankedTensor(element) => element,
             _ => self,
+        }
+    }
+
+    /// The shape and the element type of a ranked tensor, a vector or a ranked `memref`.
+    pub fn shape_and_element(&self) -> Option<(&[i64], &Type)> {
+        match MemRefType::of(self) {
+            Some(memref) => Some((memref.shape?, memref.element)),
+            None => Some((self.shape()?, self.element())),
         }
     }
 

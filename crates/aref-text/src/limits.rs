@@ -9,6 +9,12 @@ pub const REGION_DEPTH: usize = 256;
 /// How deeply types, attributes and locations may nest, through aliases too.
 pub const ITEM_DEPTH: usize = 128;
 
+/// How many levels an affine expression may have. Each further term of a sum is one.
+pub const AFFINE_DEPTH: usize = 256;
+
+/// The widest type, in bits, of an element of a constant, and of an integer constant that does not fit 128 bits.
+pub const NUMBER_BITS: u32 = 4096;
+
 /// How many bytes one alias may gain when the aliases in it are written out.
 pub const ALIAS_EXPANSION: usize = 4 << 20;
 

@@ -10,7 +10,7 @@ use memchr::memmem;
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
-use crate::printer::{Sheet, print_around, print_body};
+use crate::printer::{PrintBuffer, print_around, print_body};
 use crate::{PrintOptions, limits, parser};
 
 /// With less text than this, waking another thread costs more than it saves.
@@ -87,14 +87,14 @@ impl<'a> Parts<'a> {
             let (names, report) = (function_names(&part)?, change(&mut part)?);
             Some((names, (print_body(&part, options), report)))
         });
-        let (names, (sheets, reports)): (Vec<_>, (Vec<Sheet>, _)) =
+        let (names, (buffers, reports)): (Vec<_>, (Vec<PrintBuffer>, _)) =
             printed.collect::<Option<Vec<_>>>()?.into_iter().unzip();
         let mut seen = FxHashSet::default();
         names
             .iter()
             .flatten()
             .all(|name| seen.insert(name))
-            .then(|| (print_around(sample, sheets, options), reports))
+            .then(|| (print_around(sample, buffers, options), reports))
     }
 
     fn module_of(&self, run: &str) -> Arc<Source> {

@@ -4,9 +4,11 @@ use aref_ir::{Attr, AttrKind, Module, Op, Result, Type};
 
 /// Why `value` cannot be that of an `arith.constant`.
 pub(super) fn constant_fault(value: &Attr) -> Option<&'static str> {
-    let (AttrKind::Int { ty, .. } | AttrKind::Float { ty, .. } | AttrKind::Dense { ty, .. }) =
-        value.kind()
-    else {
+    let is_number = matches!(
+        value.kind(),
+        AttrKind::Int { .. } | AttrKind::Float { .. } | AttrKind::WideNumber { .. }
+    );
+    let Some(ty) = value.ty().filter(|_| is_number || value.is_elements()) else {
         return Some("value must be an integer, float, or elements attribute");
     };
     (ty.int_width().is_some() && !ty.is_signless_int())

@@ -16,9 +16,8 @@ use crate::release::{V3_4, V3_5, V3_6, V3_7, V3_8};
 pub(crate) const INT_LIKE: TypeConstraint = TypeConstraint::new("signless-integer-like", |ty| {
     ty.element().is_signless_int() || ty.element().is_index()
 });
-pub(crate) const FLOAT_LIKE: TypeConstraint = TypeConstraint::new("floating-point-like", |ty| {
-    ty.element().float_kind().is_some()
-});
+pub(crate) const FLOAT_LIKE: TypeConstraint =
+    TypeConstraint::new("floating-point-like", |ty| ty.element().is_float());
 pub(crate) const BOOL_LIKE: TypeConstraint =
     TypeConstraint::new("bool-like", |ty| ty.element().is_int(1));
 const FIXED_INT_LIKE: TypeConstraint =
@@ -26,7 +25,7 @@ const FIXED_INT_LIKE: TypeConstraint =
         ty.element().is_signless_int()
     });
 const BITS_LIKE: TypeConstraint = TypeConstraint::new("signless-integer-or-float-like", |ty| {
-    ty.element().is_signless_int() || ty.element().float_kind().is_some()
+    ty.element().is_signless_int() || ty.element().is_float()
 });
 
 /// `ty` with elements of `i1`.

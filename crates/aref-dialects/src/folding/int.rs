@@ -50,7 +50,7 @@ impl Element for Int {
     fn from_raw(raw: i128, ty: &Type) -> Option<Self> {
         let width = ty
             .bit_width()
-            .filter(|width| (1..=128).contains(width) && ty.float_kind().is_none())?;
+            .filter(|width| (1..=128).contains(width) && !ty.is_float())?;
         Some(Self::new(raw, width))
     }
 }

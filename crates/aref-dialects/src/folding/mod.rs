@@ -195,6 +195,7 @@ impl Site<'_> {
                 bits: elements.next()?? as u64,
                 ty,
             },
+            _ if ty.is_float() => return None,
             _ => AttrKind::Int {
                 value: elements.next()??,
                 ty,

@@ -28,8 +28,8 @@ use crate::decl::{OpDecl, Traits};
 use crate::handles::{Arena, Slot, Span};
 use crate::location::LocationTable;
 use crate::{
-    Block, Context, Diagnostic, Dictionary, Loc, Op, Region, Regions, Source, Type, Value, Values,
-    builtin,
+    Block, Context, Diagnostic, Dictionary, Loc, Op, Region, Regions, Resource, Source, Type,
+    Value, Values, builtin,
 };
 
 /// A tree of ops under one `builtin.module`.
@@ -48,6 +48,7 @@ pub struct Module {
     links: Arena<Slot, uses::Link>,
     successors: Vec<Block>,
     pub(crate) locations: LocationTable,
+    resources: Vec<Resource>,
 }
 
 const _: fn() = || {
@@ -154,6 +155,7 @@ impl Module {
             links: Arena::new(),
             successors: Vec::new(),
             locations: LocationTable::new(),
+            resources: Vec::new(),
         };
         let region = module.create_region();
         module.add_block(region);
@@ -197,6 +199,16 @@ impl Module {
     /// The bytes of its [source](Self::source) that it was read from.
     pub fn source_range(&self) -> Range<usize> {
         self.source_range.clone()
+    }
+
+    /// The entries of its `{-# ... #-}` section.
+    pub fn resources(&self) -> &[Resource] {
+        &self.resources
+    }
+
+    /// The entries of its `{-# ... #-}` section, to change.
+    pub fn resources_mut(&mut self) -> &mut Vec<Resource> {
+        &mut self.resources
     }
 
     /// The outermost op.

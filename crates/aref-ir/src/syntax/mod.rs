@@ -30,7 +30,7 @@ mod writer;
 
 pub use draft::{Argument, OpDraft, OperandRef};
 pub use reader::{OpReader, Reader, ReaderExt};
-pub use spelling::{Item, Style, is_bare_identifier};
+pub use spelling::{Item, Style, is_bare_identifier, spell_location};
 pub use writer::{OpWriter, RegionStyle, Writer, WriterExt};
 
 use crate::{Module, Op, Result};

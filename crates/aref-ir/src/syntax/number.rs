@@ -1,10 +1,10 @@
 //! How floats and `dense` constants are spelled.
 
-use rustc_apfloat::Float;
-use rustc_apfloat::ieee::Double;
+use rustc_apfloat::ieee::{Double, Quad, X87DoubleExtended};
+use rustc_apfloat::{Float, FloatConvert};
 
-use super::{Writer, WriterExt};
-use crate::{FloatKind, Signedness, Type, TypeKind};
+use super::{Item, Style, Writer, WriterExt};
+use crate::{Attr, AttrKind, FloatKind, Signedness, Type, TypeKind, WideFloatKind, wide};
 
 /// A `dense` constant with more elements than this is written as one hexadecimal string.
 const MOST_DECIMAL_ELEMENTS: usize = 100;
@@ -34,6 +34,33 @@ pub(super) fn write_float(w: &mut dyn Writer, bits: u64, kind: FloatKind) -> boo
     false
 }
 
+/// The number in an [`AttrKind::WideNumber`].
+pub(super) fn write_wide(w: &mut dyn Writer, bytes: &[u8], ty: &Type) {
+    let bits = u128::from_le_bytes(bytes.first_chunk().copied().unwrap_or_default());
+    match ty.kind() {
+        TypeKind::WideFloat(WideFloatKind::F80) => write_wide_float::<X87DoubleExtended>(w, bits),
+        TypeKind::WideFloat(WideFloatKind::F128) => write_wide_float::<Quad>(w, bits),
+        _ => w.text(&wide::to_decimal(bytes)),
+    }
+}
+
+/// Like [`write_float`]. Digits are read through an `f64`, so only what one holds is written in them.
+fn write_wide_float<F: Float + FloatConvert<Double>>(w: &mut dyn Writer, bits: u128) {
+    let (value, mut loses_info) = (F::from_bits(bits), false);
+    _ = value.convert(&mut loses_info);
+    if value.is_finite() && !loses_info && value.to_bits() == bits {
+        let no_padding = 0;
+        let mut text = format!("{value:#no_padding$.6}");
+        if !text.parse().is_ok_and(|read| value.bitwise_eq(read)) {
+            text = value.to_string();
+        }
+        if text.contains('.') {
+            return w.text(&text);
+        }
+    }
+    write!(w, "0x{bits:X}");
+}
+
 /// One element of a `dense` constant or of an `array<...>`.
 pub(super) fn write_element(w: &mut dyn Writer, value: i64, ty: &Type) {
     match ty.kind() {
@@ -47,48 +74,94 @@ pub(super) fn write_element(w: &mut dyn Writer, value: i64, ty: &Type) {
     }
 }
 
-/// `dense<...>`, without its type.
-pub(super) fn write_dense(w: &mut dyn Writer, ty: &Type, values: &[i64]) {
-    w.text("dense<");
-    match values {
-        [] => {}
-        [splat] => write_element(w, *splat, ty.element()),
-        _ if values.len() > MOST_DECIMAL_ELEMENTS => {
-            write_hex(w, values, ty.element().bit_width().unwrap_or(64))
+/// What stands inside `dense<...>`.
+pub(super) fn write_elements(w: &mut dyn Writer, dense: &Attr, allows_hex: bool) {
+    let Some((shape, element)) = dense.ty().and_then(Type::shape_and_element) else {
+        return;
+    };
+    let is_long = |count| allows_hex && count > MOST_DECIMAL_ELEMENTS;
+    match dense.kind() {
+        AttrKind::Dense { values, .. } if is_long(values.len()) => {
+            write_hex(w, &packed(values, element.bit_width().unwrap_or(64)));
         }
-        _ => write_nested(w, values, ty.shape().unwrap_or(&[]), ty.element()),
+        AttrKind::Dense { values, .. } => {
+            write_nested(w, values, shape, |w, &value| {
+                write_element(w, value, element)
+            });
+        }
+        AttrKind::DenseAttrs { elements, .. }
+            if is_long(elements.len()) && is_packable(element) =>
+        {
+            let mut bytes = Vec::new();
+            for element in elements {
+                for part in element.as_array().unwrap_or(std::slice::from_ref(element)) {
+                    wide::push_bytes(&mut bytes, part);
+                }
+            }
+            write_hex(w, &bytes);
+        }
+        AttrKind::DenseAttrs { elements, .. } => {
+            write_nested(w, elements, shape, write_attr_element)
+        }
+        _ => {}
     }
-    w.text(">");
+}
+
+/// Whether each element has bytes of its own.
+fn is_packable(element: &Type) -> bool {
+    match element.kind() {
+        TypeKind::Complex(part) => is_packable(part),
+        _ => element.bit_width().is_some_and(|width| width > 1),
+    }
+}
+
+/// One element of an [`AttrKind::DenseAttrs`] or an [`AttrKind::WideArray`].
+pub(super) fn write_attr_element(w: &mut dyn Writer, element: &Attr) {
+    let Some([real, imaginary]) = element.as_array() else {
+        return Item::Attr(element).spell(w, Style::Untyped);
+    };
+    w.text("(");
+    write_attr_element(w, real);
+    w.text(",");
+    write_attr_element(w, imaginary);
+    w.text(")");
 }
 
 /// The elements in little-endian bytes; bools are packed, eight to a byte.
-fn write_hex(w: &mut dyn Writer, values: &[i64], width: u32) {
-    w.text("\"0x");
+fn packed(values: &[i64], width: u32) -> Vec<u8> {
     if width == 1 {
-        for chunk in values.chunks(8) {
-            write!(
-                w,
-                "{:02X}",
-                chunk
-                    .iter()
-                    .rev()
-                    .fold(0, |byte, &value| byte << 1 | value & 1)
-            );
-        }
-    } else {
-        let mask = u64::MAX >> (64 - width.clamp(1, 64));
-        let bytes = values
-            .iter()
-            .map(|&value| (value as u64 & mask).to_le_bytes());
-        for byte in bytes.flat_map(|bytes| bytes.into_iter().take(width.div_ceil(8) as usize)) {
-            write!(w, "{byte:02X}");
-        }
+        let byte = |bits: &[i64]| {
+            bits.iter()
+                .rev()
+                .fold(0, |byte, &bit| byte << 1 | bit as u8 & 1)
+        };
+        return values.chunks(8).map(byte).collect();
     }
+    let mask = u64::MAX >> (64 - width.clamp(1, 64));
+    let bytes = values
+        .iter()
+        .map(|&value| (value as u64 & mask).to_le_bytes());
+    bytes
+        .flat_map(|bytes| bytes.into_iter().take(width.div_ceil(8) as usize))
+        .collect()
+}
+
+fn write_hex(w: &mut dyn Writer, bytes: &[u8]) {
+    w.text("\"0x");
+    bytes.iter().for_each(|byte| write!(w, "{byte:02X}"));
     w.text("\"");
 }
 
-/// `[[1, 2], [3, 4]]`
-fn write_nested(w: &mut dyn Writer, values: &[i64], shape: &[i64], element: &Type) {
+/// `[[1, 2], [3, 4]]`, or the one element of a splat.
+fn write_nested<T>(
+    w: &mut dyn Writer,
+    values: &[T],
+    shape: &[i64],
+    write: impl Fn(&mut dyn Writer, &T),
+) {
+    if let [splat] = values {
+        return write(w, splat);
+    }
     // How many lists start at the element with this index, and so end just before it.
     let boundaries = |index: usize| {
         let strides = shape.iter().rev().scan(1usize, |stride, &size| {
@@ -99,9 +172,9 @@ fn write_nested(w: &mut dyn Writer, values: &[i64], shape: &[i64], element: &Typ
             .take_while(|stride| index.is_multiple_of(*stride))
             .count()
     };
-    w.separated(values.iter().enumerate(), |w, (index, &value)| {
+    w.separated(values.iter().enumerate(), |w, (index, value)| {
         (0..boundaries(index)).for_each(|_| w.text("["));
-        write_element(w, value, element);
+        write(w, value);
         (0..boundaries(index + 1)).for_each(|_| w.text("]"));
     });
 }

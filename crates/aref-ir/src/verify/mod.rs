@@ -115,6 +115,14 @@ fn check_symbols(module: &Module, table: Op, references: &[Op]) -> Result {
         let Some(reference) = declared.and_then(|attr| module.attr(op, attr.name)) else {
             continue;
         };
+        // An unregistered op around it may be a symbol table of its own.
+        if module
+            .ancestors(op)
+            .take_while(|&outer| outer != table)
+            .any(|outer| module.decl(outer).is_none())
+        {
+            continue;
+        }
         match reference.as_symbol().and_then(|name| symbols.get(name)) {
             Some(&target) => check(module, op, target)?,
             None => {

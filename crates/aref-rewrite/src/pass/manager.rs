@@ -1,7 +1,7 @@
 //! Runs pipelines. It stops at the first error, and lets no pass of a pipeline hand on IR that does not verify.
 
 use aref_ir::decl::{Traits, Version};
-use aref_ir::{Diagnostic, Module, Op, Result, Severity, verify_op};
+use aref_ir::{Diagnostic, Module, Op, Result, Severity, Value, verify_op};
 
 use super::pipeline::Step;
 use super::registry::did_you_mean;
@@ -237,6 +237,22 @@ fn anchored_ops(module: &Module, root: Op, anchor: &str) -> Result<Vec<Op>> {
                 .collect());
         }
         Some(_) => "it is not isolated from above".to_owned(),
+        None if module.context().allows_unregistered()
+            && anchor.contains('.')
+            && !registry.covers(anchor) =>
+        {
+            let named: Vec<Op> = module
+                .children(root)
+                .filter(|&op| module.name(op) == anchor)
+                .collect();
+            if named
+                .iter()
+                .all(|&op| uses_nothing_from_outside(module, op))
+            {
+                return Ok(named);
+            }
+            "it is not isolated from above".to_owned()
+        }
         None => {
             let isolated = registry
                 .ops()
@@ -251,4 +267,18 @@ fn anchored_ops(module: &Module, root: Op, anchor: &str) -> Result<Vec<Op>> {
         root,
         format_args!("cannot run a nested pipeline on '{anchor}': {refusal}"),
     ))
+}
+
+/// No declaration says whether an unregistered op is isolated, so its regions are asked.
+fn uses_nothing_from_outside(module: &Module, op: Op) -> bool {
+    let is_inside = |&value: &Value| {
+        let owner = module
+            .defining_block(value)
+            .and_then(|block| module.block_owner(block));
+        owner.is_some_and(|owner| owner == op || module.encloses(op, owner))
+    };
+    module
+        .pre_order(op)
+        .filter(|&inner| inner != op)
+        .all(|inner| module.operands(inner).iter().all(is_inside))
 }

@@ -173,10 +173,19 @@ impl<'a> Parser<'a> {
         Ok(Some(value))
     }
 
-    fn read_ahead(&mut self, name: &'a str) -> Result {
-        if !std::mem::replace(&mut self.aliases.has_looked_ahead, true) {
+    /// Whether the name that comes next is that of an alias, which may be defined further on.
+    pub(super) fn is_at_defined_alias(&mut self) -> bool {
+        let Ok(name) = self.peek_prefixed() else {
+            return false;
+        };
+        if !name.contains('.') && self.aliases.definition(name).is_none() {
             self.find_definitions();
         }
+        self.aliases.definition(name).is_some()
+    }
+
+    fn read_ahead(&mut self, name: &'a str) -> Result {
+        self.find_definitions();
         let start = match self.aliases.definition(name) {
             Some(Definition::Unread(start)) => *start,
             Some(_) => {
@@ -197,8 +206,11 @@ impl<'a> Parser<'a> {
         Ok(())
     }
 
-    /// Notes every `#name =` and `!name =` from the cursor on. Nothing else in the grammar looks like that.
+    /// Notes every `#name =` and `!name =` from the cursor on, once. Nothing else in the grammar looks like that.
     fn find_definitions(&mut self) {
+        if std::mem::replace(&mut self.aliases.has_looked_ahead, true) {
+            return;
+        }
         let bytes = self.text.as_bytes();
         let mut offset = self.offset;
         while let Some(found) =

@@ -1,7 +1,7 @@
 //! Attributes and dictionaries.
 
 use aref_ir::syntax::ReaderExt;
-use aref_ir::{Attr, AttrKind, Dictionary, NamedAttr, Result, Type};
+use aref_ir::{Attr, AttrKind, Dictionary, NamedAttr, Result, Type, TypeKind};
 use smallvec::SmallVec;
 
 use super::Parser;
@@ -11,7 +11,10 @@ use super::types::LONGEST_REMEMBERED;
 impl Parser<'_> {
     pub(super) fn peek_attr(&self) -> bool {
         match self.peek_keyword() {
-            Some("true" | "false" | "unit" | "dense" | "array") => true,
+            Some("true" | "false" | "unit" | "dense" | "array" | "sparse" | "dense_resource") => {
+                true
+            }
+            Some("affine_map" | "affine_set" | "strided" | "distinct") => true,
             _ => {
                 matches!(self.byte(), b'#' | b'"' | b'@' | b'[' | b'{')
                     || self.peek_number()
@@ -26,15 +29,15 @@ impl Parser<'_> {
 
     /// With `ty`, the attribute's type is not written.
     pub(super) fn attr_of_type(&mut self, ty: Option<&Type>) -> Result<Attr> {
-        let start = self.offset;
         if self.byte() == b'#' {
             match self.alias_use()? {
                 Some(Aliased::Attr(attr)) => return Ok(attr),
-                Some(_) => {
-                    return Err(self.error_at(start, "a location cannot be used as an attribute"));
-                }
-                None => {}
+                Some(Aliased::Loc(loc)) => return Ok(self.module.location_attr(loc)),
+                _ => {}
             }
+        }
+        if let Some(loc) = self.optional_location()? {
+            return Ok(self.module.location_attr(loc));
         }
         let kind = self.nested(|parser| parser.attr_kind(ty))?;
         Ok(self.context().attr(kind))
@@ -43,7 +46,7 @@ impl Parser<'_> {
     fn attr_kind(&mut self, ty: Option<&Type>) -> Result<AttrKind> {
         match self.byte() {
             b'#' => self.dialect_attr_kind(ty),
-            b'"' => Ok(AttrKind::String(self.bytes()?.into())),
+            b'"' => self.string_attr(),
             b'[' => Ok(AttrKind::Array(
                 self.delimited("[", "]", Self::attr)?.into(),
             )),
@@ -61,9 +64,53 @@ impl Parser<'_> {
             _ if self.eat("unit") => Ok(AttrKind::Unit),
             _ if self.eat("dense") => self.dense(ty),
             _ if self.eat("array") => self.dense_array(),
+            _ if self.eat("sparse") => self.sparse(ty),
+            _ if self.eat("dense_resource") => self.dense_resource(ty),
+            _ if self.eat("affine_map") => self.affine_map_attr(),
+            _ if self.eat("affine_set") => self.integer_set(),
+            _ if self.eat("strided") => self.strided(),
+            _ if self.eat("distinct") => self.distinct(),
             _ if self.peek_type() => self.ty().map(AttrKind::Type),
             _ => Err(self.expected("an attribute value")),
         }
+    }
+
+    fn string_attr(&mut self) -> Result<AttrKind> {
+        let bytes = self.bytes()?.into();
+        if !self.eat(":") {
+            return Ok(AttrKind::String(bytes));
+        }
+        let ty = self.ty()?;
+        Ok(match ty.kind() {
+            TypeKind::None => AttrKind::String(bytes),
+            _ => AttrKind::TypedString { bytes, ty },
+        })
+    }
+
+    /// What follows `distinct`.
+    fn distinct(&mut self) -> Result<AttrKind> {
+        self.expect("[")?;
+        let start = self.offset;
+        let id = u64::try_from(self.integer()?)
+            .map_err(|_| self.error_at(start, "expected a number that is not negative"))?;
+        self.expect("]")?;
+        self.expect("<")?;
+        let referenced = if self.peek(">") {
+            self.context().unit_attr()
+        } else {
+            self.attr()?
+        };
+        self.expect(">")?;
+        let earlier = self
+            .distinct
+            .entry(id)
+            .or_insert_with(|| referenced.clone());
+        if *earlier != referenced {
+            let message =
+                format!("referenced attribute does not match previous definition: {earlier}");
+            return Err(self.error_at(start, message));
+        }
+        Ok(AttrKind::Distinct { id, referenced })
     }
 
     /// `known`, or else the type after a `:`, if one comes next.

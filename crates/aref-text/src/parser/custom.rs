@@ -2,7 +2,7 @@
 
 use aref_ir::decl::{Arity, AttrDecl, AttrShape, OpDecl, ValueDecl};
 use aref_ir::syntax::{OpDraft, ReaderExt};
-use aref_ir::{Attr, Diagnostic, Loc, Op, Result, Type};
+use aref_ir::{Attr, AttrKind, Diagnostic, Loc, Op, Result, Type};
 
 use super::Parser;
 use super::resolve::BY_POSITION;
@@ -274,6 +274,11 @@ impl Parser<'_> {
             AttrShape::Unit => Ok(self.context().unit_attr()),
             AttrShape::Bool => self.attr_of_type(Some(&self.context().i1())),
             AttrShape::Int(width) => self.attr_of_type(Some(&self.context().int_type(width))),
+            // A `:` after it is the op's, and does not start the string's type.
+            AttrShape::String | AttrShape::StringOr(_) if self.byte() == b'"' => {
+                let bytes = self.bytes()?.into();
+                Ok(self.context().attr(AttrKind::String(bytes)))
+            }
             AttrShape::SymbolName => self.symbol().map(|name| self.context().string_attr(&name)),
             AttrShape::Enum(cases) => self.case(cases).map(|case| {
                 self.context()

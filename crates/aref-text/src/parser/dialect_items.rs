@@ -4,20 +4,21 @@ use aref_ir::decl::{EnumDecl, ParamDecl, ParamSyntax, Registry};
 use aref_ir::{Attr, AttrKind, Param, Parametric, Result, Type, TypeKind};
 
 use super::Parser;
+use super::opaque::Opaque;
 
 type Lookup = fn(&Registry, &str) -> Option<&'static ParamDecl>;
 
 enum DialectItem {
     Declared(Parametric),
-    /// Its text after the sigil.
-    Opaque(Box<str>),
+    Opaque(Opaque),
 }
 
 impl Parser<'_> {
     pub(super) fn dialect_type_kind(&mut self) -> Result<TypeKind> {
         Ok(match self.dialect_item("type", Registry::ty)? {
             DialectItem::Declared(parametric) => TypeKind::Dialect(parametric),
-            DialectItem::Opaque(text) => TypeKind::Opaque(text),
+            DialectItem::Opaque(Opaque::Text(text)) => TypeKind::Opaque(text),
+            DialectItem::Opaque(Opaque::Parts(parts)) => TypeKind::OpaqueParts(parts),
         })
     }
 
@@ -25,7 +26,11 @@ impl Parser<'_> {
     pub(super) fn dialect_attr_kind(&mut self, ty: Option<&Type>) -> Result<AttrKind> {
         Ok(match self.dialect_item("attribute", Registry::attr)? {
             DialectItem::Declared(parametric) => AttrKind::Dialect(parametric),
-            DialectItem::Opaque(text) => AttrKind::Opaque {
+            DialectItem::Opaque(Opaque::Parts(parts)) => AttrKind::OpaqueParts {
+                parts,
+                ty: self.optional_type_suffix(ty)?,
+            },
+            DialectItem::Opaque(Opaque::Text(text)) => AttrKind::Opaque {
                 text,
                 ty: self.optional_type_suffix(ty)?,
             },
@@ -93,7 +98,9 @@ impl Parser<'_> {
         let (start, written) = (self.offset, &self.peek_prefixed()?[1..]);
         let body = start + 1 + written.len();
         if !self.context().registry().covers(written) && !self.is_declared(written, body, lookup) {
-            return self.opaque_item(what, written, body);
+            return self
+                .opaque_item(what, written, body)
+                .map(DialectItem::Opaque);
         }
         self.advance_to(body);
         // `#dialect<name ...>` is the long way to write `#dialect.name...`.
@@ -165,56 +172,6 @@ impl Parser<'_> {
             {
                 return Ok(value);
             }
-        }
-    }
-
-    fn opaque_item(&mut self, what: &str, name: &str, body: usize) -> Result<DialectItem> {
-        if !self.context().allows_unregistered()
-            && self.context().registry().dialect(name).is_none()
-        {
-            let dialect = name.split('.').next().unwrap_or(name);
-            let error = self.error(format_args!(
-                "this {what} belongs to the unregistered dialect '{dialect}'"
-            ));
-            return Err(
-                error.with_hint("pass --allow-unregistered-dialect to keep it as it is written")
-            );
-        }
-        let end = if self.byte_at(body) == b'<' {
-            self.end_of_brackets(body)?
-        } else {
-            body
-        };
-        let text = self.text[self.offset + 1..end].into();
-        self.advance_to(end);
-        Ok(DialectItem::Opaque(text))
-    }
-
-    fn end_of_brackets(&self, start: usize) -> Result<usize> {
-        let mut open = Vec::new();
-        let mut offset = start;
-        loop {
-            offset = match self.text.as_bytes()[offset..] {
-                [b'"', ..] => self.end_of_string(offset)?,
-                [b'-', b'>', ..] => offset + 2,
-                [byte @ (b'<' | b'(' | b'[' | b'{'), ..] => {
-                    open.push(byte);
-                    offset + 1
-                }
-                [byte @ (b'>' | b')' | b']' | b'}'), ..] => match (open.pop(), byte) {
-                    (Some(b'<'), b'>') if open.is_empty() => return Ok(offset + 1),
-                    (Some(b'<'), b'>')
-                    | (Some(b'('), b')')
-                    | (Some(b'['), b']')
-                    | (Some(b'{'), b'}') => offset + 1,
-                    _ => {
-                        return Err(self
-                            .error_at(offset, format_args!("unbalanced '{}'", char::from(byte))));
-                    }
-                },
-                [] => return Err(self.error_at(start, "this '<' is never closed")),
-                _ => offset + 1,
-            };
         }
     }
 }

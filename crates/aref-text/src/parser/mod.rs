@@ -1,18 +1,22 @@
 //! A recursive-descent parser that works on bytes, with no token stream. It stops at the first error.
 
+mod affine;
 mod aliases;
 mod attrs;
 mod cursor;
 mod custom;
 mod dialect_items;
+mod elements;
 mod generic;
 mod locations;
 mod name_table;
 mod names;
 mod numbers;
+mod opaque;
 mod ops;
 mod reader;
 mod resolve;
+mod resources;
 mod types;
 
 use std::ops::{Bound, RangeBounds};
@@ -108,6 +112,8 @@ struct Parser<'a> {
     known_types: FxHashMap<&'a str, aliases::Measured<Type>>,
     known_dictionaries: FxHashMap<&'a str, aliases::Measured<Dictionary>>,
     files: FxHashMap<&'a str, Arc<str>>,
+    /// What each `distinct[N]` refers to.
+    distinct: FxHashMap<u64, Attr>,
     default_dialect: &'static str,
 }
 
@@ -140,6 +146,7 @@ impl<'a> Parser<'a> {
             known_types: FxHashMap::default(),
             known_dictionaries: FxHashMap::default(),
             files: FxHashMap::default(),
+            distinct: FxHashMap::default(),
             default_dialect: "builtin",
         };
         parser.module.reserve(part.len() / BYTES_PER_OP);
@@ -161,7 +168,7 @@ impl<'a> Parser<'a> {
         while !self.at_end() {
             match self.byte() {
                 b'#' | b'!' => self.alias_definition()?,
-                b'{' if self.rest().starts_with("{-#") => self.skip_metadata()?,
+                b'{' if self.rest().starts_with("{-#") => self.resources()?,
                 _ => self.operation(body)?,
             }
         }
@@ -185,15 +192,5 @@ impl<'a> Parser<'a> {
             }
         }
         Ok(module)
-    }
-
-    /// `{-# ... #-}` holds settings for other tools, such as the pipeline of a crash reproducer.
-    fn skip_metadata(&mut self) -> Result {
-        let length = self
-            .rest()
-            .find("#-}")
-            .ok_or_else(|| self.error("expected '#-}' to end this section"))?;
-        self.advance(length + "#-}".len());
-        Ok(())
     }
 }

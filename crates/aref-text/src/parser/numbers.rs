@@ -1,13 +1,15 @@
-//! Numbers, and the `array<...>` and `dense<...>` constants made of them.
+//! Integers and floats.
 
 use aref_ir::{AttrKind, FloatKind, Result, Signedness, Type, TypeKind};
 
 use super::Parser;
-use super::cursor::hex_byte;
+use crate::limits;
+
+const OUT_OF_RANGE: &str = "integer constant out of range for its type";
 
 /// A number as written, before its type is known.
 #[derive(Clone, Copy)]
-struct Literal {
+pub(super) struct Literal {
     start: usize,
     is_negative: bool,
     magnitude: Magnitude,
@@ -17,6 +19,12 @@ struct Literal {
 enum Magnitude {
     Decimal(u128),
     Hexadecimal(u128),
+    /// An integer beyond 128 bits, as the place of its digits.
+    Long {
+        from: usize,
+        to: usize,
+        radix: u32,
+    },
     Float(f64),
     Bool(bool),
 }
@@ -40,26 +48,58 @@ impl Parser<'_> {
                 Magnitude::Float(_) => self.context().float_type(FloatKind::F64),
                 _ => self.context().i64(),
             });
-        let value = self.value_of(literal, &ty)?;
-        Ok(match ty.float_kind() {
-            Some(_) => AttrKind::Float {
-                bits: value as u64,
-                ty,
-            },
-            None => AttrKind::Int { value, ty },
-        })
+        self.number_of(literal, ty)
+    }
+
+    pub(super) fn number_of(&self, literal: Literal, ty: Type) -> Result<AttrKind> {
+        let is_huge = match literal.magnitude {
+            Magnitude::Decimal(value) | Magnitude::Hexadecimal(value) => value > i128::MAX as u128,
+            Magnitude::Long { .. } => true,
+            Magnitude::Float(_) | Magnitude::Bool(_) => false,
+        };
+        let bytes = match *ty.kind() {
+            TypeKind::WideFloat(kind) => self
+                .float_bits(literal, kind.width(), |value| kind.encode(value))?
+                .to_le_bytes()
+                .to_vec(),
+            TypeKind::Int {
+                width: 128..,
+                signedness,
+            } if is_huge => {
+                let width = self.check_number_width(literal.start, &ty)?;
+                let bytes = self.wide_int_bytes(literal, width as usize, signedness);
+                bytes.ok_or_else(|| self.error_at(literal.start, OUT_OF_RANGE))?
+            }
+            TypeKind::Float(_) => {
+                return Ok(AttrKind::Float {
+                    bits: self.value_of(literal, &ty)? as u64,
+                    ty,
+                });
+            }
+            _ => {
+                return Ok(AttrKind::Int {
+                    value: self.value_of(literal, &ty)?,
+                    ty,
+                });
+            }
+        };
+        Ok(self.context().number_from_bytes(&bytes, ty).kind().clone())
     }
 
     fn literal(&mut self) -> Result<Literal> {
         let (start, is_negative) = (self.offset, self.eat("-"));
-        let too_large = |_| self.error_at(start, "this integer does not fit 128 bits");
+        let integer = |from, to, radix, short: fn(u128) -> Magnitude| {
+            u128::from_str_radix(&self.text[from..to], radix)
+                .map_or(Magnitude::Long { from, to, radix }, short)
+        };
         let digits = |from| self.end_of_run(from, |byte| byte.is_ascii_digit());
         let (magnitude, end) = match *self.rest_bytes() {
             [b'0', b'x', digit, ..] if digit.is_ascii_hexdigit() => {
                 let end = self.end_of_run(self.offset + 2, |byte| byte.is_ascii_hexdigit());
-                let value = u128::from_str_radix(&self.text[self.offset + 2..end], 16)
-                    .map_err(too_large)?;
-                (Magnitude::Hexadecimal(value), end)
+                (
+                    integer(self.offset + 2, end, 16, Magnitude::Hexadecimal),
+                    end,
+                )
             }
             [b'0'..=b'9', ..] => match digits(self.offset) {
                 point if self.byte_at(point) == b'.' => {
@@ -79,10 +119,7 @@ impl Parser<'_> {
                         end,
                     )
                 }
-                end => (
-                    Magnitude::Decimal(self.text[self.offset..end].parse().map_err(too_large)?),
-                    end,
-                ),
+                end => (integer(self.offset, end, 10, Magnitude::Decimal), end),
             },
             _ => return Err(self.expected("a number")),
         };
@@ -94,7 +131,7 @@ impl Parser<'_> {
         })
     }
 
-    fn element_literal(&mut self) -> Result<Literal> {
+    pub(super) fn element_literal(&mut self) -> Result<Literal> {
         let start = self.offset;
         match ["false", "true"].iter().position(|word| self.eat(word)) {
             Some(value) => Ok(Literal {
@@ -107,11 +144,13 @@ impl Parser<'_> {
     }
 
     /// The integer that `literal` is in `ty`, or the bits of the float.
-    fn value_of(&self, literal: Literal, ty: &Type) -> Result<i128> {
+    pub(super) fn value_of(&self, literal: Literal, ty: &Type) -> Result<i128> {
         match *ty.kind() {
             TypeKind::Int { width, signedness } => self.int_value(literal, width, signedness),
             TypeKind::Index => self.int_value(literal, 64, Signedness::Signed),
-            TypeKind::Float(kind) => self.float_bits(literal, kind).map(i128::from),
+            TypeKind::Float(kind) => Ok(self
+                .float_bits(literal, kind.width(), |value| kind.encode(value).into())?
+                as i128),
             _ => Err(self.error_at(
                 literal.start,
                 format_args!("a number cannot have the type '{ty}'"),
@@ -123,6 +162,7 @@ impl Parser<'_> {
         let fail = |message| Err(self.error_at(literal.start, message));
         let magnitude = match literal.magnitude {
             Magnitude::Decimal(magnitude) | Magnitude::Hexadecimal(magnitude) => magnitude,
+            Magnitude::Long { .. } => return fail(OUT_OF_RANGE),
             Magnitude::Bool(value) if width == 1 => return Ok(i128::from(value)),
             Magnitude::Bool(_) => return fail("expected i1 type for 'true' or 'false' values"),
             Magnitude::Float(_) => {
@@ -143,7 +183,7 @@ impl Parser<'_> {
             (false, _) => unsigned_most,
         };
         if magnitude > most {
-            return fail("integer constant out of range for its type");
+            return fail(OUT_OF_RANGE);
         }
         Ok(if literal.is_negative {
             (magnitude as i128).wrapping_neg()
@@ -152,17 +192,55 @@ impl Parser<'_> {
         })
     }
 
-    fn float_bits(&self, literal: Literal, kind: FloatKind) -> Result<u64> {
+    /// The two's complement of `literal` in `width` bits, the lowest byte first, if it is in range.
+    fn wide_int_bytes(
+        &self,
+        literal: Literal,
+        width: usize,
+        signedness: Signedness,
+    ) -> Option<Vec<u8>> {
+        let mut bytes = match literal.magnitude {
+            Magnitude::Decimal(value) | Magnitude::Hexadecimal(value) => {
+                value.to_le_bytes().to_vec()
+            }
+            Magnitude::Long { from, to, radix } => digits_to_bytes(&self.text[from..to], radix)?,
+            Magnitude::Float(_) | Magnitude::Bool(_) => return None,
+        };
+        let bits = 8 * bytes.len() - bytes.last()?.leading_zeros() as usize;
+        bytes.resize(width.div_ceil(8), 0);
+        if literal.is_negative {
+            let mut carry = true;
+            for byte in &mut bytes {
+                (*byte, carry) = (!*byte).overflowing_add(carry.into());
+            }
+        }
+        let has_top_bit = bytes[(width - 1) / 8] >> ((width - 1) % 8) & 1 == 1;
+        let has_right_sign = match signedness {
+            Signedness::Unsigned => !literal.is_negative,
+            Signedness::Signed => has_top_bit == literal.is_negative,
+            Signedness::Signless => has_top_bit || !literal.is_negative,
+        };
+        (bits <= width && has_right_sign).then_some(bytes)
+    }
+
+    fn float_bits(
+        &self,
+        literal: Literal,
+        width: u32,
+        encode: impl Fn(f64) -> u128,
+    ) -> Result<u128> {
         let message = match literal.magnitude {
             Magnitude::Float(value) => {
-                return Ok(kind.encode(if literal.is_negative { -value } else { value }));
+                return Ok(encode(if literal.is_negative { -value } else { value }));
             }
             Magnitude::Hexadecimal(_) if literal.is_negative => {
                 "hexadecimal float literal should not have a leading minus"
             }
-            Magnitude::Hexadecimal(bits) if bits >> kind.width() == 0 => return Ok(bits as u64),
-            Magnitude::Hexadecimal(_) => "hexadecimal float constant out of range for type",
-            Magnitude::Decimal(_) => {
+            Magnitude::Hexadecimal(bits) if bits.unbounded_shr(width) == 0 => return Ok(bits),
+            Magnitude::Hexadecimal(_) | Magnitude::Long { radix: 16, .. } => {
+                "hexadecimal float constant out of range for type"
+            }
+            Magnitude::Decimal(_) | Magnitude::Long { .. } => {
                 "unexpected decimal integer literal for a floating point value; add a trailing dot"
             }
             Magnitude::Bool(_) => "expected a floating point value",
@@ -170,137 +248,36 @@ impl Parser<'_> {
         Err(self.error_at(literal.start, message))
     }
 
-    fn check_element_type(&self, start: usize, element: &Type) -> Result<u32> {
-        let width = element.bit_width().filter(|width| (1..=64).contains(width));
-        width.ok_or_else(|| {
-            self.error_at(
+    /// The width of `ty`, which must be that of a number and within the limit.
+    pub(super) fn check_number_width(&self, start: usize, ty: &Type) -> Result<u32> {
+        let most = limits::NUMBER_BITS;
+        match ty.bit_width() {
+            Some(width) if width <= most => Ok(width),
+            Some(_) => Err(self.error_at(
                 start,
-                format_args!("elements must be numbers of up to 64 bits, not '{element}'"),
-            )
-        })
-    }
-
-    /// What follows `array`.
-    pub(super) fn dense_array(&mut self) -> Result<AttrKind> {
-        self.expect("<")?;
-        let (start, element) = (self.offset, self.ty()?);
-        self.check_element_type(start, &element)?;
-        let mut values = Vec::new();
-        if self.eat(":") {
-            self.each_separated(|parser| parser.element(&element).map(|value| values.push(value)))?;
+                format_args!("'{ty}' is wider than the limit of {most} bits for such a constant"),
+            )),
+            None => Err(self.error_at(start, format_args!("elements must be numbers, not '{ty}'"))),
         }
-        self.expect(">").map(|()| AttrKind::DenseArray {
-            element,
-            values: values.into(),
-        })
-    }
-
-    /// `[1, 2]`, as an `array<...>` of `element`.
-    pub(super) fn stripped_dense_array(&mut self, element: Type) -> Result<AttrKind> {
-        let mut values = Vec::new();
-        self.each_delimited("[", "]", |parser| {
-            parser.element(&element).map(|value| values.push(value))
-        })?;
-        Ok(AttrKind::DenseArray {
-            element,
-            values: values.into(),
-        })
-    }
-
-    fn element(&mut self, ty: &Type) -> Result<i64> {
-        let literal = self.element_literal()?;
-        self.value_of(literal, ty).map(|value| value as i64)
-    }
-
-    /// What follows `dense`.
-    pub(super) fn dense(&mut self, ty: Option<&Type>) -> Result<AttrKind> {
-        self.expect("<")?;
-        let start = self.offset;
-        let mut literals = Vec::new();
-        let (hex, written_shape) = match self.byte() {
-            b'"' => (Some(self.bytes()?), Vec::new()),
-            b'>' => (None, Vec::new()),
-            _ => (None, self.dense_elements(&mut literals)?),
-        };
-        self.expect(">")?;
-        let ty = self
-            .optional_type_suffix(ty)?
-            .ok_or_else(|| self.expected("':'"))?;
-        let shape = ty
-            .shape()
-            .filter(|shape| shape.iter().all(|&size| size >= 0));
-        let shape = shape.ok_or_else(|| {
-            self.error_at(start, "a dense constant needs a type with a static shape")
-        })?;
-        let width = self.check_element_type(start, ty.element())?;
-        let count = shape
-            .iter()
-            .fold(1usize, |count, &size| count.saturating_mul(size as usize));
-
-        let values = if let Some(hex) = hex {
-            decode_hex(&hex, width, count)
-                .ok_or_else(|| self.error_at(start, "this string is not the elements in hex"))?
-        } else if written_shape.iter().rev().eq(shape) && literals.len() == count
-            || written_shape.is_empty() && (literals.len() == 1 || count == 0)
-        {
-            literals
-                .iter()
-                .map(|&literal| Ok(self.value_of(literal, ty.element())? as i64))
-                .collect::<Result<_>>()?
-        } else {
-            return Err(self.error_at(
-                start,
-                format_args!("these elements do not have the shape of '{ty}'"),
-            ));
-        };
-        Ok(AttrKind::Dense { ty, values })
-    }
-
-    /// One element or a nested list of them. Returns its shape, innermost first.
-    fn dense_elements(&mut self, literals: &mut Vec<Literal>) -> Result<Vec<i64>> {
-        if self.byte() != b'[' {
-            literals.push(self.element_literal()?);
-            return Ok(Vec::new());
-        }
-        let (mut common, mut count) = (None, 0);
-        self.each_delimited("[", "]", |parser| {
-            let start = parser.offset;
-            let shape = parser.nested(|parser| parser.dense_elements(literals))?;
-            count += 1;
-            if *common.get_or_insert_with(|| shape.clone()) == shape {
-                Ok(())
-            } else {
-                Err(parser.error_at(
-                    start,
-                    "this element's shape differs from that of the one before",
-                ))
-            }
-        })?;
-        let mut shape = common.unwrap_or_default();
-        shape.push(count);
-        Ok(shape)
     }
 }
 
-/// `count` elements, or one for all, from `0x` and little-endian bytes. Bools are packed, eight to a byte.
-fn decode_hex(text: &[u8], width: u32, count: usize) -> Option<Box<[i64]>> {
-    let pairs = text.strip_prefix(b"0x")?.chunks(2);
-    let bytes: Vec<u8> = pairs
-        .map(|pair| hex_byte(pair[0], *pair.get(1)?))
-        .collect::<Option<_>>()?;
-    if width == 1 {
-        let bit = |index: usize| i64::from(bytes[index / 8] >> (index % 8) & 1);
-        let is_splat = matches!(bytes[..], [0 | 0xFF]);
-        return (is_splat || bytes.len() == count.div_ceil(8))
-            .then(|| (0..if is_splat { 1 } else { count }).map(bit).collect());
+/// The lowest byte first, and none to spare. `None` if it is beyond the limit.
+fn digits_to_bytes(digits: &str, radix: u32) -> Option<Vec<u8>> {
+    let mut bytes: Vec<u8> = Vec::new();
+    for digit in digits.chars() {
+        let mut carry = digit.to_digit(radix)?;
+        for byte in &mut bytes {
+            carry += u32::from(*byte) * radix;
+            *byte = carry as u8;
+            carry >>= 8;
+        }
+        if carry > 0 {
+            bytes.push(carry as u8);
+        }
+        if 8 * bytes.len() > limits::NUMBER_BITS as usize {
+            return None;
+        }
     }
-    let size = width.div_ceil(8) as usize;
-    let element = |bytes: &[u8]| {
-        bytes
-            .iter()
-            .rev()
-            .fold(0, |value, &byte| value << 8 | i64::from(byte))
-    };
-    (bytes.len() == size || bytes.len() == count.saturating_mul(size))
-        .then(|| bytes.chunks(size).map(element).collect())
+    Some(bytes)
 }

@@ -1,7 +1,10 @@
 //! Types.
 
 use aref_ir::syntax::ReaderExt;
-use aref_ir::{DYNAMIC, FloatKind, Result, Signedness, Type, TypeKind};
+use aref_ir::{
+    Attr, AttrKind, DYNAMIC, FloatKind, MemRefType, Result, Signedness, Type, TypeKind,
+    WideFloatKind,
+};
 
 use super::Parser;
 use super::aliases::Aliased;
@@ -26,7 +29,7 @@ impl<'a> Parser<'a> {
     pub(super) fn ty(&mut self) -> Result<Type> {
         match self.byte() {
             b'i' if self.eat("i32") => Ok(self.context().i32()),
-            b'!' | b't' => self.remembering_type(Self::fresh_type),
+            b'!' | b't' | b'm' => self.remembering_type(Self::fresh_type),
             _ => self.fresh_type(),
         }
     }
@@ -116,29 +119,81 @@ impl<'a> Parser<'a> {
                 self.expect_x()?;
                 TypeKind::UnrankedTensor(self.element_type()?)
             }
-            _ => {
-                let (shape, element) = (self.dimensions()?.into(), self.element_type()?);
-                let extra = if word != "vector" && self.eat(",") {
-                    Some(self.attr()?)
-                } else {
-                    None
-                };
-                match word {
-                    "tensor" => TypeKind::Tensor {
-                        shape,
-                        element,
-                        encoding: extra,
-                    },
-                    "memref" => TypeKind::MemRef {
-                        shape,
-                        element,
-                        memory_space: extra,
-                    },
-                    _ => TypeKind::Vector { shape, element },
-                }
-            }
+            "tensor" => TypeKind::Tensor {
+                shape: self.dimensions()?.into(),
+                element: self.element_type()?,
+                encoding: self.further_attr()?,
+            },
+            "memref" => self.memref()?.kind().clone(),
+            _ => self.vector()?,
         };
         self.expect(">").map(|()| kind)
+    }
+
+    /// `, attribute`, if it comes next.
+    fn further_attr(&mut self) -> Result<Option<Attr>> {
+        if self.eat(",") {
+            self.attr().map(Some)
+        } else {
+            Ok(None)
+        }
+    }
+
+    /// What stands inside `vector<...>`.
+    fn vector(&mut self) -> Result<TypeKind> {
+        let (mut shape, mut scalable) = (Vec::new(), Vec::new());
+        while matches!(self.byte(), b'0'..=b'9' | b'?' | b'[') {
+            let (start, is_scalable) = (self.offset, self.eat("["));
+            match self.dimension()? {
+                size @ 1.. => shape.push(size),
+                _ => {
+                    return Err(
+                        self.error_at(start, "vector types must have positive constant sizes")
+                    );
+                }
+            }
+            if is_scalable {
+                self.expect("]")?;
+            }
+            scalable.push(is_scalable);
+            self.expect_x()?;
+        }
+        let (shape, element) = (shape.into(), self.element_type()?);
+        Ok(if scalable.contains(&true) {
+            TypeKind::ScalableVector {
+                shape,
+                scalable: scalable.into(),
+                element,
+            }
+        } else {
+            TypeKind::Vector { shape, element }
+        })
+    }
+
+    /// What stands inside `memref<...>`.
+    fn memref(&mut self) -> Result<Type> {
+        let mut shape = None;
+        if self.eat("*") {
+            self.expect_x()?;
+        } else {
+            shape = Some(self.dimensions()?);
+        }
+        let element = self.element_type()?;
+        let start = self.offset;
+        let (layout, memory_space) = match (self.further_attr()?, self.further_attr()?) {
+            (Some(only), None) if layout_rank(&only).is_none() => (None, Some(only)),
+            both => both,
+        };
+        let memref = MemRefType {
+            shape: shape.as_deref(),
+            element: &element,
+            layout: layout.as_ref(),
+            memory_space: memory_space.as_ref(),
+        };
+        match layout_fault(memref) {
+            Some(fault) => Err(self.error_at(start, fault)),
+            None => Ok(self.context().memref_type(memref)),
+        }
     }
 
     fn element_type(&mut self) -> Result<Type> {
@@ -196,10 +251,41 @@ impl<'a> Parser<'a> {
     }
 }
 
+/// How many dimensions a builtin layout is for.
+fn layout_rank(attr: &Attr) -> Option<usize> {
+    match attr.kind() {
+        AttrKind::AffineMap(map) => Some(map.dimensions),
+        AttrKind::Strided { strides, .. } => Some(strides.len()),
+        _ => None,
+    }
+}
+
+fn layout_fault(memref: MemRefType<'_>) -> Option<String> {
+    let layout = memref.layout?;
+    let is_of_dialect = matches!(
+        layout.kind(),
+        AttrKind::Dialect(_) | AttrKind::Opaque { .. } | AttrKind::OpaqueParts { .. }
+    );
+    match (memref.rank(), layout_rank(layout)) {
+        (None, _) => Some("an unranked memref cannot have a layout".into()),
+        (Some(rank), Some(other)) if rank != other => Some(format!(
+            "the memref has rank {rank}, but its layout is for rank {other}"
+        )),
+        _ if memref.memory_space.and_then(layout_rank).is_some()
+            || layout_rank(layout).is_none() && !is_of_dialect =>
+        {
+            Some("expected a layout and then a memory space".into())
+        }
+        _ => None,
+    }
+}
+
 fn scalar(word: &str) -> Option<TypeKind> {
     let (signedness, digits) = match word.as_bytes() {
         b"index" => return Some(TypeKind::Index),
         b"none" => return Some(TypeKind::None),
+        b"f80" => return Some(TypeKind::WideFloat(WideFloatKind::F80)),
+        b"f128" => return Some(TypeKind::WideFloat(WideFloatKind::F128)),
         [b'i', ..] => (Signedness::Signless, &word[1..]),
         [b's', b'i', ..] => (Signedness::Signed, &word[2..]),
         [b'u', b'i', ..] => (Signedness::Unsigned, &word[2..]),

@@ -1,19 +1,21 @@
-//! Spells what fills the holes of a sheet, and chooses aliases as MLIR does.
+//! Spells what fills the holes of a buffer, and chooses aliases as MLIR does.
 //!
 //! Definitions are sorted by how deeply aliases nest in them, then types before attributes, then by name, then by
 //! first use. A location that only ops refer to is defined after the module; all else, before it.
 
-use aref_ir::syntax::{Item, Style, Writer, WriterExt};
-use aref_ir::{Loc, Location, Module};
+use aref_ir::syntax::{Item, Style, Writer, WriterExt, spell_location};
+use aref_ir::{Loc, Module, Resource};
 use rustc_hash::FxHashMap;
+use smol_str::SmolStr;
 
-use super::sheet::{Filler, KeyRef, Keys, Sheet, Stencil};
+use super::buffer::{Filler, KeyRef, Keys, PrintBuffer, Stencil};
+use super::{resources, stems};
 
 #[derive(Default)]
 struct Node {
     /// Its own spelling, with holes for what is nested in it.
     stencil: Stencil,
-    alias: Option<&'static str>,
+    alias: Option<SmolStr>,
     /// Zero if neither it nor anything in it has an alias.
     depth: usize,
     is_defined_first: bool,
@@ -31,6 +33,7 @@ impl Node {
 struct Speller<'a> {
     module: &'a Module,
     uses_aliases: bool,
+    makes_aliases: bool,
     keys: Keys,
     nodes: Vec<Option<Node>>,
     /// Each key after those nested in it.
@@ -38,19 +41,29 @@ struct Speller<'a> {
     current: Stencil,
 }
 
-/// The whole text: definitions, the ops, and the remaining definitions.
-pub(super) fn fill(module: &Module, mut sheet: Sheet, uses_aliases: bool) -> String {
-    let keys = std::mem::take(&mut sheet.keys);
+/// The whole text: definitions, the ops, the remaining definitions, and `resources`.
+pub(super) fn fill(
+    module: &Module,
+    mut buffer: PrintBuffer,
+    uses_aliases: bool,
+    resources: &[Resource],
+) -> String {
+    let keys = std::mem::take(&mut buffer.keys);
     let mut speller = Speller {
         module,
         uses_aliases,
+        makes_aliases: uses_aliases,
         keys,
         nodes: Vec::new(),
         order: Vec::new(),
         current: Stencil::default(),
     };
     let used = speller.keys.list.len();
-    (0..used as u32).for_each(|id| speller.spell(id));
+    let (unaliased, others): (Vec<u32>, Vec<u32>) = (0..used as u32)
+        .partition(|&id| matches!(speller.keys.list[id as usize], Filler::Unaliased(_)));
+    others.into_iter().for_each(|id| speller.spell(id));
+    speller.makes_aliases = false;
+    unaliased.into_iter().for_each(|id| speller.spell(id));
 
     let Speller {
         keys, nodes, order, ..
@@ -86,10 +99,10 @@ pub(super) fn fill(module: &Module, mut sheet: Sheet, uses_aliases: bool) -> Str
             });
         lines.collect::<String>()
     };
-    sheet.fill(
+    buffer.fill(
         &definitions(true),
         |key| nodes[key as usize].reference(),
-        &definitions(false),
+        &(definitions(false) + &resources::section(resources, &keys.list)),
     )
 }
 
@@ -110,12 +123,12 @@ fn name_aliases(nodes: &mut [Node], keys: &Keys, order: &[u32]) -> Vec<usize> {
         .map(|&id| id as usize)
         .filter(|&id| nodes[id].alias.is_some())
         .collect();
-    defined.sort_by_key(|&id| (nodes[id].depth, !is_type(id), nodes[id].alias));
-    let mut counts: FxHashMap<&str, usize> = FxHashMap::default();
+    defined.sort_by_key(|&id| (nodes[id].depth, !is_type(id), nodes[id].alias.clone()));
+    let mut counts: FxHashMap<SmolStr, usize> = FxHashMap::default();
     for &id in &defined {
-        let stem = nodes[id].alias.unwrap_or_default();
-        let count = counts.entry(stem).or_default();
-        let mut name = [if is_type(id) { "!" } else { "#" }, stem].concat();
+        let stem = nodes[id].alias.clone().unwrap_or_default();
+        let count = counts.entry(stem.clone()).or_default();
+        let mut name = [if is_type(id) { "!" } else { "#" }, &stem].concat();
         if *count > 0 {
             name.push_str(if stem.ends_with(|c: char| c.is_ascii_digit()) {
                 "_"
@@ -138,7 +151,7 @@ impl Speller<'_> {
         }
         let outer = std::mem::take(&mut self.current);
         let key = self.keys.list[id as usize].clone();
-        let alias = self.write(key.borrowed()).filter(|_| self.uses_aliases);
+        let alias = self.write(key.borrowed()).filter(|_| self.makes_aliases);
         let stencil = std::mem::replace(&mut self.current, outer);
         let nested = stencil
             .holes
@@ -158,12 +171,19 @@ impl Speller<'_> {
     }
 
     /// Writes the key's own spelling, and returns the stem of its alias.
-    fn write(&mut self, key: KeyRef<'_>) -> Option<&'static str> {
+    fn write(&mut self, key: KeyRef<'_>) -> Option<SmolStr> {
         match key {
             Filler::Location(loc) => {
-                self.write_location(loc);
-                return Some("loc");
+                let location = self.module.location(loc);
+                spell_location(
+                    self,
+                    &location,
+                    |part| part.is_unknown(),
+                    |speller, &part| speller.location(part),
+                );
+                return Some(SmolStr::new_static("loc"));
             }
+            Filler::Unaliased(attr) => self.attr(attr),
             Filler::InlineLocation(loc) => self.location(loc),
             Filler::Dictionary(dictionary, shown) => {
                 let entries = dictionary.entries().iter().enumerate();
@@ -175,10 +195,8 @@ impl Speller<'_> {
             }
             Filler::Type(..) | Filler::Attr(..) => {
                 let (item, style) = key.item()?;
-                let alias = item
-                    .parametric()
-                    .and_then(|parametric| parametric.decl().alias);
-                match alias.filter(|_| self.uses_aliases) {
+                let alias = stems::of(item);
+                match alias.as_ref().filter(|_| self.uses_aliases) {
                     // An alias stands for the item in every style.
                     Some(_) if style != Style::Full => self.item(item, Style::Full),
                     _ => item.spell(self, style),
@@ -187,50 +205,6 @@ impl Speller<'_> {
             }
         }
         None
-    }
-
-    fn write_location(&mut self, loc: Loc) {
-        match &*self.module.location(loc) {
-            Location::File { start, end } => {
-                self.string(start.file.as_bytes());
-                self.text(":");
-                self.int(start.line.into());
-                self.text(":");
-                self.int(start.column.into());
-                match *end {
-                    Some((line, column)) if line == start.line => write!(self, " to :{column}"),
-                    Some((line, column)) => write!(self, " to {line}:{column}"),
-                    None => {}
-                }
-            }
-            Location::Name { name, child } => {
-                self.string(name.as_bytes());
-                if *child != Loc::UNKNOWN {
-                    self.text("(");
-                    self.location(*child);
-                    self.text(")");
-                }
-            }
-            Location::CallSite { callee, caller } => {
-                self.text("callsite(");
-                self.location(*callee);
-                self.text(" at ");
-                self.location(*caller);
-                self.text(")");
-            }
-            Location::Fused { parts, metadata } => {
-                self.text("fused");
-                if let Some(metadata) = metadata {
-                    self.text("<");
-                    self.attr(metadata);
-                    self.text(">");
-                }
-                self.text("[");
-                self.separated(parts, |speller, &part| speller.location(part));
-                self.text("]");
-            }
-            _ => self.text("unknown"),
-        }
     }
 
     fn location(&mut self, loc: Loc) {

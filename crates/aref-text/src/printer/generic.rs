@@ -3,9 +3,11 @@
 use aref_ir::decl::{OpDecl, Presence, Traits};
 use aref_ir::syntax::{OpWriter, RegionStyle, Style, Writer, WriterExt};
 use aref_ir::{Attr, Dictionary, Module, NamedAttr, Op};
+use smallvec::SmallVec;
 
+use super::buffer::Filler;
 use super::ops::Printer;
-use super::sheet::Filler;
+use super::stems;
 use crate::{OPERAND_SEGMENTS, PROPERTIES, RESULT_SEGMENTS};
 
 impl Printer<'_> {
@@ -25,8 +27,8 @@ impl Printer<'_> {
         }
         let properties = properties(module, op).map(|properties| {
             self.text(" <");
-            let hole = self.sheet.stencil.holes.len();
-            self.sheet.stencil.hole(0);
+            let hole = self.buffer.stencil.holes.len();
+            self.buffer.stencil.hole(0);
             self.text(">");
             (hole, properties)
         });
@@ -45,22 +47,27 @@ impl Printer<'_> {
                 .map(|&operand| module.ty(operand))
         };
         let results = || module.results(op).map(|result| module.ty(result));
+        let aliases_properties = module.decl(op).is_some()
+            || properties.is_none()
+            || stems::in_properties_of(module.name(op));
         if !module.attrs(op).is_empty() {
             let types = inputs()
                 .chain(results())
                 .map(|ty| Filler::Type(ty, Style::Full));
-            let attrs = module
-                .attrs(op)
-                .entries()
-                .iter()
+            let attrs = attrs_by_name(module, op, aliases_properties)
+                .into_iter()
                 .map(|entry| Filler::Attr(entry.value(), Style::Full));
             types
                 .chain(attrs)
-                .for_each(|key| _ = self.sheet.keys.id(key));
+                .for_each(|key| _ = self.buffer.keys.id(key));
         }
         if let Some((hole, properties)) = properties {
-            self.sheet.stencil.holes[hole].key =
-                self.sheet.keys.id(Filler::Attr(&properties, Style::Full));
+            let key = if aliases_properties {
+                Filler::Attr(&properties, Style::Full)
+            } else {
+                Filler::Unaliased(&properties)
+            };
+            self.buffer.stencil.holes[hole].key = self.buffer.keys.id(key);
         }
         self.some_entries(" ", module.attrs(op), |entry| match module.decl(op) {
             Some(decl) => decl.attr(entry.name()).is_none(),
@@ -69,6 +76,20 @@ impl Printer<'_> {
         self.text(" : ");
         self.function_type(inputs(), results());
     }
+}
+
+/// The attributes of `op`, and perhaps its properties, as one sorted list.
+fn attrs_by_name(module: &Module, op: Op, with_properties: bool) -> SmallVec<[&NamedAttr; 8]> {
+    let mut entries = SmallVec::<[_; 8]>::new();
+    for entry in module.attrs(op).entries() {
+        match entry.value().as_dictionary() {
+            _ if entry.name() != PROPERTIES => entries.push(entry),
+            Some(properties) if with_properties => entries.extend(properties.entries()),
+            _ => {}
+        }
+    }
+    entries.sort_by_key(|entry| entry.name());
+    entries
 }
 
 /// What stands in `<...>`: the declared attributes with their defaults, and the sizes of the roles.

@@ -4,15 +4,17 @@
 //! attributes and locations go. Each distinct one of those is then spelled once, and copied into its holes.
 
 mod aliases;
+mod buffer;
 mod custom;
 mod generic;
 mod names;
 mod ops;
-mod sheet;
+mod resources;
+mod stems;
 
 use aref_ir::decl::Traits;
 use aref_ir::{Module, Op};
-pub(crate) use sheet::Sheet;
+pub(crate) use buffer::PrintBuffer;
 
 /// How to print. The default is custom form, with aliases and without locations.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -35,7 +37,7 @@ pub fn print(module: &Module, options: &PrintOptions) -> String {
     print_op(module, module.root(), options)
 }
 
-/// The text of `op`, ending in a newline. Only the module's root is printed with aliases.
+/// The text of `op`, ending in a newline. Only the module's root is printed with aliases and resources.
 pub fn print_op(module: &Module, op: Op, options: &PrintOptions) -> String {
     // Values from outside the op go by the names that they have in their function.
     let around = || std::iter::once(op).chain(module.ancestors(op));
@@ -44,12 +46,14 @@ pub fn print_op(module: &Module, op: Op, options: &PrintOptions) -> String {
         .or(around().last())
         .unwrap_or(op);
     let names = names::Names::new(module, scope, options);
-    let sheet = ops::Printer::new(module, &names, options).finish(op);
-    aliases::fill(module, sheet, !options.local_scope && op == module.root())
+    let buffer = ops::Printer::new(module, &names, options).finish(op);
+    let is_root = op == module.root();
+    let resources = if is_root { module.resources() } else { &[] };
+    aliases::fill(module, buffer, is_root && !options.local_scope, resources)
 }
 
 /// The ops in the root of `part`, for [`print_around`].
-pub(crate) fn print_body(part: &Module, options: &PrintOptions) -> Sheet {
+pub(crate) fn print_body(part: &Module, options: &PrintOptions) -> PrintBuffer {
     ops::Printer::new(
         part,
         &names::Names::new(part, part.root(), options),
@@ -59,7 +63,11 @@ pub(crate) fn print_body(part: &Module, options: &PrintOptions) -> Sheet {
 }
 
 /// The text of `module`, with `body` in place of the ops in its root.
-pub(crate) fn print_around(module: &Module, body: Vec<Sheet>, options: &PrintOptions) -> String {
-    let sheet = ops::Printer::new(module, &names::Names::default(), options).finish_around(body);
-    aliases::fill(module, sheet, !options.local_scope)
+pub(crate) fn print_around(
+    module: &Module,
+    body: Vec<PrintBuffer>,
+    options: &PrintOptions,
+) -> String {
+    let buffer = ops::Printer::new(module, &names::Names::default(), options).finish_around(body);
+    aliases::fill(module, buffer, !options.local_scope, module.resources())
 }

@@ -6,8 +6,8 @@ use aref_ir::{Block, Dictionary, Loc, Module, NamedAttr, Op, Region, Value};
 use rustc_hash::FxHashMap;
 
 use super::PrintOptions;
+use super::buffer::{Filler, KeyRef, PrintBuffer};
 use super::names::{Names, push_number};
-use super::sheet::{Filler, KeyRef, Sheet};
 use crate::format::{Format, format_of};
 
 const INDENT: usize = 2;
@@ -16,13 +16,13 @@ pub(super) struct Printer<'a> {
     pub module: &'a Module,
     names: &'a Names,
     options: &'a PrintOptions,
-    pub sheet: Sheet,
+    pub buffer: PrintBuffer,
     /// By the address of the declaration.
     formats: FxHashMap<usize, Option<&'static Format>>,
     indent: usize,
     default_dialect: &'static str,
     /// What stands for the ops of the first block, if they have been printed already.
-    printed_body: Option<Vec<Sheet>>,
+    printed_body: Option<Vec<PrintBuffer>>,
 }
 
 impl<'a> Printer<'a> {
@@ -32,7 +32,7 @@ impl<'a> Printer<'a> {
             module,
             names,
             options,
-            sheet: Sheet::default(),
+            buffer: PrintBuffer::default(),
             formats,
             indent: 0,
             default_dialect: "builtin",
@@ -40,19 +40,19 @@ impl<'a> Printer<'a> {
         }
     }
 
-    pub(super) fn finish(mut self, op: Op) -> Sheet {
+    pub(super) fn finish(mut self, op: Op) -> PrintBuffer {
         self.op(op);
-        self.sheet
+        self.buffer
     }
 
     /// Only the ops in the module's root.
-    pub(super) fn finish_body(mut self) -> Sheet {
+    pub(super) fn finish_body(mut self) -> PrintBuffer {
         self.block(self.module.body(), true);
-        self.sheet
+        self.buffer
     }
 
     /// The module's root, with `body` for the ops in it.
-    pub(super) fn finish_around(self, body: Vec<Sheet>) -> Sheet {
+    pub(super) fn finish_around(self, body: Vec<PrintBuffer>) -> PrintBuffer {
         let root = self.module.root();
         Self {
             printed_body: Some(body),
@@ -63,13 +63,13 @@ impl<'a> Printer<'a> {
 
     #[inline]
     pub(super) fn out(&mut self) -> &mut String {
-        &mut self.sheet.stencil.text
+        &mut self.buffer.stencil.text
     }
 
     #[inline]
     pub(super) fn hole(&mut self, key: KeyRef<'_>) {
-        let id = self.sheet.keys.id(key);
-        self.sheet.stencil.hole(id);
+        let id = self.buffer.keys.id(key);
+        self.buffer.stencil.hole(id);
     }
 
     #[inline]
@@ -87,14 +87,14 @@ impl<'a> Printer<'a> {
         let module = self.module;
         // The location is printed last, and numbered first.
         let location = self.options.debug_info.then(|| {
-            self.sheet
+            self.buffer
                 .keys
                 .id(Filler::Location(module.location_identity(module.loc(op))))
         });
         self.pad(self.indent);
         if !module.results(op).is_empty() {
             self.names
-                .write_results(&mut self.sheet.stencil.text, module.results(op));
+                .write_results(&mut self.buffer.stencil.text, module.results(op));
             self.text(" = ");
         }
         match module
@@ -110,7 +110,7 @@ impl<'a> Printer<'a> {
         }
         if let Some(location) = location {
             self.text(" loc(");
-            self.sheet.stencil.hole(location);
+            self.buffer.stencil.hole(location);
             self.text(")");
         }
         self.out().push('\n');
@@ -143,9 +143,9 @@ impl<'a> Printer<'a> {
         self.indent += INDENT;
         let printed = self.printed_body.take();
         match printed.or_else(|| {
-            module.read_in_parallel(module.block_owner(block)?, |ops| self.sheet_of(ops))
+            module.read_in_parallel(module.block_owner(block)?, |ops| self.buffer_of(ops))
         }) {
-            Some(sheets) => self.sheet.set_in(sheets),
+            Some(buffers) => self.buffer.set_in(buffers),
             None => module
                 .ops(block)
                 .filter(|&op| Some(op) != hidden)
@@ -154,16 +154,16 @@ impl<'a> Printer<'a> {
         self.indent -= INDENT;
     }
 
-    /// `ops` as they would be printed next, on a sheet of their own.
-    fn sheet_of(&self, ops: &[Op]) -> Sheet {
+    /// `ops` as they would be printed next, on a buffer of their own.
+    fn buffer_of(&self, ops: &[Op]) -> PrintBuffer {
         let mut printer = Self {
-            sheet: Sheet::default(),
+            buffer: PrintBuffer::default(),
             formats: FxHashMap::default(),
             printed_body: None,
             ..*self
         };
         ops.iter().for_each(|&op| printer.op(op));
-        printer.sheet
+        printer.buffer
     }
 
     /// `^bb1(%0: i32):`, without the line's end.
@@ -248,7 +248,7 @@ impl Writer for Printer<'_> {
 impl OpWriter for Printer<'_> {
     #[inline]
     fn value(&mut self, value: Value) {
-        self.names.write_use(&mut self.sheet.stencil.text, value);
+        self.names.write_use(&mut self.buffer.stencil.text, value);
     }
 
     fn argument(&mut self, value: Value, attrs: &Dictionary) {

@@ -13,6 +13,8 @@ use rustc_hash::FxBuildHasher;
 pub(super) enum Filler<T, A, D> {
     Type(T, Style),
     Attr(A, Style),
+    /// An attribute that may use the aliases of others, and causes none.
+    Unaliased(A),
     /// The entries whose bit is set; those past the 64th always.
     Dictionary(D, u64),
     Location(Loc),
@@ -28,6 +30,7 @@ macro_rules! map_key {
         match $key {
             Filler::Type($part, style) => Filler::Type($mapped, *style),
             Filler::Attr($part, style) => Filler::Attr($mapped, *style),
+            Filler::Unaliased($part) => Filler::Unaliased($mapped),
             Filler::Dictionary($part, shown) => Filler::Dictionary($mapped, *shown),
             Filler::Location(loc) => Filler::Location(*loc),
             Filler::InlineLocation(loc) => Filler::InlineLocation(*loc),
@@ -180,16 +183,16 @@ fn into_text(bytes: Vec<u8>) -> String {
 
 /// Printed ops, and the keys that their holes refer to.
 #[derive(Default)]
-pub(crate) struct Sheet {
+pub(crate) struct PrintBuffer {
     pub(super) stencil: Stencil,
     pub(super) keys: Keys,
     /// What other threads printed, and the index of the hole where it goes.
     inset: Option<(usize, Vec<Stencil>)>,
 }
 
-impl Sheet {
+impl PrintBuffer {
     /// Puts `others` at the end of the text, without copying theirs. It can be done once.
-    pub(super) fn set_in(&mut self, others: Vec<Sheet>) {
+    pub(super) fn set_in(&mut self, others: Vec<PrintBuffer>) {
         let stencils = others.into_iter().map(|mut other| {
             let ids: Vec<u32> = other
                 .keys
