@@ -1,11 +1,63 @@
-//! Dominance among the blocks of one region.
+//! Dominance: among the blocks of one region, and between ops anywhere.
 
 use petgraph::algo::dominators::simple_fast;
 use petgraph::graph::{DiGraph, NodeIndex};
 use petgraph::visit::{Dfs, Walker};
 use rustc_hash::FxHashMap;
 
-use crate::{Block, Module, Region};
+use crate::{Block, Module, Op, Region, Value, ValueDef};
+
+/// Dominance between ops. It keeps the tree of each region with several blocks, so make a new one after changing branches.
+#[derive(Clone, Debug, Default)]
+pub struct Dominance {
+    trees: FxHashMap<Region, DominatorTree>,
+}
+
+impl Dominance {
+    /// Whether every way to `op` goes through `dominator`: it is `op`, holds it, or comes before it.
+    pub fn dominates(&mut self, module: &Module, dominator: Op, op: Op) -> bool {
+        module.encloses(dominator, op) || self.precedes(module, dominator, op)
+    }
+
+    /// Whether `dominator` has ended before every run of `op`.
+    pub fn precedes(&mut self, module: &Module, dominator: Op, op: Op) -> bool {
+        let Some(block) = module.block(dominator) else {
+            return false;
+        };
+        match module.ancestor_in(block, op) {
+            Some(peer) => module.is_before(dominator, peer),
+            None => self.block_dominates(module, block, op),
+        }
+    }
+
+    /// Whether `value` is defined before every run of `op`.
+    pub fn value_dominates(&mut self, module: &Module, value: Value, op: Op) -> bool {
+        match module.def(value) {
+            ValueDef::Result(definition, _) => self.precedes(module, definition, op),
+            ValueDef::Argument(block, _) => self.block_dominates(module, block, op),
+        }
+    }
+
+    /// The tree of `region`.
+    pub fn tree(&mut self, module: &Module, region: Region) -> &DominatorTree {
+        self.trees
+            .entry(region)
+            .or_insert_with(|| DominatorTree::new(module, region))
+    }
+
+    fn block_dominates(&mut self, module: &Module, dominator: Block, op: Op) -> bool {
+        let Some(region) = module.block_region(dominator) else {
+            return false;
+        };
+        let around = std::iter::once(op).chain(module.ancestors(op));
+        let mut blocks = around.filter_map(|outer| module.block(outer));
+        match blocks.find(|&block| module.block_region(block) == Some(region)) {
+            Some(block) if block == dominator => true,
+            Some(block) => self.tree(module, region).dominates(dominator, block),
+            None => false,
+        }
+    }
+}
 
 /// The dominator tree of a region. Blocks that the entry does not reach are not in it.
 #[derive(Clone, Debug, Default)]

@@ -13,6 +13,8 @@ pub struct EnumDecl {
     pub width: u32,
     /// Set if the cases are bits that combine: what stands between their names.
     pub separator: Option<&'static str>,
+    /// The path of the [Rust enum](super::EnumAttr) that has the same cases, if there is one.
+    pub rust_type: Option<&'static str>,
 }
 
 impl EnumDecl {
@@ -22,6 +24,7 @@ impl EnumDecl {
             cases,
             width: 32,
             separator: None,
+            rust_type: None,
         }
     }
 
@@ -30,6 +33,8 @@ impl EnumDecl {
         width(bits: u32) => width = bits;
         /// Makes the cases bits that combine. A case that covers several bits is printed in their place.
         bits(separator: &'static str) => separator = Some(separator);
+        /// Sets [`EnumDecl::rust_type`](#structfield.rust_type).
+        rust_type(path: &'static str) => rust_type = Some(path);
     }
 
     /// The number of the case called `name`.

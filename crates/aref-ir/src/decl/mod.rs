@@ -17,13 +17,22 @@
 mod attr;
 mod dialect;
 mod effects;
+mod enums;
+mod flow;
+mod inference;
 mod op;
 mod value;
 
 pub use attr::{AttrDecl, AttrShape, EnumDecl, Presence, attr};
 pub use dialect::{Dialect, ParamDecl, ParamSyntax, Registry, Version, Versions};
 pub use effects::{Effect, EffectKinds, Effects};
-pub use op::{Fold, FoldFn, Folded, InferFn, OpDecl, RegionDecl, Traits, region, regions};
+pub use enums::EnumAttr;
+pub use flow::{FlowPoint, NarrowFn, RegionFlow, RegionSuccessor, Route, route};
+#[doc(hidden)]
+pub use inference::TypeSource;
+pub use op::{
+    Evaluation, Fold, FoldFn, Folded, InferFn, OpDecl, RegionDecl, Traits, region, regions,
+};
 pub use value::{
     ANY, ANY_INT, Arity, I1, I32, I64, INDEX, TypeConstraint, TypeRule, ValueDecl, many, one,
     optional, positional_groups,

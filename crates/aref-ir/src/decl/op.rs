@@ -4,7 +4,10 @@ use std::ops::Range;
 
 use smallvec::SmallVec;
 
-use super::{Arity, AttrDecl, Effect, Effects, TypeRule, ValueDecl, Version, Versions, setters};
+use super::{
+    Arity, AttrDecl, Effect, Effects, RegionFlow, TypeRule, ValueDecl, Version, Versions, setters,
+};
+use crate::scalar::ScalarOp;
 use crate::syntax::Directive;
 use crate::{Attr, Context, Dictionary, Module, Op, Result, Type, Value};
 
@@ -56,6 +59,20 @@ bitflags::bitflags! {
         const ELEMENTWISE = 1 << 20;
         /// Its results print as numbers although it declares several, which would otherwise go by their roles.
         const NUMBERED_RESULTS = 1 << 21;
+        /// Its result points into the memory of its first operand, and it touches none.
+        const VIEW = 1 << 22;
+        /// The work that it starts may go on after it has returned.
+        const ASYNC = 1 << 23;
+        /// It calls the function that its first symbol attribute names, with its operands.
+        const CALL = 1 << 24;
+        /// Its first region is the body of a function.
+        const CALLABLE = 1 << 25;
+        /// Each result is the operand with the same index.
+        const PASS_THROUGH = 1 << 26;
+        /// Its regions may run many times.
+        const LOOP = 1 << 27;
+        /// Its regions run side by side.
+        const CONCURRENT = 1 << 28;
     }
 }
 
@@ -133,6 +150,16 @@ pub type FoldFn = fn(&mut Module, Op, &[Option<Attr>]) -> Fold;
 /// Works out the types of all results from those of the operands and from the attributes, or says why it cannot.
 pub type InferFn = fn(&Context, &[Type], &Dictionary) -> Result<Vec<Type>, String>;
 
+/// What the results of an op compute; see [`scalar`](crate::scalar).
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub enum Evaluation {
+    /// One for each result.
+    Listed(&'static [ScalarOp]),
+    /// That of its one result depends on its attributes.
+    Computed(fn(&Module, Op) -> Option<ScalarOp>),
+}
+
 /// Everything that is known about one kind of op. Each field is described at the method that sets it.
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
@@ -159,6 +186,10 @@ pub struct OpDecl {
     pub fold: Option<FoldFn>,
     pub name_result: Option<fn(&Module, Op, &mut String)>,
     pub successor_operands: Option<fn(&Module, Op) -> Vec<Range<usize>>>,
+    pub flow: Option<&'static RegionFlow>,
+    pub forwards: Option<&'static str>,
+    pub speculatable_if: Option<fn(&Module, Op) -> bool>,
+    pub evaluation: Option<Evaluation>,
 }
 
 impl OpDecl {
@@ -186,6 +217,10 @@ impl OpDecl {
             fold: None,
             name_result: None,
             successor_operands: None,
+            flow: None,
+            forwards: None,
+            speculatable_if: None,
+            evaluation: None,
         }
     }
 
@@ -232,6 +267,16 @@ impl OpDecl {
         name_result(name: fn(&Module, Op, &mut String)) => name_result = Some(name);
         /// The indices of the operands that it hands to each successor.
         successor_operands(ranges: fn(&Module, Op) -> Vec<Range<usize>>) => successor_operands = Some(ranges);
+        /// How control and values pass through its regions.
+        flow(flow: &'static RegionFlow) => flow = Some(flow);
+        /// The operands that it hands on unchanged: into its regions, or as a terminator to the op around it.
+        forwards(role: &'static str) => forwards = Some(role);
+        /// Decides for one op what [`Traits::SPECULATABLE`] says of all.
+        speculatable_if(test: fn(&Module, Op) -> bool) => speculatable_if = Some(test);
+        /// What each of its results computes, element by element.
+        evaluates(ops: &'static [ScalarOp]) => evaluation = Some(Evaluation::Listed(ops));
+        /// What its result computes, where that depends on its attributes.
+        evaluates_by(choose: fn(&Module, Op) -> Option<ScalarOp>) => evaluation = Some(Evaluation::Computed(choose));
     }
 
     /// The first version that it holds for.

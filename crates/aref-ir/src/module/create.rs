@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 
 use super::{BlockData, OpData, RegionData, ValueData};
-use crate::decl::{ValueDecl, positional_groups};
+use crate::decl::{Arity, OpDecl, TypeSource, ValueDecl, positional_groups};
 use crate::handles::Span;
 use crate::{
     Attr, Block, Dictionary, Handle, InsertPoint, Loc, Module, NamedAttr, Op, OpName, Region, Type,
@@ -64,6 +64,7 @@ struct Parts {
     added_attrs: SmallVec<[NamedAttr; 1]>,
     regions: SmallVec<[Region; 4]>,
     successors: SmallVec<[Block; 4]>,
+    infers_results: bool,
 }
 
 impl OpSpec {
@@ -90,6 +91,7 @@ impl OpSpec {
             added_attrs: SmallVec::new(),
             regions: SmallVec::new(),
             successors: SmallVec::new(),
+            infers_results: false,
         }))
     }
 
@@ -151,6 +153,13 @@ impl OpSpec {
         self
     }
 
+    /// Leaves the types of the required results that are not given to the declaration. Give the others by role.
+    #[inline]
+    pub fn inferring_results(mut self) -> Self {
+        self.0.infers_results = true;
+        self
+    }
+
     /// Starts from these attributes; those given to [`OpSpec::attr`] go on top.
     #[inline]
     pub fn attrs(mut self, attrs: Dictionary) -> Self {
@@ -192,7 +201,7 @@ impl Module {
     /// Creates an op that is in no block yet.
     ///
     /// # Panics
-    /// If `spec` names a role that the op does not declare.
+    /// If `spec` names a role that the op does not declare, or leaves out a type that cannot be inferred.
     pub fn create(&mut self, mut spec: OpSpec) -> Op {
         let Parts {
             name,
@@ -203,6 +212,7 @@ impl Module {
             added_attrs,
             regions,
             successors,
+            infers_results,
         } = &mut *spec.0;
         let name = match name {
             SpecName::Resolved(name) => name.clone(),
@@ -212,18 +222,58 @@ impl Module {
                 .op(text)
                 .map_or_else(|| OpName::Unknown((*text).into()), OpName::Declared),
         };
-        let operands = grouped(
-            &name,
-            name.decl().map_or(&[], |decl| decl.operands),
-            operands,
-        );
-        let results = grouped(&name, name.decl().map_or(&[], |decl| decl.results), results);
         let attrs = if added_attrs.is_empty() {
             std::mem::take(attrs)
         } else {
             attrs.with(&self.context, added_attrs.drain(..))
         };
+        let decl = name.decl();
+        assign_groups(&name, decl.map_or(&[], |decl| decl.operands), operands);
+        if *infers_results && let Some(decl) = decl {
+            self.infer_results(decl, operands, &attrs, results);
+        }
+        assign_groups(&name, decl.map_or(&[], |decl| decl.results), results);
+        let (operands, results) = (with_groups(operands), with_groups(results));
         self.assemble(name, *loc, attrs, operands, results, regions, successors)
+    }
+
+    /// Adds the required results that `results` lacks.
+    fn infer_results(
+        &self,
+        decl: &OpDecl,
+        operands: &[(Option<Role>, Value)],
+        attrs: &Dictionary,
+        results: &mut SmallVec<[(Option<Role>, Type); 2]>,
+    ) {
+        if let Some(infer) = decl.infer
+            && results.is_empty()
+        {
+            let types: Vec<_> = operands.iter().map(|it| self.ty(it.1).clone()).collect();
+            let inferred = infer(&self.context, &types, attrs);
+            let inferred = inferred.unwrap_or_else(|fault| panic!("'{}' op {fault}", decl.name));
+            results.extend(inferred.into_iter().map(|ty| (None, ty)));
+            return;
+        }
+        let operand_type = |role: usize| {
+            let group = Some(Role::Group(role as u8));
+            let operand = operands.iter().find(|operand| operand.0 == group)?;
+            Some(self.ty(operand.1))
+        };
+        for (index, declared) in decl.results.iter().enumerate() {
+            let role = Some(Role::Named(declared.name));
+            if declared.arity != Arity::One || results.iter().any(|given| given.0 == role) {
+                continue;
+            }
+            let sources = decl.type_sources(decl.operands.len() + index);
+            let ty = sources.into_iter().find_map(|source| match source {
+                TypeSource::Fixed(build) => Some(build(&self.context)),
+                TypeSource::SameAs(other) => operand_type(other).cloned(),
+                TypeSource::DerivedFrom(other, map) => map(&self.context, operand_type(other)?),
+                TypeSource::Attr(name) => attrs.get(name)?.ty().cloned(),
+            });
+            let unknown = || panic!("'{}' op needs a type for '{}'", decl.name, declared.name);
+            results.push((role, ty.unwrap_or_else(unknown)));
+        }
     }
 
     /// [`Module::create`] for a parser: each operand and result comes with its group, in rising order.
@@ -254,11 +304,9 @@ impl Module {
             });
         }
         for &donor in regions {
-            let region = self.regions.push(RegionData {
-                owner: Some(op),
-                ..RegionData::default()
-            });
+            let region = self.create_region();
             self.move_blocks(donor, region);
+            self.regions[region].owner = Some(op);
         }
         self.successors.extend_from_slice(successors);
         let data = OpData {
@@ -324,13 +372,9 @@ impl Module {
     }
 }
 
-/// Drains `items`, each with its role turned into a group, in the order of the declaration.
+/// Turns the role of each item into a group, and sorts them as the declaration has them.
 #[inline]
-fn grouped<'a, T, const N: usize>(
-    name: &OpName,
-    declared: &[ValueDecl],
-    items: &'a mut SmallVec<[(Option<Role>, T); N]>,
-) -> impl Iterator<Item = (u8, T)> + use<'a, T, N> {
+fn assign_groups<T>(name: &OpName, declared: &[ValueDecl], items: &mut [(Option<Role>, T)]) {
     let group_of = |role: Role| {
         role.group(declared)
             .unwrap_or_else(|| panic!("'{}' has no {role:?}", name.as_str()))
@@ -339,7 +383,23 @@ fn grouped<'a, T, const N: usize>(
     for ((role, _), guess) in items.iter_mut().zip(by_position) {
         *role = Some(Role::Group(role.map_or(guess, group_of)));
     }
-    let group = |role: Option<Role>| role.and_then(|role| role.group(&[])).unwrap_or_default();
-    items.sort_by_key(|(role, _)| group(*role));
-    items.drain(..).map(move |(role, item)| (group(role), item))
+    items.sort_by_key(|(role, _)| assigned_group(*role));
+}
+
+#[inline]
+fn assigned_group(role: Option<Role>) -> u8 {
+    match role {
+        Some(Role::Group(group)) => group,
+        _ => 0,
+    }
+}
+
+/// Drains `items`, whose groups have been assigned.
+#[inline]
+fn with_groups<T, const N: usize>(
+    items: &mut SmallVec<[(Option<Role>, T); N]>,
+) -> impl Iterator<Item = (u8, T)> {
+    items
+        .drain(..)
+        .map(|(role, item)| (assigned_group(role), item))
 }

@@ -43,6 +43,29 @@ impl Module {
         kinds
     }
 
+    /// Whether `op` can neither trap nor run for ever, with the ops in it if it has [`Traits::RECURSIVE_EFFECTS`].
+    pub fn is_speculatable(&self, op: Op) -> bool {
+        let mut walk = Walk::new(op);
+        while let Some(inner) = walk.next_entered(self) {
+            let is_safe = match self.decl(inner).and_then(|decl| decl.speculatable_if) {
+                Some(test) => test(self, inner),
+                None => self.has(inner, Traits::SPECULATABLE),
+            };
+            if !is_safe {
+                return false;
+            }
+            if !self.has(inner, Traits::RECURSIVE_EFFECTS) {
+                walk.skip_nested();
+            }
+        }
+        true
+    }
+
+    /// Whether `op` may run where it would not have: it has no effects, and [is speculatable](Module::is_speculatable).
+    pub fn is_pure(&self, op: Op) -> bool {
+        self.is_speculatable(op) && self.effect_kinds(op).is_empty()
+    }
+
     /// Whether `op` could go if nothing used its results: it at most reads, or allocates what it returns.
     #[inline]
     pub fn is_removable(&self, op: Op) -> bool {

@@ -2,7 +2,7 @@
 
 use std::iter::successors;
 
-use crate::{Block, Module, Op, Region, Walk};
+use crate::{Block, Module, Op, Region, Value, Walk};
 
 /// The gap between the order numbers of ops that are appended one after another.
 const STRIDE: u64 = 1 << 32;
@@ -73,6 +73,21 @@ impl Module {
         successors(Some(op), |&op| self.parent(op)).find(|&op| self.block(op) == Some(block))
     }
 
+    /// Whether `value` is made inside the regions of `op`.
+    pub fn is_defined_in(&self, value: Value, op: Op) -> bool {
+        let block = self.defining_block(value);
+        let owner = block.and_then(|block| self.block_owner(block));
+        owner.is_some_and(|owner| self.encloses(op, owner))
+    }
+
+    /// Whether `value` is made neither in `region` nor in a region nested in it.
+    pub fn is_defined_outside(&self, value: Value, region: Region) -> bool {
+        let block = self.defining_block(value);
+        let home = block.and_then(|block| self.block_region(block));
+        let mut around = successors(home, |&inner| self.parent_region(self.region_owner(inner)?));
+        around.all(|outer| outer != region)
+    }
+
     /// The first block of `region`.
     #[inline]
     pub fn entry(&self, region: Region) -> Option<Block> {
@@ -138,7 +153,7 @@ impl Module {
     /// Puts `op` at `point`, taking it from where it was.
     ///
     /// # Panics
-    /// If `point` is beside an op that is in no block.
+    /// If `point` is beside an op that is in no block, or is inside `op`.
     pub fn insert(&mut self, op: Op, point: InsertPoint) {
         if matches!(point, InsertPoint::Before(anchor) | InsertPoint::After(anchor) if anchor == op)
         {
@@ -157,6 +172,9 @@ impl Module {
             InsertPoint::Start(block) => (block, None, self.first_op(block)),
             InsertPoint::End(block) => (block, self.last_op(block), None),
         };
+        if !self.regions(op).is_empty() {
+            self.refuse_cycle(op, block);
+        }
         self.ops[op].block = Some(block);
         self.join(block, previous, Some(op));
         self.join(block, Some(op), next);
@@ -183,7 +201,15 @@ impl Module {
     }
 
     /// Puts `block` at the end of `region`, taking it from where it was.
+    ///
+    /// # Panics
+    /// If `region` is inside `block`.
     pub fn append_block(&mut self, region: Region, block: Block) {
+        let owner = self.region_owner(region);
+        if let Some(op) = owner.and_then(|owner| self.ancestor_in(block, owner)) {
+            let error = self.op_error(op, "cannot take in the block that holds it");
+            panic!("{error}");
+        }
         self.detach_block(block);
         self.blocks[block].region = Some(region);
         self.join_blocks(region, self.regions[region].last, Some(block));
@@ -202,6 +228,15 @@ impl Module {
         self.detach_block(block);
         while let Some(op) = self.last_op(block) {
             self.erase(op);
+        }
+    }
+
+    /// An op in its own region would be reachable from nowhere, and so would silently vanish.
+    fn refuse_cycle(&self, op: Op, block: Block) {
+        let owner = self.block_owner(block);
+        if owner.is_some_and(|owner| self.encloses(op, owner)) {
+            let error = self.op_error(op, "cannot be moved into its own region");
+            panic!("{error}");
         }
     }
 

@@ -1,17 +1,14 @@
 //! Checks that each operand is defined where its op can see it.
 
-use rustc_hash::FxHashMap;
-
 use crate::decl::Traits;
-use crate::{Block, Diagnostic, DominatorTree, Module, Op, Region, Result, Value};
+use crate::{Block, Diagnostic, Dominance, Module, Op, Region, Result, Value};
 
 /// The ops that a walk is inside, outermost first.
 pub(super) struct Scopes<'a> {
     module: &'a Module,
     root: Op,
     around: Vec<Op>,
-    /// Only for regions in which a value crosses from one block to another.
-    trees: FxHashMap<Region, DominatorTree>,
+    dominance: Dominance,
 }
 
 impl<'a> Scopes<'a> {
@@ -20,7 +17,7 @@ impl<'a> Scopes<'a> {
             module,
             root,
             around: Vec::new(),
-            trees: FxHashMap::default(),
+            dominance: Dominance::default(),
         }
     }
 
@@ -106,10 +103,7 @@ impl<'a> Scopes<'a> {
                 .region_owner(region)
                 .is_some_and(|owner| module.may_have(owner, Traits::GRAPH_REGIONS));
         }
-        let tree = self
-            .trees
-            .entry(region)
-            .or_insert_with(|| DominatorTree::new(module, region));
+        let tree = self.dominance.tree(module, region);
         if user_block == block {
             !tree.is_reachable(block)
         } else {
