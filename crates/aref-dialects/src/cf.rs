@@ -11,6 +11,8 @@ use aref_ir::{Attr, AttrKind, Module, Op, Result, TypeKind};
 use crate::release::{V3_4, V3_5};
 use crate::value_lists::{check_runs, read_typed_values, runs, write_typed_values};
 
+pub use crate::generated::cf::*;
+
 const CASE_VALUES: &str = "case_values";
 const CASE_SIZES: &str = "case_operand_segments";
 const CASE_OPERANDS: &str = "caseOperands";

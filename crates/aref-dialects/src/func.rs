@@ -9,6 +9,8 @@ use aref_ir::{Attr, Context, Loc, Module, Op, OpSpec, Result, Type};
 use crate::check::{Subject, checks, ensure};
 use crate::function::{self, ARG_ATTRS, FUNCTION_TYPE, RES_ATTRS};
 
+pub use crate::generated::func::*;
+
 const FUNC: &str = "func.func";
 const CONSTANT: &str = "func.constant";
 const FUNCTION: TypeConstraint =
@@ -27,7 +29,7 @@ const OPS: &[OpDecl] = &[
             attr("no_inline", AttrShape::Unit),
         ])
         .regions(&[region("body", Arity::Many)])
-        .traits(Traits::ISOLATED.union(Traits::SYMBOL))
+        .traits(Traits::ISOLATED.union(Traits::SYMBOL).union(Traits::CALLABLE))
         .default_dialect("func")
         .format("custom<Function>")
         .directives(&[function::SYNTAX])
@@ -36,6 +38,7 @@ const OPS: &[OpDecl] = &[
         .operands(&[many("operands", &ANY)])
         .results(&[many("results", &ANY)])
         .attrs(&[attr("callee", AttrShape::Symbol), ARG_ATTRS, RES_ATTRS, attr("no_inline", AttrShape::Unit)])
+        .traits(Traits::CALL)
         .format("$callee `(` $operands `)` attr-dict `:` functional-type($operands, results)")
         .verify_reference(|module, call, callee| function::check_call(module, call, callee, FUNC)),
     OpDecl::new("func.call_indirect")

@@ -5,6 +5,8 @@ use aref_ir::decl::{Dialect, OpDecl, ParamDecl, ParamSyntax, Traits};
 use crate::release::{V3_5, V3_6};
 use crate::tt::shape::CONVERSION;
 
+pub use crate::generated::gluon::*;
+
 pub(crate) static DIALECT: Dialect = Dialect::new("gluon")
     .ops(&[&[OpDecl::new("gluon.set_auto_layout")
         .since(V3_5)

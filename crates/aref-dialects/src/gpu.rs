@@ -8,6 +8,8 @@ use aref_ir::{Attr, Module, Op, Param, Result};
 
 use crate::release::{V3_6, V3_7, V3_8};
 
+pub use crate::generated::gpu::*;
+
 pub(crate) static DIALECT: Dialect = Dialect::new("gpu").partial(true).ops(&[OPS]).attrs(&[
     ParamDecl::new(DIM, ParamSyntax::BareEnum(&AXES)),
     ParamDecl::new("gpu.address_space", ParamSyntax::Enum(&ADDRESS_SPACES)),

@@ -3,6 +3,10 @@
 //! Each dialect is a set of constant tables. A row holds for all releases unless it says `since` or `until`, and a
 //! later row of the same name takes over from an earlier one.
 //!
+//! Each op has a [typed view](aref_rewrite::view), such as [`ttng::WaitBarrier`], which covers all releases: a part that
+//! some lack is optional. Each also has a builder, such as [`arith::addi`], for its newest form. A builder takes the result
+//! types that cannot be inferred, the operands, and the required attributes.
+//!
 //! ```
 //! use aref_dialects::Release;
 //!
@@ -12,17 +16,18 @@
 //! ```
 
 pub mod arith;
-mod cf;
+pub mod cf;
 mod check;
 mod detect;
 mod folding;
-mod func;
+pub mod func;
 mod function;
-mod gluon;
-mod gpu;
-mod llvm;
-mod math;
-mod memref;
+mod generated;
+pub mod gluon;
+pub mod gpu;
+pub mod llvm;
+pub mod math;
+pub mod memref;
 pub mod nvws;
 mod record;
 mod release;

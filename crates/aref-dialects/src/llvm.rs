@@ -8,6 +8,8 @@ use aref_ir::{Attr, Module, Op, Param, Result};
 
 use crate::value_lists::{read_typed_values, runs, write_typed_values};
 
+pub use crate::generated::llvm::*;
+
 const LICM: &str = "llvm.loop_licm";
 const BUNDLED: &str = "op_bundle_operands";
 const SIZES: &str = "op_bundle_sizes";

@@ -6,6 +6,8 @@ use aref_ir::{Attr, Context, InsertPoint, Loc, Module, OpSpec, Result, Type, Val
 
 use crate::release::V3_7;
 
+pub use crate::generated::ub::*;
+
 /// The name of both the op and its value.
 const POISON: &str = "ub.poison";
 
@@ -28,7 +30,7 @@ pub(crate) static DIALECT: Dialect = Dialect::new("ub")
 
 /// Builds a `ub.poison` of type `ty`.
 pub fn build_poison(module: &mut Module, point: InsertPoint, loc: Loc, ty: Type) -> Value {
-    let op = module.build(point, poison(module.context(), ty, loc));
+    let op = module.build(point, poison_spec(module.context(), ty, loc));
     module.result(op, 0)
 }
 
@@ -38,10 +40,10 @@ pub fn is_poison(constant: &Attr) -> bool {
 }
 
 pub(crate) fn materialize(context: &Context, value: &Attr, ty: &Type, loc: Loc) -> Option<OpSpec> {
-    is_poison(value).then(|| poison(context, ty.clone(), loc))
+    is_poison(value).then(|| poison_spec(context, ty.clone(), loc))
 }
 
-fn poison(context: &Context, ty: Type, loc: Loc) -> OpSpec {
+fn poison_spec(context: &Context, ty: Type, loc: Loc) -> OpSpec {
     OpSpec::new(POISON, loc)
         .attr("value", context.dialect_attr(POISON, []))
         .result(ty)

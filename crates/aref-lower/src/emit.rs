@@ -1,12 +1,11 @@
 //! Builds runs of ops that share a location and a partition.
 
+use aref_dialects::ttg::partition::placement;
 use std::ops::{Deref, DerefMut};
 
 use aref_ir::{Dictionary, InsertPoint, Loc, NamedAttr, Op, OpSpec, Type, Value};
 use aref_rewrite::Rewriter;
 use rustc_hash::FxHashMap;
-
-use crate::partition::placement;
 
 /// A [`Rewriter`] that gives each op the same location and inherited attributes, until it is moved.
 pub(crate) struct Emitter<'r, 'm> {

@@ -19,7 +19,6 @@ mod emit;
 mod flow;
 mod graph;
 mod indexed;
-mod partition;
 mod passes;
 mod rules;
 mod stage_phase;

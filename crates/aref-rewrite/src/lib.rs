@@ -31,12 +31,13 @@ mod cse;
 mod greedy;
 mod pass;
 mod rewriter;
+pub mod view;
 mod worklist;
 
 pub use cse::{CseCounts, cse};
 pub use greedy::{Greedy, GreedyCounts, Pattern};
 pub use pass::{
-    CsePass, FoldPass, Instrumentation, Pass, PassManager, PassOption, PassRegistry, Pipeline,
-    PipelineError, Statistic, closest,
+    CsePass, FoldPass, Instrumentation, OptionValue, Pass, PassManager, PassOption, PassRegistry,
+    Pipeline, PipelineError, Statistic, closest,
 };
 pub use rewriter::Rewriter;

@@ -2,18 +2,23 @@
 
 use std::ops::Deref;
 
-use aref_ir::{InsertPoint, Mapping, Module, Op, OpSpec, Value};
+use aref_ir::{
+    Dictionary, InsertPoint, Loc, Mapping, Module, Op, OpName, OpSpec, Role, Type, Value,
+};
 use smallvec::SmallVec;
 
 use crate::worklist::Worklist;
 
 /// Builds, replaces and erases ops. It dereferences to its [`Module`], for reading.
 ///
-/// Ops that are built one after another stand in that order.
+/// Ops that are built one after another stand in that order. Typed builders, such as `arith::addi`, give each op the
+/// rewriter's current location and inherited attributes.
 pub struct Rewriter<'m> {
     module: &'m mut Module,
     /// Always `Before` or `End`, so that building does not move it.
     point: InsertPoint,
+    loc: Loc,
+    inherited: Dictionary,
     worklist: Option<&'m mut Worklist>,
 }
 
@@ -23,14 +28,18 @@ impl<'m> Rewriter<'m> {
         Self {
             point: settle(module, point),
             module,
+            loc: Loc::UNKNOWN,
+            inherited: Dictionary::default(),
             worklist: None,
         }
     }
 
     pub(crate) fn recording(module: &'m mut Module, op: Op, worklist: &'m mut Worklist) -> Self {
         Self {
+            loc: module.loc(op),
             module,
             point: InsertPoint::Before(op),
+            inherited: Dictionary::default(),
             worklist: Some(worklist),
         }
     }
@@ -43,6 +52,42 @@ impl<'m> Rewriter<'m> {
     /// Changes where the next op goes.
     pub fn set_point(&mut self, point: InsertPoint) {
         self.point = settle(self.module, point);
+    }
+
+    /// Makes typed builders work at `point` and `loc`, with no inherited attributes.
+    pub fn at(&mut self, point: InsertPoint, loc: Loc) -> &mut Self {
+        self.set_point(point);
+        (self.loc, self.inherited) = (loc, Dictionary::default());
+        self
+    }
+
+    /// Makes typed builders work just before `op`, at its location, with no inherited attributes.
+    pub fn before(&mut self, op: Op) -> &mut Self {
+        self.at(InsertPoint::Before(op), self.module.loc(op))
+    }
+
+    /// Makes typed builders give each op `attrs`, until the next [`Rewriter::at`].
+    pub fn inheriting(&mut self, attrs: Dictionary) -> &mut Self {
+        self.inherited = attrs;
+        self
+    }
+
+    /// Runs `build` with `loc` as the current location.
+    pub fn located<T>(&mut self, loc: Loc, build: impl FnOnce(&mut Self) -> T) -> T {
+        let usual = std::mem::replace(&mut self.loc, loc);
+        let built = build(self);
+        self.loc = usual;
+        built
+    }
+
+    /// The location that typed builders give. For a pattern it starts as that of the matched op.
+    pub fn current_loc(&self) -> Loc {
+        self.loc
+    }
+
+    /// An empty op of this kind, with the current location and the inherited attributes.
+    pub fn spec(&self, name: OpName) -> OpSpec {
+        OpSpec::of_kind(name, self.loc).attrs(self.inherited.clone())
     }
 
     /// The module, for edits that the driver need not hear of before its next iteration.
@@ -123,6 +168,24 @@ impl<'m> Rewriter<'m> {
     pub fn replace_with_new(&mut self, op: Op, spec: OpSpec) -> Op {
         let new = self.build(spec);
         self.replace(op, self.module.results(new));
+        new
+    }
+
+    /// Replaces `op` with one that has further results of these types, and all else that `op` had, regions included.
+    pub fn append_results(&mut self, op: Op, types: impl IntoIterator<Item = Type>) -> Op {
+        let m = &mut *self.module;
+        let mut spec = OpSpec::of_kind(m.op_name(op).clone(), m.loc(op)).attrs(m.attrs(op).clone());
+        for (group, &operand) in m.operand_groups(op).zip(m.operands(op)) {
+            spec = spec.operand_in(Role::Group(group), operand);
+        }
+        let old_types = m.results(op).map(|result| m.ty(result).clone());
+        spec = spec.results(old_types.chain(types));
+        let new = m.build(
+            InsertPoint::Before(op),
+            m.regions(op).fold(spec, OpSpec::region),
+        );
+        self.touch(new);
+        self.replace(op, self.results(new).take(self.results(op).len()));
         new
     }
 

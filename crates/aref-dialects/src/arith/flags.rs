@@ -1,6 +1,6 @@
 //! The attributes that relax or refine an op: overflow and fast-math flags, and rounding modes.
 
-use aref_ir::decl::{AttrDecl, AttrShape, EnumDecl, ParamDecl, ParamSyntax, attr};
+use aref_ir::decl::{AttrDecl, AttrShape, EnumAttr, EnumDecl, ParamDecl, ParamSyntax, attr};
 
 pub(super) const NO_SIGNED_WRAP: i64 = 1;
 pub(super) const NO_UNSIGNED_WRAP: i64 = 2;
@@ -29,13 +29,14 @@ const FASTMATH_FLAGS: EnumDecl = EnumDecl::new(&[
 ])
 .bits(",");
 
-const ROUNDING_MODES: EnumDecl = EnumDecl::new(&[
-    ("to_nearest_even", 0),
-    ("downward", 1),
-    ("upward", 2),
-    ("toward_zero", 3),
-    ("to_nearest_away", 4),
-]);
+aref_ir::enum_attr! {
+    /// Which neighbour an inexact result becomes.
+    #[non_exhaustive]
+    pub enum RoundingMode: 32 {
+        NearestEven = 0 "to_nearest_even", Downward = 1 "downward", Upward = 2 "upward",
+        TowardZero = 3 "toward_zero", NearestAway = 4 "to_nearest_away",
+    }
+}
 
 pub(super) const ATTRS: &[ParamDecl] = &[
     ParamDecl::new("arith.overflow", ParamSyntax::Enum(&OVERFLOW_FLAGS)),
@@ -47,4 +48,4 @@ pub(super) const OVERFLOW: AttrDecl =
 pub(crate) const FASTMATH: AttrDecl =
     attr("fastmath", AttrShape::Dialect("arith.fastmath")).default(0);
 pub(crate) const ROUNDING: AttrDecl =
-    attr("roundingmode", AttrShape::Enum(&ROUNDING_MODES)).optional();
+    attr("roundingmode", AttrShape::Enum(&RoundingMode::DECL)).optional();

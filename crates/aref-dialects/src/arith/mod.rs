@@ -3,19 +3,24 @@
 //! Each op folds exactly as it does in the MLIR that the release was built on.
 
 mod check;
-mod flags;
+pub(crate) mod flags;
 mod fold;
 mod ops;
-mod predicate;
+pub(crate) mod predicate;
 
 use aref_ir::decl::Dialect;
 use aref_ir::{Attr, AttrKind, Context, InsertPoint, Loc, Module, Op, OpSpec, Type, Value};
 
+pub use aref_ir::scalar::FloatPredicate;
+pub use flags::RoundingMode;
 pub(crate) use flags::{FASTMATH, ROUNDING};
 pub(crate) use ops::{
     BOOL_LIKE, FLOAT_BINARY, FLOAT_LIKE, FLOAT_UNARY, INT_BINARY, INT_LIKE, PURE, bools_like,
+    to_nearest,
 };
 pub use predicate::IntPredicate;
+
+pub use crate::generated::arith::*;
 
 const CONSTANT: &str = "arith.constant";
 

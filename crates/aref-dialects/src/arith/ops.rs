@@ -1,16 +1,16 @@
 //! The ops of `arith`: first the templates that they share, then a row for each.
 
 use aref_ir::decl::{
-    ANY, AttrShape, OpDecl, Traits, TypeConstraint, TypeRule, ValueDecl, attr, one,
+    ANY, AttrShape, EnumAttr, OpDecl, Traits, TypeConstraint, TypeRule, ValueDecl, attr, one,
 };
+use aref_ir::scalar::{Cast, FloatFunction, FloatOp, IntOp, ScalarOp};
 use aref_ir::syntax::{Directive, OpDraft, OpReader, OpWriter, WriterExt};
 use aref_ir::{Context, Module, Op, Result, Type};
 
-use super::flags::{FASTMATH, OVERFLOW, ROUNDING};
+use super::flags::{FASTMATH, OVERFLOW, ROUNDING, RoundingMode};
 use super::fold::{cast, compare, division, float, int};
-use super::predicate::{FLOAT_PREDICATES, INT_PREDICATES};
-use super::{CONSTANT, check, name_constant};
-use crate::folding::folder;
+use super::{CONSTANT, Cmpf, Cmpi, FloatPredicate, IntPredicate, check, name_constant};
+use crate::folding::{Int, folder, uniform};
 use crate::release::{V3_4, V3_5, V3_6, V3_7, V3_8};
 
 pub(crate) const INT_LIKE: TypeConstraint = TypeConstraint::new("signless-integer-like", |ty| {
@@ -36,10 +36,21 @@ pub(crate) fn bools_like(context: &Context, ty: &Type) -> Option<Type> {
 pub(crate) const PURE: OpDecl = OpDecl::new("").traits(Traits::ELEMENTWISE).pure();
 const COMMUTES: Traits = Traits::COMMUTATIVE;
 
+/// The evaluation of an op whose results are these functions of two integers.
+macro_rules! ints {
+    ($($op:ident),*) => {
+        &[$(ScalarOp::Int(IntOp::$op)),*]
+    };
+}
+
+const SIGNED: &[ScalarOp] = &[ScalarOp::Cast(Cast::Signed)];
+const UNSIGNED: &[ScalarOp] = &[ScalarOp::Cast(Cast::Unsigned)];
+const BITS: &[ScalarOp] = &[ScalarOp::Cast(Cast::Bits)];
+
 const TWO_INTS: &[ValueDecl] = &[one("lhs", &INT_LIKE), one("rhs", &INT_LIKE)];
 const TWO_FLOATS: &[ValueDecl] = &[one("lhs", &FLOAT_LIKE), one("rhs", &FLOAT_LIKE)];
 
-/// It has no effects, but may trap, and so must not run where it would not have.
+/// It has no effects, but may trap, unless its divisor is known to be safe.
 const DIVISION: OpDecl = OpDecl::new("")
     .operands(TWO_INTS)
     .results(&[one("result", &INT_LIKE)])
@@ -47,6 +58,14 @@ const DIVISION: OpDecl = OpDecl::new("")
     .effects(&[])
     .format("$lhs `,` $rhs attr-dict `:` type($result)");
 pub(crate) const INT_BINARY: OpDecl = DIVISION.pure();
+const UNSIGNED_DIVISION: OpDecl =
+    DIVISION.speculatable_if(|m, op| divisor(m, op).is_some_and(|it| it != 0));
+const SIGNED_DIVISION: OpDecl =
+    DIVISION.speculatable_if(|m, op| divisor(m, op).is_some_and(|it| it != 0 && it != -1));
+/// MLIR took a remainder to be harmless before version 23.
+const REMAINDER: OpDecl = DIVISION.speculatable_if(|m, op| {
+    m.context().version() < V3_8 || divisor(m, op).is_some_and(|it| it != 0)
+});
 const WRAPPING: OpDecl = INT_BINARY
     .attrs(&[OVERFLOW])
     .format("$lhs `,` $rhs (`overflow` `` $overflowFlags^)? attr-dict `:` type($result)");
@@ -57,10 +76,22 @@ const WIDE_PRODUCT: OpDecl = PURE
     .traits(COMMUTES.union(Traits::SAME_TYPE))
     .format("$lhs `,` $rhs attr-dict `:` type($lhs)");
 
-const DIVUI: OpDecl = DIVISION.named("arith.divui").fold(folder!(division::divui));
-const DIVSI: OpDecl = DIVISION.named("arith.divsi").fold(folder!(division::divsi));
-const SHRUI: OpDecl = INT_BINARY.named("arith.shrui").fold(folder!(int::shrui));
-const SHRSI: OpDecl = INT_BINARY.named("arith.shrsi").fold(folder!(int::shrsi));
+const DIVUI: OpDecl = UNSIGNED_DIVISION
+    .named("arith.divui")
+    .evaluates(ints!(DivUnsigned))
+    .fold(folder!(division::divui));
+const DIVSI: OpDecl = SIGNED_DIVISION
+    .named("arith.divsi")
+    .evaluates(ints!(Div))
+    .fold(folder!(division::divsi));
+const SHRUI: OpDecl = INT_BINARY
+    .named("arith.shrui")
+    .evaluates(ints!(ShiftRightUnsigned))
+    .fold(folder!(int::shrui));
+const SHRSI: OpDecl = INT_BINARY
+    .named("arith.shrsi")
+    .evaluates(ints!(ShiftRight))
+    .fold(folder!(int::shrsi));
 
 const fn with_exact(op: OpDecl) -> OpDecl {
     op.since(V3_7)
@@ -71,14 +102,22 @@ const fn with_exact(op: OpDecl) -> OpDecl {
 pub(super) const INTEGERS: &[OpDecl] = &[
     WRAPPING
         .named("arith.addi")
+        .evaluates(ints!(Add))
         .traits(COMMUTES)
         .fold(folder!(int::addi)),
-    WRAPPING.named("arith.subi").fold(folder!(int::subi)),
+    WRAPPING
+        .named("arith.subi")
+        .evaluates(ints!(Sub))
+        .fold(folder!(int::subi)),
     WRAPPING
         .named("arith.muli")
+        .evaluates(ints!(Mul))
         .traits(COMMUTES)
         .fold(folder!(int::muli)),
-    WRAPPING.named("arith.shli").fold(folder!(int::shli)),
+    WRAPPING
+        .named("arith.shli")
+        .evaluates(ints!(ShiftLeft))
+        .fold(folder!(int::shli)),
     SHRUI.until(V3_6),
     with_exact(SHRUI),
     SHRSI.until(V3_6),
@@ -87,47 +126,64 @@ pub(super) const INTEGERS: &[OpDecl] = &[
     with_exact(DIVUI),
     DIVSI.until(V3_6),
     with_exact(DIVSI),
-    DIVISION
+    UNSIGNED_DIVISION
         .named("arith.ceildivui")
+        .evaluates(ints!(CeilDivUnsigned))
         .fold(folder!(division::ceildivui)),
-    DIVISION
+    SIGNED_DIVISION
         .named("arith.ceildivsi")
+        .evaluates(ints!(CeilDiv))
         .fold(folder!(division::ceildivsi)),
-    DIVISION
+    INT_BINARY
         .named("arith.floordivsi")
+        .evaluates(ints!(FloorDiv))
         .fold(folder!(division::floordivsi)),
-    DIVISION.named("arith.remui").fold(folder!(division::remui)),
-    DIVISION.named("arith.remsi").fold(folder!(division::remsi)),
+    REMAINDER
+        .named("arith.remui")
+        .evaluates(ints!(RemUnsigned))
+        .fold(folder!(division::remainder)),
+    REMAINDER
+        .named("arith.remsi")
+        .evaluates(ints!(Rem))
+        .fold(folder!(division::remainder)),
     INT_BINARY
         .named("arith.andi")
+        .evaluates(ints!(And))
         .traits(COMMUTES.union(Traits::IDEMPOTENT))
         .fold(folder!(int::andi)),
     INT_BINARY
         .named("arith.ori")
+        .evaluates(ints!(Or))
         .traits(COMMUTES.union(Traits::IDEMPOTENT))
         .fold(folder!(int::ori)),
     INT_BINARY
         .named("arith.xori")
+        .evaluates(ints!(Xor))
         .traits(COMMUTES)
         .fold(folder!(int::xori)),
     INT_BINARY
         .named("arith.maxsi")
+        .evaluates(ints!(Max))
         .traits(COMMUTES)
         .fold(folder!(int::maxsi)),
     INT_BINARY
         .named("arith.maxui")
+        .evaluates(ints!(MaxUnsigned))
         .traits(COMMUTES)
         .fold(folder!(int::maxui)),
     INT_BINARY
         .named("arith.minsi")
+        .evaluates(ints!(Min))
         .traits(COMMUTES)
         .fold(folder!(int::minsi)),
     INT_BINARY
         .named("arith.minui")
+        .evaluates(ints!(MinUnsigned))
         .traits(COMMUTES)
         .fold(folder!(int::minui)),
     WITH_CARRY
         .named("arith.addui_extended")
+        .evaluates(ints!(Add, Carry))
         .results(&[one("sum", &INT_LIKE), one("overflow", &BOOL_LIKE)])
         .traits(COMMUTES.union(Traits::SAME_SHAPE))
         .rules(&[TypeRule::Same(&["lhs", "rhs", "sum"])])
@@ -135,6 +191,7 @@ pub(super) const INTEGERS: &[OpDecl] = &[
         .fold(folder!(int::addui_extended)),
     WITH_CARRY
         .named("arith.subui_extended")
+        .evaluates(ints!(Sub, LessUnsigned))
         .since(V3_8)
         .results(&[one("diff", &INT_LIKE), one("borrow", &BOOL_LIKE)])
         .traits(Traits::SAME_SHAPE)
@@ -143,9 +200,11 @@ pub(super) const INTEGERS: &[OpDecl] = &[
         .fold(folder!(int::subui_extended)),
     WIDE_PRODUCT
         .named("arith.mulsi_extended")
+        .evaluates(ints!(Mul, MulHigh))
         .fold(folder!(int::mulsi_extended)),
     WIDE_PRODUCT
         .named("arith.mului_extended")
+        .evaluates(ints!(Mul, MulHighUnsigned))
         .fold(folder!(int::mului_extended)),
 ];
 
@@ -161,14 +220,22 @@ pub(crate) const FLOAT_BINARY: OpDecl = FLOAT_UNARY
 
 const ADDF: OpDecl = FLOAT_BINARY
     .named("arith.addf")
+    .evaluates_by(|m, op| to_nearest(m, op, ScalarOp::Float(FloatOp::Add)))
     .traits(COMMUTES)
     .fold(folder!(float::addf));
-const SUBF: OpDecl = FLOAT_BINARY.named("arith.subf").fold(folder!(float::subf));
+const SUBF: OpDecl = FLOAT_BINARY
+    .named("arith.subf")
+    .evaluates_by(|m, op| to_nearest(m, op, ScalarOp::Float(FloatOp::Sub)))
+    .fold(folder!(float::subf));
 const MULF: OpDecl = FLOAT_BINARY
     .named("arith.mulf")
+    .evaluates_by(|m, op| to_nearest(m, op, ScalarOp::Float(FloatOp::Mul)))
     .traits(COMMUTES)
     .fold(folder!(float::mulf));
-const DIVF: OpDecl = FLOAT_BINARY.named("arith.divf").fold(folder!(float::divf));
+const DIVF: OpDecl = FLOAT_BINARY
+    .named("arith.divf")
+    .evaluates_by(|m, op| to_nearest(m, op, ScalarOp::Float(FloatOp::Div)))
+    .fold(folder!(float::divf));
 
 const fn with_rounding(op: OpDecl) -> OpDecl {
     op.since(V3_8).attrs(&[FASTMATH, ROUNDING]).format(
@@ -185,24 +252,34 @@ pub(super) const FLOATS: &[OpDecl] = &[
     with_rounding(MULF),
     DIVF.until(V3_7),
     with_rounding(DIVF),
-    FLOAT_BINARY.named("arith.remf").fold(folder!(float::remf)),
+    FLOAT_BINARY
+        .named("arith.remf")
+        .evaluates(&[ScalarOp::Float(FloatOp::Rem)])
+        .fold(folder!(float::remf)),
     FLOAT_BINARY
         .named("arith.maximumf")
+        .evaluates(&[ScalarOp::Float(FloatOp::Maximum)])
         .traits(COMMUTES)
         .fold(folder!(float::maximumf)),
     FLOAT_BINARY
         .named("arith.minimumf")
+        .evaluates(&[ScalarOp::Float(FloatOp::Minimum)])
         .traits(COMMUTES)
         .fold(folder!(float::minimumf)),
     FLOAT_BINARY
         .named("arith.maxnumf")
+        .evaluates(&[ScalarOp::Float(FloatOp::MaxNumber)])
         .traits(COMMUTES)
         .fold(folder!(float::maxnumf)),
     FLOAT_BINARY
         .named("arith.minnumf")
+        .evaluates(&[ScalarOp::Float(FloatOp::MinNumber)])
         .traits(COMMUTES)
         .fold(folder!(float::minnumf)),
-    FLOAT_UNARY.named("arith.negf").fold(folder!(float::negf)),
+    FLOAT_UNARY
+        .named("arith.negf")
+        .evaluates(&[ScalarOp::FloatFunction(FloatFunction::Neg)])
+        .fold(folder!(float::negf)),
     FLOAT_UNARY
         .named("arith.flush_denormals")
         .since(V3_8)
@@ -234,18 +311,22 @@ const INDEX_CAST: OpDecl = CAST
 
 const EXTUI: OpDecl = INT_TO_INT
     .named("arith.extui")
+    .evaluates(UNSIGNED)
     .verify(check::extension)
     .fold(folder!(cast::extui));
 const TRUNCI: OpDecl = INT_TO_INT
     .named("arith.trunci")
+    .evaluates(SIGNED)
     .verify(check::truncation)
     .fold(folder!(cast::trunci));
 const UITOFP: OpDecl = INT_TO_FLOAT
     .named("arith.uitofp")
-    .fold(folder!(cast::uitofp));
+    .evaluates(UNSIGNED)
+    .fold(folder!(|site| site.evaluate_declared()));
 const INDEX_CASTUI: OpDecl = INDEX_CAST
     .named("arith.index_castui")
-    .fold(folder!(cast::index_castui));
+    .evaluates(UNSIGNED)
+    .fold(folder!(cast::index_cast));
 
 const fn with_non_negative(op: OpDecl) -> OpDecl {
     op.since(V3_8)
@@ -256,7 +337,7 @@ const fn with_non_negative(op: OpDecl) -> OpDecl {
 pub(super) const CASTS: &[OpDecl] = &[
     EXTUI.until(V3_7),
     with_non_negative(EXTUI),
-    INT_TO_INT.named("arith.extsi").verify(check::extension).fold(folder!(cast::extsi)),
+    INT_TO_INT.named("arith.extsi").evaluates(SIGNED).verify(check::extension).fold(folder!(cast::extsi)),
     TRUNCI.until(V3_4),
     TRUNCI
         .since(V3_5)
@@ -264,17 +345,23 @@ pub(super) const CASTS: &[OpDecl] = &[
         .format("$in (`overflow` `` $overflowFlags^)? attr-dict `:` type($in) `to` type($out)"),
     UITOFP.until(V3_7),
     with_non_negative(UITOFP),
-    INT_TO_FLOAT.named("arith.sitofp").fold(folder!(cast::sitofp)),
-    FLOAT_TO_INT.named("arith.fptoui").fold(folder!(cast::fptoui)),
-    FLOAT_TO_INT.named("arith.fptosi").fold(folder!(cast::fptosi)),
+    INT_TO_FLOAT.named("arith.sitofp").evaluates(SIGNED).fold(folder!(|site| site.evaluate_declared())),
+    FLOAT_TO_INT.named("arith.fptoui").evaluates(UNSIGNED).fold(folder!(|site| site.evaluate_declared())),
+    FLOAT_TO_INT.named("arith.fptosi").evaluates(SIGNED).fold(folder!(|site| site.evaluate_declared())),
     FLOAT_TO_FLOAT
-        .named("arith.extf")
+        .named("arith.extf").evaluates(SIGNED)
         .attrs(&[FASTMATH.optional()])
         .format("$in (`fastmath` `` $fastmath^)? attr-dict `:` type($in) `to` type($out)")
         .verify(check::extension)
         .fold(folder!(cast::extf)),
-    FLOAT_TO_FLOAT.named("arith.truncf").verify(check::truncation).fold(folder!(cast::truncf)),
-    FLOAT_TO_FLOAT.named("arith.convertf").since(V3_8).verify(check::reformat).fold(folder!(cast::convertf)),
+    FLOAT_TO_FLOAT
+        .named("arith.truncf")
+        .evaluates_by(|m, op| to_nearest(m, op, SIGNED[0]))
+        .verify(check::truncation).fold(folder!(cast::truncf)),
+    FLOAT_TO_FLOAT
+        .named("arith.convertf")
+        .evaluates_by(|m, op| to_nearest(m, op, SIGNED[0]))
+        .since(V3_8).verify(check::reformat).fold(folder!(cast::convertf)),
     SCALING
         .named("arith.scaling_extf")
         .attrs(&[FASTMATH.optional()])
@@ -287,10 +374,10 @@ pub(super) const CASTS: &[OpDecl] = &[
              `:` type($in) `,` type($scale) `to` type($out)",
         )
         .verify(check::truncation),
-    INDEX_CAST.named("arith.index_cast").fold(folder!(cast::index_cast)),
+    INDEX_CAST.named("arith.index_cast").evaluates(SIGNED).fold(folder!(cast::index_cast)),
     INDEX_CASTUI.until(V3_7),
     with_non_negative(INDEX_CASTUI),
-    CAST.named("arith.bitcast")
+    CAST.named("arith.bitcast").evaluates(BITS)
         .operands(&[one("in", &BITS_LIKE)])
         .results(&[one("out", &BITS_LIKE)])
         .verify(check::bitcast)
@@ -315,16 +402,19 @@ pub(super) const OTHERS: &[OpDecl] = &[
     COMPARISON
         .named("arith.cmpi")
         .operands(TWO_INTS)
-        .attrs(&[attr("predicate", AttrShape::Enum(&INT_PREDICATES))])
+        .attrs(&[attr("predicate", AttrShape::Enum(&IntPredicate::DECL))])
+        .evaluates_by(|m, op| Some(ScalarOp::Int(Cmpi(op).predicate(m).comparison())))
         .format("$predicate `,` $lhs `,` $rhs attr-dict `:` type($lhs)")
         .fold(folder!(compare::cmpi)),
     COMPARISON
         .named("arith.cmpf")
         .operands(TWO_FLOATS)
-        .attrs(&[attr("predicate", AttrShape::Enum(&FLOAT_PREDICATES)), FASTMATH])
+        .attrs(&[attr("predicate", AttrShape::Enum(&FloatPredicate::DECL)), FASTMATH])
+        .evaluates_by(|m, op| Some(ScalarOp::CompareFloats(Cmpf(op).predicate(m))))
         .format("$predicate `,` $lhs `,` $rhs (`fastmath` `` $fastmath^)? attr-dict `:` type($lhs)")
         .fold(folder!(compare::cmpf)),
     PURE.named("arith.select")
+        .evaluates(&[ScalarOp::Select])
         .operands(&[one("condition", &BOOL_LIKE), one("true_value", &ANY), one("false_value", &ANY)])
         .results(&[one("result", &ANY)])
         .rules(&[TypeRule::Same(&["true_value", "false_value", "result"])])
@@ -335,6 +425,20 @@ pub(super) const OTHERS: &[OpDecl] = &[
         .verify(check::select)
         .fold(folder!(compare::select)),
 ];
+
+/// The divisor of `op`, if it is one constant in every element.
+fn divisor(module: &Module, op: Op) -> Option<i128> {
+    let constant = module.constant(module.operand_in(op, "rhs")?)?;
+    Some(uniform::<Int>(constant)?.signed)
+}
+
+/// `evaluation`, unless `op` asks for a rounding that scalar ops do not model.
+pub(crate) fn to_nearest(module: &Module, op: Op, evaluation: ScalarOp) -> Option<ScalarOp> {
+    match module.int_attr(op, ROUNDING.name) {
+        Some(mode) if mode != RoundingMode::NearestEven.case() => None,
+        _ => Some(evaluation),
+    }
+}
 
 /// The result's type, after the condition's unless that is `i1`.
 fn read_select_types(reader: &mut dyn OpReader, draft: &mut OpDraft) -> Result {

@@ -8,6 +8,7 @@ mod int;
 use std::cell::Cell;
 
 use aref_ir::decl::{Fold, Folded, Version};
+use aref_ir::scalar::{ScalarOp, ScalarType};
 use aref_ir::{Attr, AttrKind, DYNAMIC, Module, Op, Type, Value};
 
 pub(crate) use float::Float;
@@ -113,6 +114,33 @@ impl Site<'_> {
         compute: impl Fn([E; N]) -> Option<i128>,
     ) -> Option<Fold> {
         self.evaluate_for(0, compute).map(Fold::from)
+    }
+
+    /// Folds to what the declaration says that it computes from integers, or casts.
+    pub(crate) fn evaluate_declared(&self) -> Option<Fold> {
+        self.declared_result(0).map(Fold::from)
+    }
+
+    /// Like [`Site::evaluate_declared`], for the result at `index`.
+    pub(crate) fn declared_result(&self, index: usize) -> Option<Attr> {
+        match self.module.scalar_op(self.op, index)? {
+            ScalarOp::Int(op) => self.evaluate_for(index, |[a, b]: [Int; 2]| {
+                op.apply_wide(a.width, a.signed, b.signed)
+            }),
+            ScalarOp::IntFunction(function) => self.evaluate_for(index, |[x]: [Int; 1]| {
+                Some(function.apply_wide(x.width, x.signed))
+            }),
+            ScalarOp::Cast(cast) => {
+                let [operand] = self.operands();
+                let from = ScalarType::of(self.module.ty(operand))?;
+                let to = ScalarType::of(self.ty())?;
+                self.evaluate_for(index, |[bits]: [i128; 1]| match from {
+                    ScalarType::Int(width) => cast.apply(from, to, Int::new(bits, width).signed),
+                    ScalarType::Float(_) => cast.apply(from, to, bits),
+                })
+            }
+            _ => None,
+        }
     }
 
     /// Like [`Site::evaluate`], for the MLIR folders that go by whether the last element alone is defined.

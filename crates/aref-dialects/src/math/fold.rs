@@ -5,6 +5,7 @@
 
 use aref_ir::FloatKind;
 use aref_ir::decl::Fold;
+use aref_ir::scalar::{FloatFunction, ScalarOp};
 
 use crate::folding::{Float, Int, Site, both, element};
 use crate::release::V3_9;
@@ -45,21 +46,25 @@ fn on_host<const N: usize>(
     }
 }
 
-pub(super) fn function(
-    site: &Site,
-    single: fn(f32) -> f32,
-    double: fn(f64) -> f64,
-    domain: Domain,
-) -> Option<Fold> {
-    site.evaluate(|[x]| {
-        on_host([Float::quieted(x)], |[x]| single(x), |[x]| double(x))
-            .filter(|_| domain.contains(x))
-    })
+/// Folds to the declared function of one float.
+pub(super) fn function(site: &Site, domain: Domain) -> Option<Fold> {
+    let Some(ScalarOp::FloatFunction(function)) = site.module.scalar_op(site.op, 0) else {
+        return None;
+    };
+    site.evaluate(|[x]| applied(function, Float::quieted(x)).filter(|_| domain.contains(x)))
+}
+
+fn applied(function: FloatFunction, x: Float) -> Option<i128> {
+    on_host(
+        [x],
+        |[x]| function.apply_f32(x),
+        |[x]| function.apply_f64(x),
+    )
 }
 
 pub(super) fn sincos(site: &mut Site) -> Option<Fold> {
-    let cosine = site.evaluate_for(1, |x| on_host(x, |[x]| x.cos(), |[x]| x.cos()));
-    both(function(site, f32::sin, f64::sin, Domain::All), cosine)
+    let cosine = site.evaluate_for(1, |[x]| applied(FloatFunction::Cos, x));
+    both(function(site, Domain::All), cosine)
 }
 
 pub(super) fn atan2(site: &mut Site) -> Option<Fold> {
@@ -112,13 +117,16 @@ fn repeated_product(base: Float, exponent: i128) -> Float {
 }
 
 /// Rounds to a whole number, in any format.
-pub(super) fn integral(site: &Site, round: fn(f64) -> f64) -> Option<Fold> {
+pub(super) fn integral(site: &mut Site) -> Option<Fold> {
+    let Some(ScalarOp::FloatFunction(round)) = site.module.scalar_op(site.op, 0) else {
+        return None;
+    };
     site.evaluate(|[x]: [Float; 1]| {
         Some(
             if x.is_nan() {
                 x.quieted()
             } else {
-                Float::nearest(round(x.value()), x.kind)
+                Float::nearest(round.apply_f64(x.value()), x.kind)
             }
             .raw(),
         )
@@ -134,48 +142,18 @@ pub(super) fn copysign(site: &mut Site) -> Option<Fold> {
 }
 
 /// Only a scalar or a splat folds, and poison does not.
-pub(super) fn classify(site: &Site, test: fn(Float) -> bool) -> Option<Fold> {
-    site.splat(test(crate::folding::uniform(site.constants[0].as_ref()?)?).into())
-}
-
-pub(super) fn isnormal(site: &mut Site) -> Option<Fold> {
-    classify(site, |x| x.value().is_normal() && !x.is_subnormal())
-}
-
-pub(super) fn absi(site: &mut Site) -> Option<Fold> {
-    site.evaluate(|[x]: [Int; 1]| Some(x.signed.wrapping_abs()))
-}
-
-pub(super) fn ctlz(site: &mut Site) -> Option<Fold> {
-    site.evaluate(|[x]: [Int; 1]| {
-        Some((x.unsigned().leading_zeros() - (u128::BITS - x.width)).into())
-    })
-}
-
-pub(super) fn cttz(site: &mut Site) -> Option<Fold> {
-    site.evaluate(|[x]: [Int; 1]| Some(x.unsigned().trailing_zeros().min(x.width).into()))
-}
-
-pub(super) fn ctpop(site: &mut Site) -> Option<Fold> {
-    site.evaluate(|[x]: [Int; 1]| Some(x.unsigned().count_ones().into()))
+pub(super) fn classify(site: &mut Site) -> Option<Fold> {
+    let Some(ScalarOp::Classify(class)) = site.module.scalar_op(site.op, 0) else {
+        return None;
+    };
+    let x: Float = crate::folding::uniform(site.constants[0].as_ref()?)?;
+    site.splat(class.contains(x.value(), x.kind).into())
 }
 
 pub(super) fn ipowi(site: &mut Site) -> Option<Fold> {
-    site.evaluate(|[base, exponent]: [Int; 2]| match base.signed {
-        _ if base.width == 1 => None,
-        _ if exponent.signed >= 0 => Some(wrapping_power(base.signed, exponent.unsigned())),
-        0 => None,
-        1 | -1 => Some(wrapping_power(base.signed, exponent.unsigned() & 1)),
-        _ => Some(0),
-    })
-}
-
-fn wrapping_power(base: i128, exponent: u128) -> i128 {
-    (0..u128::BITS - exponent.leading_zeros())
-        .rev()
-        .fold(1, |power: i128, bit| {
-            power
-                .wrapping_mul(power)
-                .wrapping_mul(if exponent >> bit & 1 == 1 { base } else { 1 })
-        })
+    let is_bool = site.ty().element().is_int(1);
+    if is_bool && !site.is_poison(0) && !site.is_poison(1) {
+        return None;
+    }
+    site.evaluate_declared()
 }

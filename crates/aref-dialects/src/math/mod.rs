@@ -3,84 +3,94 @@
 mod fold;
 
 use aref_ir::decl::{Dialect, OpDecl, Traits, TypeRule, one};
+use aref_ir::scalar::{FloatClass, FloatFunction, FloatOp, IntFunction, IntOp, ScalarOp};
 
 use crate::arith::{
     self, BOOL_LIKE, FASTMATH, FLOAT_BINARY, FLOAT_LIKE, FLOAT_UNARY, INT_BINARY, INT_LIKE, PURE,
-    ROUNDING, bools_like,
+    ROUNDING, bools_like, to_nearest,
 };
 use crate::folding::folder;
 use crate::release::{V3_6, V3_7, V3_8};
-use fold::Domain::{self, All, NonNegative};
+use fold::Domain;
+
+pub use crate::generated::math::*;
 
 pub(crate) static DIALECT: Dialect = Dialect::new("math")
     .ops(&[FUNCTIONS, OTHERS])
     .materialize(arith::materialize);
 
-/// A function of one float, with its implementations for `f32` and `f64` and the constants that it folds for.
+/// A function of one float, and the constants that it folds for.
 macro_rules! function {
-    ($name:literal, $single:expr, $double:expr, $domain:expr) => {
-        FLOAT_UNARY.named($name).fold(folder!(|site| fold::function(
-            site, $single, $double, $domain
-        )))
+    ($name:literal, $function:ident) => {
+        FLOAT_UNARY
+            .named($name)
+            .evaluates(&[ScalarOp::FloatFunction(FloatFunction::$function)])
+    };
+    ($name:literal, $function:ident, $domain:ident) => {
+        function!($name, $function).fold(folder!(|site| fold::function(site, Domain::$domain)))
     };
 }
 
 const FUNCTIONS: &[OpDecl] = &[
-    function!("math.acos", f32::acos, f64::acos, All),
-    function!("math.acosh", libm::acoshf, libm::acosh, All),
-    function!("math.asin", f32::asin, f64::asin, All),
-    function!("math.asinh", libm::asinhf, libm::asinh, All),
-    function!("math.atan", f32::atan, f64::atan, All),
-    function!("math.atanh", libm::atanhf, libm::atanh, All),
-    FLOAT_UNARY.named("math.cbrt").until(V3_7),
-    function!("math.cbrt", f32::cbrt, f64::cbrt, All).since(V3_8),
-    function!("math.cos", f32::cos, f64::cos, All),
-    function!("math.cosh", f32::cosh, f64::cosh, All),
-    function!("math.erf", libm::erff, libm::erf, All),
-    function!("math.erfc", libm::erfcf, libm::erfc, All),
-    function!("math.exp", f32::exp, f64::exp, All),
-    function!("math.exp2", f32::exp2, f64::exp2, All),
-    function!("math.expm1", f32::exp_m1, f64::exp_m1, All),
-    function!("math.log", f32::ln, f64::ln, NonNegative),
-    function!("math.log10", f32::log10, f64::log10, NonNegative),
-    function!("math.log1p", f32::ln_1p, f64::ln_1p, Domain::FromMinusOne),
-    function!("math.log2", f32::log2, f64::log2, NonNegative),
-    function!("math.round", f32::round, f64::round, All),
-    FLOAT_UNARY.named("math.rsqrt").until(V3_7),
-    function!(
-        "math.rsqrt",
-        |x| 1.0 / x.sqrt(),
-        |x| 1.0 / x.sqrt(),
-        NonNegative
-    )
-    .since(V3_8),
-    function!("math.sin", f32::sin, f64::sin, All),
-    function!("math.sinh", f32::sinh, f64::sinh, All),
-    function!("math.sqrt", f32::sqrt, f64::sqrt, NonNegative),
-    function!("math.tan", f32::tan, f64::tan, All),
-    function!("math.tanh", f32::tanh, f64::tanh, All),
-    function!("math.trunc", f32::trunc, f64::trunc, All),
+    function!("math.acos", Acos, All),
+    function!("math.acosh", Acosh, All),
+    function!("math.asin", Asin, All),
+    function!("math.asinh", Asinh, All),
+    function!("math.atan", Atan, All),
+    function!("math.atanh", Atanh, All),
+    function!("math.cbrt", Cbrt).until(V3_7),
+    function!("math.cbrt", Cbrt, All).since(V3_8),
+    function!("math.cos", Cos, All),
+    function!("math.cosh", Cosh, All),
+    function!("math.erf", Erf, All),
+    function!("math.erfc", Erfc, All),
+    function!("math.exp", Exp, All),
+    function!("math.exp2", Exp2, All),
+    function!("math.expm1", ExpMinusOne, All),
+    function!("math.log", Log, NonNegative),
+    function!("math.log10", Log10, NonNegative),
+    function!("math.log1p", LogOnePlus, FromMinusOne),
+    function!("math.log2", Log2, NonNegative),
+    function!("math.round", Round, All),
+    function!("math.rsqrt", Rsqrt).until(V3_7),
+    function!("math.rsqrt", Rsqrt, NonNegative).since(V3_8),
+    function!("math.sin", Sin, All),
+    function!("math.sinh", Sinh, All),
+    function!("math.sqrt", Sqrt, NonNegative),
+    function!("math.tan", Tan, All),
+    function!("math.tanh", Tanh, All),
+    function!("math.trunc", Trunc, All),
+    function!("math.absf", Abs).fold(folder!(fold::absf)),
+    function!("math.ceil", Ceil).fold(folder!(fold::integral)),
+    function!("math.floor", Floor).fold(folder!(fold::integral)),
+    function!("math.roundeven", RoundEven).fold(folder!(fold::integral)),
 ];
 
 const INT_UNARY: OpDecl = INT_BINARY
     .operands(&[one("operand", &INT_LIKE)])
-    .format("$operand attr-dict `:` type($result)");
+    .format("$operand attr-dict `:` type($result)")
+    .fold(folder!(|site| site.evaluate_declared()));
 
 const CLASSIFICATION: OpDecl = PURE
     .operands(FLOAT_UNARY.operands)
     .results(&[one("result", &BOOL_LIKE)])
     .attrs(&[FASTMATH])
     .rules(&[TypeRule::Derived("result", "operand", bools_like)])
-    .format("$operand attr-dict `:` type($operand)");
+    .format("$operand attr-dict `:` type($operand)")
+    .fold(folder!(fold::classify));
 
-const FMA: OpDecl = FLOAT_UNARY.named("math.fma").operands(&[
-    one("a", &FLOAT_LIKE),
-    one("b", &FLOAT_LIKE),
-    one("c", &FLOAT_LIKE),
-]);
+const FMA: OpDecl = FLOAT_UNARY
+    .named("math.fma")
+    .evaluates_by(|m, op| to_nearest(m, op, ScalarOp::Fma))
+    .operands(&[
+        one("a", &FLOAT_LIKE),
+        one("b", &FLOAT_LIKE),
+        one("c", &FLOAT_LIKE),
+    ]);
 
 const FPOWI: OpDecl = PURE
     .named("math.fpowi")
+    .evaluates(&[ScalarOp::PowInt])
     .operands(&[one("lhs", &FLOAT_LIKE), one("rhs", &INT_LIKE)])
     .results(FLOAT_UNARY.results)
     .attrs(&[FASTMATH])
@@ -90,23 +100,24 @@ const FPOWI: OpDecl = PURE
 
 const SINCOS: OpDecl = FLOAT_UNARY
     .named("math.sincos")
+    .evaluates(&[
+        ScalarOp::FloatFunction(FloatFunction::Sin),
+        ScalarOp::FloatFunction(FloatFunction::Cos),
+    ])
     .results(&[one("sin", &FLOAT_LIKE), one("cos", &FLOAT_LIKE)])
     .format("$operand (`fastmath` `` $fastmath^)? attr-dict `:` type($operand)");
 
 const OTHERS: &[OpDecl] = &[
-    FLOAT_UNARY.named("math.absf").fold(folder!(fold::absf)),
-    FLOAT_UNARY.named("math.ceil").fold(folder!(|site| fold::integral(site, f64::ceil))),
-    FLOAT_UNARY.named("math.floor").fold(folder!(|site| fold::integral(site, f64::floor))),
-    FLOAT_UNARY.named("math.roundeven").fold(folder!(|site| fold::integral(site, f64::round_ties_even))),
-    FLOAT_BINARY.named("math.atan2").fold(folder!(fold::atan2)),
-    FLOAT_BINARY.named("math.copysign").fold(folder!(fold::copysign)),
-    FLOAT_BINARY.named("math.powf").fold(folder!(fold::powf)),
+    FLOAT_BINARY.named("math.atan2").evaluates(&[ScalarOp::Float(FloatOp::Atan2)]).fold(folder!(fold::atan2)),
+    FLOAT_BINARY.named("math.copysign").evaluates(&[ScalarOp::Float(FloatOp::CopySign)]).fold(folder!(fold::copysign)),
+    FLOAT_BINARY.named("math.powf").evaluates(&[ScalarOp::Float(FloatOp::Pow)]).fold(folder!(fold::powf)),
     FMA.until(V3_7).format("$a `,` $b `,` $c (`fastmath` `` $fastmath^)? attr-dict `:` type($result)"),
     FMA.since(V3_8)
         .attrs(&[FASTMATH, ROUNDING])
         .format("$a `,` $b `,` $c ($roundingmode^)? (`fastmath` `` $fastmath^)? attr-dict `:` type($result)"),
     FLOAT_UNARY
         .named("math.clampf")
+        .evaluates(&[ScalarOp::Clamp])
         .since(V3_6)
         .operands(&[one("value", &FLOAT_LIKE), one("min", &FLOAT_LIKE), one("max", &FLOAT_LIKE)])
         .format("$value `to` ` ` `[` $min `,` $max `]` (`fastmath` `` $fastmath^)? attr-dict `:` type($result)"),
@@ -114,13 +125,13 @@ const OTHERS: &[OpDecl] = &[
     FPOWI.since(V3_8).fold(folder!(fold::fpowi)),
     SINCOS.since(V3_7).until(V3_7),
     SINCOS.since(V3_8).fold(folder!(fold::sincos)),
-    CLASSIFICATION.named("math.isfinite").fold(folder!(|site| fold::classify(site, |x| x.value().is_finite()))),
-    CLASSIFICATION.named("math.isinf").fold(folder!(|site| fold::classify(site, |x| x.value().is_infinite()))),
-    CLASSIFICATION.named("math.isnan").fold(folder!(|site| fold::classify(site, |x| x.is_nan()))),
-    CLASSIFICATION.named("math.isnormal").fold(folder!(fold::isnormal)),
-    INT_UNARY.named("math.absi").fold(folder!(fold::absi)),
-    INT_UNARY.named("math.ctlz").fold(folder!(fold::ctlz)),
-    INT_UNARY.named("math.cttz").fold(folder!(fold::cttz)),
-    INT_UNARY.named("math.ctpop").fold(folder!(fold::ctpop)),
-    INT_BINARY.named("math.ipowi").fold(folder!(fold::ipowi)),
+    CLASSIFICATION.named("math.isfinite").evaluates(&[ScalarOp::Classify(FloatClass::Finite)]),
+    CLASSIFICATION.named("math.isinf").evaluates(&[ScalarOp::Classify(FloatClass::Infinite)]),
+    CLASSIFICATION.named("math.isnan").evaluates(&[ScalarOp::Classify(FloatClass::Nan)]),
+    CLASSIFICATION.named("math.isnormal").evaluates(&[ScalarOp::Classify(FloatClass::Normal)]),
+    INT_UNARY.named("math.absi").evaluates(&[ScalarOp::IntFunction(IntFunction::Abs)]),
+    INT_UNARY.named("math.ctlz").evaluates(&[ScalarOp::IntFunction(IntFunction::LeadingZeros)]),
+    INT_UNARY.named("math.cttz").evaluates(&[ScalarOp::IntFunction(IntFunction::TrailingZeros)]),
+    INT_UNARY.named("math.ctpop").evaluates(&[ScalarOp::IntFunction(IntFunction::CountOnes)]),
+    INT_BINARY.named("math.ipowi").evaluates(&[ScalarOp::Int(IntOp::Pow)]).fold(folder!(fold::ipowi)),
 ];

@@ -12,6 +12,8 @@ use aref_ir::{AttrKind, Context, MemRefType, Module, Op, Type};
 
 use crate::check::checks;
 
+pub use crate::generated::memref::*;
+
 pub(crate) static DIALECT: Dialect = Dialect::new("memref")
     .partial(true)
     .ops(&[ALLOCATIONS, ACCESSES, QUERIES, VIEWS, GLOBALS])
@@ -20,10 +22,10 @@ pub(crate) static DIALECT: Dialect = Dialect::new("memref")
 const ANY_MEMREF: TypeConstraint = TypeConstraint::new("ranked or unranked memref", |ty| {
     MemRefType::of(ty).is_some()
 });
-const RANKED: TypeConstraint = TypeConstraint::new("ranked memref", |ty| rank(ty).is_some());
-const FLAT: TypeConstraint = TypeConstraint::new("1D memref", |ty| rank(ty) == Some(1));
+const RANKED: TypeConstraint = TypeConstraint::new("ranked memref", |ty| rank_of(ty).is_some());
+const FLAT: TypeConstraint = TypeConstraint::new("1D memref", |ty| rank_of(ty) == Some(1));
 
-fn rank(ty: &Type) -> Option<usize> {
+fn rank_of(ty: &Type) -> Option<usize> {
     MemRefType::of(ty)?.rank()
 }
 

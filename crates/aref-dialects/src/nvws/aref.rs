@@ -77,6 +77,7 @@ const LOAD: OpDecl = OpDecl::new("nvws.descriptor_load")
     .since(V3_5)
     .operands(&[DESC, many("indices", &I32), one("result", &MEMDESC)])
     .attrs(&[TX_COUNT, CACHE, EVICT])
+    .traits(Traits::ASYNC)
     .effects(&[READ_DESC, writes("result")])
     .format(with_cache_clauses!(
         "$desc `[` $indices `]` $txCount $result",
@@ -127,6 +128,7 @@ pub(super) static OPS: &[OpDecl] = &[
     OpDecl::new("nvws.clc_try_cancel")
         .since(V3_9)
         .operands(&[one("result", &MEMDESC)])
+        .traits(Traits::ASYNC)
         .effects(&[writes("result")])
         .format("$result attr-dict `:` qualified(type($result))"),
 ];

@@ -9,6 +9,8 @@ use aref_ir::decl::Dialect;
 
 pub use types::{Aref, AsyncOp};
 
+pub use crate::generated::nvws::*;
+
 pub(crate) static DIALECT: Dialect = Dialect::new("nvws")
     .ops(&[aref::OPS, warp_group::OPS, token::OPS])
     .types(types::TYPES)

@@ -6,7 +6,9 @@ use aref_ir::{Module, Op, Region, Result};
 
 use crate::check::{Subject, checks, ensure};
 use crate::release::{V3_5, V3_9};
-use crate::ttg::warp_specialize::{YIELD, eat_partition, read_num_warps, write_partition_body};
+use crate::ttg::warp_specialize::{
+    FORK, YIELD, eat_partition, read_num_warps, write_partition_body,
+};
 
 const GROUP_YIELD: &str = "nvws.warp_group.yield";
 const NUM_WARPS: AttrDecl = attr("numWarps", AttrShape::Ints(32));
@@ -14,7 +16,8 @@ const NUM_WARPS: AttrDecl = attr("numWarps", AttrShape::Ints(32));
 const GROUP: OpDecl = OpDecl::new("nvws.warp_group")
     .attrs(&[NUM_WARPS])
     .regions(&[regions("partitionRegions", Arity::Many)])
-    .traits(Traits::SPECULATABLE)
+    .traits(Traits::SPECULATABLE.union(Traits::CONCURRENT))
+    .flow(&FORK)
     .recursive_effects()
     .format("`` custom<Partitions>")
     .directives(&[Directive::new("Partitions", read, write)])

@@ -1,22 +1,26 @@
 //! `scf`: structured control flow.
 //!
-//! The views [`For`], [`If`] and [`While`] name the parts of an op that has been verified.
+//! The initial values, iter args, yielded values and results of a [`For`] correspond one to one.
 
 mod check;
+mod flow;
 mod parallel;
 mod syntax;
 mod views;
+mod widen;
 
 use aref_ir::decl::{
-    ANY, Arity, AttrShape, Dialect, Fold, I1, INDEX, OpDecl, Traits, TypeConstraint, TypeRule,
-    attr, many, one, region, regions,
+    ANY, Arity, AttrShape, Dialect, Fold, I1, INDEX, OpDecl, RegionFlow, Traits, TypeConstraint,
+    TypeRule, attr, many, one, region, regions,
 };
 use aref_ir::syntax::Directive;
 use aref_ir::{Attr, Module, Op};
 
 use crate::folding::{Int, uniform};
 use crate::release::{V3_4, V3_5};
-pub use views::{For, If, While};
+pub use widen::{add_results, feed};
+
+pub use crate::generated::scf::*;
 
 const YIELD: &str = "scf.yield";
 
@@ -41,6 +45,10 @@ const FOR: OpDecl = STRUCTURED
     ])
     .regions(&[region("region", Arity::One)])
     .rules(&[TypeRule::Same(&["lowerBound", "upperBound", "step"])])
+    .traits(Traits::LOOP)
+    .flow(&flow::FOR)
+    .forwards("initArgs")
+    .speculatable_if(flow::always_ends)
     .implicit_terminator(YIELD)
     .directives(&[Directive::new("All", syntax::read_for, syntax::write_for)])
     .verify(check::for_loop);
@@ -49,6 +57,7 @@ const EXECUTE_REGION: OpDecl = STRUCTURED
     .named("scf.execute_region")
     .format("`` custom<All>")
     .regions(&[region("region", Arity::Many)])
+    .flow(&RegionFlow::BRANCH)
     .directives(&[Directive::new(
         "All",
         syntax::read_execute_region,
@@ -67,6 +76,8 @@ const OPS: &[OpDecl] = &[
             region("thenRegion", Arity::One),
             region("elseRegion", Arity::Optional),
         ])
+        .traits(Traits::SPECULATABLE)
+        .flow(&flow::IF)
         .implicit_terminator(YIELD)
         .directives(&[Directive::new("All", syntax::read_if, syntax::write_if)])
         .verify(check::branch)
@@ -75,6 +86,9 @@ const OPS: &[OpDecl] = &[
         .named("scf.while")
         .operands(&[many("inits", &ANY)])
         .regions(&[region("before", Arity::One), region("after", Arity::One)])
+        .traits(Traits::LOOP)
+        .flow(&flow::WHILE)
+        .forwards("inits")
         .directives(&[Directive::new(
             "All",
             syntax::read_while,
@@ -89,6 +103,8 @@ const OPS: &[OpDecl] = &[
             region("defaultRegion", Arity::One),
             regions("caseRegions", Arity::One),
         ])
+        .traits(Traits::SPECULATABLE)
+        .flow(&flow::SWITCH)
         .implicit_terminator(YIELD)
         .directives(&[Directive::new(
             "All",
@@ -104,6 +120,7 @@ const OPS: &[OpDecl] = &[
         .operands(&[one("condition", &I1), many("args", &ANY)])
         .traits(Traits::TERMINATOR)
         .pure()
+        .forwards("args")
         .parents(&["scf.while"])
         .format("`(` $condition `)` attr-dict ($args^ `:` type($args))?"),
     OpDecl::new(YIELD)

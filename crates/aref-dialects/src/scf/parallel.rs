@@ -29,7 +29,7 @@ const STATIC_BOUNDS: [&str; 3] = ["staticLowerBound", "staticUpperBound", "stati
 
 const LOOP: OpDecl = STRUCTURED
     .regions(&[region("region", Arity::One)])
-    .traits(Traits::OPERAND_SEGMENTS);
+    .traits(Traits::OPERAND_SEGMENTS.union(Traits::LOOP));
 
 pub(super) const OPS: &[OpDecl] = &[
     LOOP.named("scf.parallel")

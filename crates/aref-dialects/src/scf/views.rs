@@ -1,32 +1,8 @@
-//! The parts of loops and branches, by name.
+//! The blocks and terminators of loops and branches, by name.
 
 use aref_ir::{Block, InsertPoint, Loc, Module, Op, OpSpec, Value};
 
-use super::YIELD;
-
-macro_rules! view {
-    ($(#[$doc:meta])* $view:ident, $name:literal) => {
-        $(#[$doc])*
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-        pub struct $view(pub(super) Op);
-
-        impl $view {
-            #[doc = concat!("`op`, if it is an `", $name, "`.")]
-            pub fn of(module: &Module, op: Op) -> Option<Self> {
-                (module.name(op) == $name).then_some(Self(op))
-            }
-
-            /// The op itself.
-            pub fn op(self) -> Op {
-                self.0
-            }
-        }
-    };
-}
-
-view!(/** A counted loop. Its inits, iter args, yielded values and results correspond one to one. */ For, "scf.for");
-view!(/** A choice between two blocks, of which the second may be missing. */ If, "scf.if");
-view!(/** A loop whose `before` block decides whether its `after` block runs. */ While, "scf.while");
+use super::{For, If, While, YIELD};
 
 fn block(module: &Module, op: Op, region: usize) -> Block {
     module
@@ -71,17 +47,12 @@ impl For {
 
     /// The first value of the induction variable.
     pub fn lower(self, module: &Module) -> Value {
-        module.operands(self.0)[0]
+        self.lower_bound(module)
     }
 
     /// The value that the induction variable stays below.
     pub fn upper(self, module: &Module) -> Value {
-        module.operands(self.0)[1]
-    }
-
-    /// What each trip adds to the induction variable.
-    pub fn step(self, module: &Module) -> Value {
-        module.operands(self.0)[2]
+        self.upper_bound(module)
     }
 
     /// Whether the bounds compare as unsigned numbers.
@@ -94,7 +65,7 @@ impl For {
 
     /// What the iter args are on the first trip.
     pub fn inits(self, module: &Module) -> &[Value] {
-        &module.operands(self.0)[3..]
+        self.init_args(module)
     }
 
     /// The block that runs on each trip.
@@ -124,11 +95,6 @@ impl For {
 }
 
 impl If {
-    /// The `i1` that picks the block.
-    pub fn condition(self, module: &Module) -> Value {
-        module.operands(self.0)[0]
-    }
-
     /// The block that runs if the condition holds.
     pub fn then_block(self, module: &Module) -> Block {
         block(module, self.0, 0)
@@ -152,11 +118,6 @@ impl If {
 }
 
 impl While {
-    /// The arguments of the `before` block on the first trip.
-    pub fn inits(self, module: &Module) -> &[Value] {
-        module.operands(self.0)
-    }
-
     /// The block that starts each trip.
     pub fn before(self, module: &Module) -> Block {
         block(module, self.0, 0)

@@ -2,8 +2,9 @@
 
 use aref_ir::decl::TypeRule::{Derived, Same};
 use aref_ir::decl::{
-    ANY, AttrDecl, AttrShape, Effect, EnumDecl, I32, OpDecl, Traits, attr, many, one, optional,
+    ANY, AttrDecl, AttrShape, Effect, EnumAttr, I32, OpDecl, Traits, attr, many, one, optional,
 };
+use aref_ir::scalar::{FloatFunction, FloatOp, IntOp, ScalarOp};
 use aref_ir::{Module, Op, Result};
 
 use super::attrs::{E2M1, INPUT_PRECISION, MAX_IMPRECISE, PROGRAM_DIM, SCALED_FORMAT};
@@ -12,7 +13,7 @@ use super::types::{
     BOOL_LIKE, FLOAT_LIKE, FLOAT_TENSOR, I64_LIKE, INT_LIKE, INT_TENSOR, NUMBER_TENSOR, PTR_LIKE,
     VALUE, mask_type,
 };
-use super::{GLOBAL_MEMORY, Pointer, fold};
+use super::{GLOBAL_MEMORY, Pointer, PropagateNan, Rounding, fold};
 use crate::check::{Subject, Tile, checks, ensure, same_layout};
 use crate::release::{V3_8, V3_9};
 
@@ -40,6 +41,8 @@ const FLOAT_BINARY: OpDecl = OpDecl::new("")
     .pure()
     .format("$x `,` $y attr-dict `:` type($x)");
 
+const DIVIDES: &[ScalarOp] = &[ScalarOp::Float(FloatOp::Div)];
+
 const GRID_QUERY: OpDecl = OpDecl::new("")
     .results(&[one("result", &I32)])
     .attrs(&[attr("axis", PROGRAM_DIM)])
@@ -57,6 +60,7 @@ const INLINE_ASM: OpDecl = OpDecl::new("tt.elementwise_inline_asm")
     ])
     .traits(Traits::ELEMENTWISE)
     .effects_by(effects_unless_pure)
+    .speculatable_if(says_pure)
     .format("$asm_string attr-dict ($args^ `:` type($args))? `->` type($result)")
     .verify(checks!(same_layout, check_packing));
 
@@ -72,22 +76,23 @@ pub(super) static OPS: &[OpDecl] = &[
     CAST.named("tt.fp_to_fp")
         .operands(&[one("src", &FLOAT_LIKE)])
         .results(&[one("result", &FLOAT_LIKE)])
-        .attrs(&[attr(
-            "rounding",
-            AttrShape::Enum(&EnumDecl::new(&[("rtz", 0), ("rtne", 1)])),
-        )
-        .optional()])
+        .attrs(&[attr("rounding", AttrShape::Enum(&Rounding::DECL)).optional()])
         .format("$src attr-dict (`,` `rounding` `=` $rounding^)? `:` type($src) `->` type($result)")
         .verify(checks!(same_layout, check_rounding))
         .fold(fold::float_cast),
-    FLOAT_BINARY.named("tt.precise_divf"),
-    FLOAT_BINARY.named("tt.approx_divf").since(V3_9),
+    FLOAT_BINARY.named("tt.precise_divf").evaluates(DIVIDES),
+    FLOAT_BINARY
+        .named("tt.approx_divf")
+        .evaluates(DIVIDES)
+        .since(V3_9),
     FLOAT_BINARY
         .named("tt.mulhiui")
+        .evaluates(&[ScalarOp::Int(IntOp::MulHighUnsigned)])
         .operands(&[one("x", &INT_LIKE), one("y", &INT_LIKE)])
         .results(&[one("result", &INT_LIKE)]),
     FLOAT_BINARY
         .named("tt.precise_sqrt")
+        .evaluates(&[ScalarOp::FloatFunction(FloatFunction::Sqrt)])
         .operands(&[one("x", &FLOAT_LIKE)])
         .format("$x attr-dict `:` type($x)"),
     FLOAT_BINARY
@@ -97,10 +102,7 @@ pub(super) static OPS: &[OpDecl] = &[
             one("min", &FLOAT_LIKE),
             one("max", &FLOAT_LIKE),
         ])
-        .attrs(&[attr(
-            "propagateNan",
-            AttrShape::Enum(&EnumDecl::new(&[("none", 0), ("all", 0xFFFF)])),
-        )])
+        .attrs(&[attr("propagateNan", AttrShape::Enum(&PropagateNan::DECL))])
         .format(
             "$x `,` $min `,` $max `,` `propagateNan` `=` $propagateNan attr-dict `:` type($result)",
         ),
@@ -163,6 +165,7 @@ pub(super) static OPS: &[OpDecl] = &[
         ])
         .traits(Traits::ELEMENTWISE)
         .effects_by(effects_unless_pure)
+        .speculatable_if(says_pure)
         .format("operands attr-dict `:` functional-type(operands, $result)")
         .verify(checks!(same_layout)),
     GRID_QUERY.named("tt.get_program_id"),
@@ -194,11 +197,11 @@ pub(super) static OPS: &[OpDecl] = &[
 /// Foreign code may read and write anything, unless its attribute `pure` is true.
 pub(crate) fn effects_unless_pure(module: &Module, op: Op) -> &'static [Effect] {
     const ANYTHING: &[Effect] = &[Effect::write(""), Effect::read("")];
-    if module.flag(op, PURE.name) {
-        &[]
-    } else {
-        ANYTHING
-    }
+    if says_pure(module, op) { &[] } else { ANYTHING }
+}
+
+pub(crate) fn says_pure(module: &Module, op: Op) -> bool {
+    module.flag(op, PURE.name)
 }
 
 fn check_bitcast(op: Subject<'_>) -> Result {

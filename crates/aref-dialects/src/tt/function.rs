@@ -17,7 +17,11 @@ pub(super) static OPS: &[OpDecl] = &[
             RES_ATTRS,
         ])
         .regions(&[region("body", Arity::Many)])
-        .traits(Traits::ISOLATED.union(Traits::SYMBOL))
+        .traits(
+            Traits::ISOLATED
+                .union(Traits::SYMBOL)
+                .union(Traits::CALLABLE),
+        )
         .parents(&[aref_ir::builtin::MODULE])
         .format("custom<Function>")
         .directives(&[function::SYNTAX])
@@ -26,6 +30,7 @@ pub(super) static OPS: &[OpDecl] = &[
         .operands(&[many("operands", &ANY)])
         .results(&[many("results", &ANY)])
         .attrs(&[attr("callee", AttrShape::Symbol), ARG_ATTRS, RES_ATTRS])
+        .traits(Traits::CALL)
         .format("$callee `(` $operands `)` attr-dict `:` functional-type($operands, results)")
         .verify_reference(|module, call, callee| function::check_call(module, call, callee, FUNC)),
     OpDecl::new("tt.return")

@@ -13,7 +13,13 @@ pub(crate) mod types;
 
 use aref_ir::decl::Dialect;
 
+pub use attrs::{
+    InputPrecision, MemScope, MemSemantic, Padding, ProgramDim, PropagateNan, ReduceKind, RmwOp,
+    Rounding, ScaledFormat,
+};
 pub use types::{Pointer, TensorDesc};
+
+pub use crate::generated::tt::*;
 
 /// The [resource](aref_ir::decl::Effect::resource) of effects on global memory.
 pub const GLOBAL_MEMORY: &str = "global memory";

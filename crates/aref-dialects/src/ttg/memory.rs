@@ -37,7 +37,7 @@ const ASYNC_COPY: OpDecl = OpDecl::new("ttg.async_copy_global_to_local")
     ])
     .results(&[one("token", &TOKEN)])
     .attrs(&[CACHE, EVICT, IS_VOLATILE])
-    .traits(Traits::OPERAND_SEGMENTS)
+    .traits(Traits::OPERAND_SEGMENTS.union(Traits::ASYNC))
     .effects(&[Effect::read(GLOBAL_MEMORY).on("src"), writes("result")])
     .rules(&[
         Assumed("mask", "src", mask_type),

@@ -12,7 +12,7 @@ use crate::check::{Subject, checks, ensure};
 use crate::release::{V3_6, V3_7, V3_8, V3_9};
 use crate::tt::GLOBAL_MEMORY;
 use crate::tt::attrs::AXIS;
-use crate::tt::compute::{ASM_STRING, CONSTRAINTS, PURE, effects_unless_pure};
+use crate::tt::compute::{ASM_STRING, CONSTRAINTS, PURE, effects_unless_pure, says_pure};
 use crate::tt::reduce::RETURN;
 use crate::tt::shape::CONVERSION;
 use crate::tt::types::{FLOAT_TENSOR, INT_TENSOR, POINTER, VALUE};
@@ -74,6 +74,7 @@ pub(super) static OPS: &[OpDecl] = &[
         .results(&[many("result", &VALUE)])
         .attrs(&[ASM_STRING, CONSTRAINTS, PURE])
         .effects_by(effects_unless_pure)
+        .speculatable_if(says_pure)
         .format("$asm_string attr-dict ($args^)? `:` functional-type($args, $result)"),
     OpDecl::new("ttg.predicate_stage")
         .operands(&[one("iv", &COUNTER), one("ub", &COUNTER), one("step", &COUNTER)])

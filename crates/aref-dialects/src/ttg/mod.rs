@@ -5,6 +5,7 @@ pub(crate) mod layout;
 mod linear;
 pub(crate) mod memory;
 mod misc;
+pub mod partition;
 mod staging;
 pub(crate) mod types;
 pub(crate) mod view;
@@ -16,6 +17,8 @@ pub use annotations::{PARTITION, PARTITION_OUTPUTS, num_ctas};
 pub use layout::{Layout, flat_shared_layout};
 pub use staging::staging_layout;
 pub use types::{MemDesc, MemorySpace, is_token, token_type};
+
+pub use crate::generated::ttg::*;
 
 /// The [resource](aref_ir::decl::Effect::resource) of effects on shared memory.
 pub const SHARED_MEMORY: &str = "shared memory";

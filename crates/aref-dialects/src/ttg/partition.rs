@@ -3,69 +3,79 @@
 use aref_ir::{Attr, Context, Dictionary, Module, NamedAttr, Op};
 use smallvec::SmallVec;
 
-pub(crate) use aref_dialects::ttg::{PARTITION, PARTITION_OUTPUTS as OUTPUTS};
+use super::{PARTITION, PARTITION_OUTPUTS};
 
-/// On a loop that will be split into partitions.
-pub(crate) const WARP_SPECIALIZE: &str = "tt.warp_specialize";
-/// Names such a loop, on the loop and on the ops outside it that belong to its partitions.
-pub(crate) const TAG: &str = "ttg.warp_specialize.tag";
-const SCHEDULE: [&str; 2] = ["loop.stage", "loop.cluster"];
+/// The attribute that asks for a loop to be split into partitions.
+pub const WARP_SPECIALIZE: &str = "tt.warp_specialize";
+/// The attribute that names such a loop, on the loop and on the ops outside it that belong to its partitions.
+pub const TAG: &str = "ttg.warp_specialize.tag";
+/// The attribute of such a loop that gives the stage of each partition.
+pub const STAGES: &str = "ttg.partition.stages";
+/// The attribute that gives the stage of a pipelined loop in which an op runs.
+pub const LOOP_STAGE: &str = "loop.stage";
+/// The attribute that orders the ops within a trip of a pipelined loop.
+pub const LOOP_CLUSTER: &str = "loop.cluster";
+
+const SCHEDULE: [&str; 2] = [LOOP_STAGE, LOOP_CLUSTER];
 
 /// A set of partitions, in rising order.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) struct Partitions(SmallVec<[i32; 4]>);
+pub struct Partitions(SmallVec<[i32; 4]>);
 
 impl Partitions {
     /// The partition that also runs all code outside the specialised loop.
-    pub(crate) const DEFAULT: i32 = 0;
+    pub const DEFAULT: i32 = 0;
 
-    pub(crate) fn only(id: i32) -> Self {
+    /// The set of one.
+    pub fn only(id: i32) -> Self {
         Self(SmallVec::from_slice(&[id]))
     }
 
     /// Those that `op` is assigned to, if any.
-    pub(crate) fn of(m: &Module, op: Op) -> Option<Self> {
+    pub fn of(m: &Module, op: Op) -> Option<Self> {
         m.attr(op, PARTITION)
             .map(Self::read)
             .filter(|ids| !ids.is_empty())
     }
 
-    pub(crate) fn read(attr: &Attr) -> Self {
-        let mut set = Self::default();
-        set.extend(
-            attr.as_ints()
-                .unwrap_or_default()
-                .iter()
-                .map(|&id| id as i32),
-        );
-        set
+    /// Those that an `array<i32: ...>` lists.
+    pub fn read(attr: &Attr) -> Self {
+        let ids = attr.as_ints().unwrap_or_default();
+        ids.iter().map(|&id| id as i32).collect()
     }
 
-    pub(crate) fn to_attr(&self, context: &Context) -> Attr {
+    /// As an `array<i32: ...>`.
+    pub fn to_attr(&self, context: &Context) -> Attr {
         context.i32_array_attr(self.ids().map(i64::from))
     }
 
-    pub(crate) fn ids(&self) -> impl Iterator<Item = i32> {
+    /// Their numbers.
+    pub fn ids(&self) -> impl Iterator<Item = i32> {
         self.0.iter().copied()
     }
 
-    pub(crate) fn first(&self) -> Option<i32> {
+    /// The lowest number.
+    pub fn first(&self) -> Option<i32> {
         self.0.first().copied()
     }
 
-    pub(crate) fn is_empty(&self) -> bool {
+    /// Whether there are none.
+    pub fn is_empty(&self) -> bool {
         self.0.is_empty()
     }
 
-    pub(crate) fn contains(&self, id: i32) -> bool {
+    /// Whether `id` is one of them.
+    pub fn contains(&self, id: i32) -> bool {
         self.0.binary_search(&id).is_ok()
     }
 
-    pub(crate) fn includes(&self, other: &Self) -> bool {
+    /// Whether all of `other` are among them.
+    pub fn includes(&self, other: &Self) -> bool {
         other.ids().all(|id| self.contains(id))
     }
 
-    pub(crate) fn extend(&mut self, ids: impl IntoIterator<Item = i32>) {
+    /// Adds `ids`.
+    pub fn extend(&mut self, ids: impl IntoIterator<Item = i32>) {
         for id in ids {
             if let Err(place) = self.0.binary_search(&id) {
                 self.0.insert(place, id);
@@ -74,7 +84,7 @@ impl Partitions {
     }
 
     /// Assigns `op` to them, and with it the terminators of its regions.
-    pub(crate) fn assign(&self, m: &mut Module, op: Op) {
+    pub fn assign(&self, m: &mut Module, op: Op) {
         let attr = self.to_attr(m.context());
         let blocks = m.regions(op).flat_map(|region| m.blocks(region));
         let terminators: SmallVec<[Op; 2]> = blocks.filter_map(|block| m.last_op(block)).collect();
@@ -85,21 +95,30 @@ impl Partitions {
     }
 }
 
+impl FromIterator<i32> for Partitions {
+    fn from_iter<I: IntoIterator<Item = i32>>(ids: I) -> Self {
+        let mut set = Self::default();
+        set.extend(ids);
+        set
+    }
+}
+
 /// The partitions of each result of `op`, if it names them all.
-pub(crate) fn outputs(m: &Module, op: Op) -> Option<&[Attr]> {
+pub fn outputs(m: &Module, op: Op) -> Option<&[Attr]> {
     let listed = m
-        .attr(op, OUTPUTS)
+        .attr(op, PARTITION_OUTPUTS)
         .and_then(Attr::as_array)
         .unwrap_or_default();
     (listed.len() == m.results(op).len()).then_some(listed)
 }
 
-pub(crate) fn is_specialized_loop(m: &Module, op: Op) -> bool {
+/// Whether `op` is a loop that is to be split into partitions.
+pub fn is_specialized_loop(m: &Module, op: Op) -> bool {
     m.attr(op, WARP_SPECIALIZE).is_some()
 }
 
 /// The attributes that ops built in the place of `op` inherit: none unless it is assigned to partitions.
-pub(crate) fn placement(m: &Module, op: Op) -> Dictionary {
+pub fn placement(m: &Module, op: Op) -> Dictionary {
     let attrs = m.attrs(op);
     if attrs.get(PARTITION).is_none() {
         return Dictionary::default();

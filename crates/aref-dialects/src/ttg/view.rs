@@ -1,6 +1,6 @@
 //! Views of a buffer. None of them touches memory.
 
-use aref_ir::decl::{AttrShape, Fold, I32, OpDecl, attr, many, one};
+use aref_ir::decl::{AttrShape, Fold, I32, OpDecl, Traits, attr, many, one};
 use aref_ir::syntax::{Directive, OpDraft, OpReader, OpWriter, ReaderExt, WriterExt};
 use aref_ir::{Attr, Module, Op, Result};
 
@@ -14,6 +14,7 @@ use crate::tt::fold::{is_identity, merge_transposes, same_type};
 pub(crate) const VIEW: OpDecl = OpDecl::new("")
     .operands(&[one("src", &MEMDESC)])
     .results(&[one("result", &MEMDESC)])
+    .traits(Traits::VIEW)
     .pure()
     .format("$src attr-dict `:` qualified(type($src)) `->` qualified(type($result))");
 

@@ -3,8 +3,10 @@
 //! Its second region holds one `ttg.warp_specialize.partitions`, which owns the partitions and isolates them. The
 //! values that they capture are operands of the outer op up to 3.6, and of that holder from 3.7.
 
+use aref_ir::decl::FlowPoint::{self, Enclosing, EveryRegion, Parent};
 use aref_ir::decl::{
-    ANY, Arity, AttrDecl, AttrShape, OpDecl, Traits, ValueDecl, attr, many, region, regions,
+    ANY, Arity, AttrDecl, AttrShape, OpDecl, RegionFlow, Traits, ValueDecl, attr, many, region,
+    regions, route,
 };
 use aref_ir::syntax::{Directive, OpDraft, OpReader, OpWriter, ReaderExt, RegionStyle, WriterExt};
 use aref_ir::{Attr, Dictionary, InsertPoint, Loc, Module, Op, OpSpec, Region, Result, Value};
@@ -14,6 +16,12 @@ use crate::release::V3_7;
 
 const NUM_WARPS: AttrDecl = attr("partitionNumWarps", AttrShape::Ints(32));
 const CAPTURES: ValueDecl = many("explicitCaptures", &ANY);
+
+/// Every region starts, and the first gives the results.
+pub(crate) const FORK: RegionFlow = RegionFlow::new(&[
+    route(&[Parent], &[EveryRegion]),
+    route(&[FlowPoint::Region(0)], &[Parent]),
+]);
 
 const SPECIALIZE: OpDecl = OpDecl::new("ttg.warp_specialize")
     .results(&[many("defaultPassthrough", &ANY)])
@@ -27,7 +35,8 @@ const SPECIALIZE: OpDecl = OpDecl::new("ttg.warp_specialize")
         region("defaultRegion", Arity::Many),
         region("partitionOpHolder", Arity::One),
     ])
-    .traits(Traits::SPECULATABLE)
+    .traits(Traits::SPECULATABLE.union(Traits::CONCURRENT))
+    .flow(&FORK)
     .recursive_effects()
     .format("`` custom<Partitions>")
     .directives(&[Directive::new("Partitions", read, write)])
@@ -38,7 +47,8 @@ const HOLDER: OpDecl = OpDecl::new("ttg.warp_specialize.partitions")
     .traits(
         Traits::ISOLATED
             .union(Traits::TERMINATOR)
-            .union(Traits::SPECULATABLE),
+            .union(Traits::SPECULATABLE)
+            .union(Traits::CONCURRENT),
     )
     .recursive_effects()
     .parents(&[SPECIALIZE.name]);
@@ -51,10 +61,14 @@ pub(crate) const YIELD: OpDecl = OpDecl::new("")
     .format("($values^)? attr-dict (`:` type($values)^)?");
 
 pub(super) static OPS: &[OpDecl] = &[
-    SPECIALIZE.operands(&[CAPTURES]),
+    SPECIALIZE.operands(&[CAPTURES]).forwards(CAPTURES.name),
     SPECIALIZE.since(V3_7),
-    HOLDER,
-    HOLDER.since(V3_7).operands(&[CAPTURES]),
+    HOLDER.flow(&RegionFlow::new(&[route(&[Enclosing], &[EveryRegion])])),
+    HOLDER
+        .since(V3_7)
+        .operands(&[CAPTURES])
+        .forwards(CAPTURES.name)
+        .flow(&RegionFlow::new(&[route(&[Parent], &[EveryRegion])])),
     YIELD
         .named("ttg.warp_yield")
         .parents(&[SPECIALIZE.name])
@@ -153,6 +167,22 @@ fn holder_and_captures(module: &Module, op: Op) -> Option<(Op, &[Value])> {
             op
         }),
     ))
+}
+
+impl super::WarpSpecialize {
+    /// The op that owns its partitions.
+    pub fn holder(self, module: &Module) -> super::WarpSpecializePartitions {
+        super::WarpSpecializePartitions(self.verified_parts(module).0)
+    }
+
+    /// The values that become the arguments of each partition, on whichever op the release keeps them.
+    pub fn captures(self, module: &Module) -> &[Value] {
+        self.verified_parts(module).1
+    }
+
+    fn verified_parts(self, module: &Module) -> (Op, &[Value]) {
+        holder_and_captures(module, self.op()).expect("a verified op has a holder")
+    }
 }
 
 fn arguments(module: &Module, partition: Region) -> &[Value] {

@@ -40,7 +40,9 @@ const ARRIVE: OpDecl = OpDecl::new("ttng.arrive_barrier")
     .format("$alloc `,` $count (`,` $pred^)? attr-dict `:` qualified(type($alloc))")
     .verify(checks!(check_counted));
 
-const COMMIT: OpDecl = OpDecl::new("ttng.tc_gen5_commit").effects(&[writes("barrier")]);
+const COMMIT: OpDecl = OpDecl::new("ttng.tc_gen5_commit")
+    .traits(Traits::ASYNC)
+    .effects(&[writes("barrier")]);
 
 pub(super) static OPS: &[OpDecl] = &[
     INIT,
@@ -78,6 +80,7 @@ pub(super) static OPS: &[OpDecl] = &[
         .since(V3_5)
         .operands(&[BARRIER])
         .attrs(&[attr("noIncrement", AttrShape::Unit)])
+        .traits(Traits::ASYNC)
         .effects(&[writes("barrier")])
         .format("$barrier attr-dict `:` qualified(type($barrier))"),
     COMMIT

@@ -1,7 +1,9 @@
 //! Ops that reach across the CTAs of a cluster, and cluster launch control.
 
 use aref_ir::Result;
-use aref_ir::decl::{AttrDecl, AttrShape, I1, I32, OpDecl, TypeConstraint, ValueDecl, attr, one};
+use aref_ir::decl::{
+    AttrDecl, AttrShape, I1, I32, OpDecl, Traits, TypeConstraint, ValueDecl, attr, one,
+};
 
 use super::barrier::check_barriers;
 use crate::check::{Subject, checks, ensure};
@@ -33,6 +35,7 @@ pub(super) static OPS: &[OpDecl] = &[
     OpDecl::new("ttng.async_shared_store")
         .since(V3_8)
         .operands(&[one("src", &TENSOR), one("dst", &MEMDESC), MBARRIER])
+        .traits(Traits::ASYNC)
         .effects(&[writes("dst"), writes("mbarrier")])
         .format(
             "$src `,` $dst `,` $mbarrier attr-dict \
@@ -42,6 +45,7 @@ pub(super) static OPS: &[OpDecl] = &[
     OpDecl::new("ttng.clc_try_cancel")
         .since(V3_8)
         .operands(&[one("result", &MEMDESC), MBARRIER])
+        .traits(Traits::ASYNC)
         .effects(&[writes("result"), writes("mbarrier")])
         .format("$result `,` $mbarrier attr-dict `:` qualified(type($result)) `,` qualified(type($mbarrier))")
         .verify(checks!(|op| check_response(op, "result"), |op| check_barriers(op, "mbarrier"))),

@@ -2,7 +2,7 @@
 
 use aref_ir::decl::TypeRule::Same;
 use aref_ir::decl::{
-    AttrDecl, AttrShape, Effect, EnumDecl, I1, OpDecl, Traits, ValueDecl, attr, many, one, optional,
+    AttrDecl, AttrShape, Effect, EnumAttr, I1, OpDecl, Traits, ValueDecl, attr, many, one, optional,
 };
 use aref_ir::syntax::{Directive, OpDraft, OpReader, OpWriter};
 use aref_ir::{Module, Op, Result};
@@ -32,6 +32,7 @@ const WGMMA: OpDecl = OpDecl::new("ttng.warp_group_dot")
         MAX_IMPRECISE,
         attr("isAsync", AttrShape::Bool).default(0),
     ])
+    .traits(Traits::ASYNC)
     .effects_by(wgmma_effects)
     .rules(&[Same(&["d", "c"])])
     .format("$a `,` $b `,` $c (`,` $useC^)? attr-dict `:` type($a) `*` type($b) `->` type($d)")
@@ -41,6 +42,7 @@ const WGMMA_WAIT: OpDecl = OpDecl::new("ttng.warp_group_dot_wait")
     .operands(&[many("inputs", &TENSOR_OR_MEMDESC)])
     .results(&[many("outputs", &TENSOR_OR_MEMDESC)])
     .attrs(&[PENDINGS])
+    .traits(Traits::PASS_THROUGH)
     .format("$inputs attr-dict `:` type($inputs)")
     .infer(|_, inputs, _| Ok(inputs.to_vec()))
     .verify(checks!(check_passed_through));
@@ -73,7 +75,7 @@ const MMA_EFFECTS: &[Effect] = &[
 const MMA: OpDecl = OpDecl::new("ttng.tc_gen5_mma")
     .operands(&[A, B, D, ACC_DEP, USE_D, PRED, BARRIERS, BARRIER_PREDS])
     .results(&[TOKEN_RESULT])
-    .traits(Traits::OPERAND_SEGMENTS)
+    .traits(Traits::OPERAND_SEGMENTS.union(Traits::ASYNC))
     .effects(MMA_EFFECTS)
     .format(
         "$a `,` $b `,` $d `` custom<Token>($acc_dep, type($token)) `,` $useD `,` $pred \
@@ -116,14 +118,11 @@ const SCALED_MMA: OpDecl = MMA
     )
     .verify(checks!(check_predicates));
 
-const PACKED_OPS: EnumDecl = EnumDecl::new(&[
-    ("add", 0),
-    ("sub", 1),
-    ("mul", 2),
-    ("fma", 3),
-    ("min", 4),
-    ("max", 5),
-]);
+aref_ir::enum_attr! {
+    /// What `ttng.packed_arith` computes.
+    #[non_exhaustive]
+    pub enum PackedOp: 32 { Add = 0 "add", Sub = 1 "sub", Mul = 2 "mul", Fma = 3 "fma", Min = 4 "min", Max = 5 "max" }
+}
 
 pub(super) static OPS: &[OpDecl] = &[
     WGMMA,
@@ -152,7 +151,7 @@ pub(super) static OPS: &[OpDecl] = &[
         .since(V3_9)
         .operands(&[many("operands", &NUMBER_TENSOR)])
         .results(&[one("result", &NUMBER_TENSOR)])
-        .attrs(&[attr("op_kind", AttrShape::Enum(&PACKED_OPS))])
+        .attrs(&[attr("op_kind", AttrShape::Enum(&PackedOp::DECL))])
         .pure()
         .format("$op_kind $operands attr-dict `:` functional-type($operands, $result)"),
 ];

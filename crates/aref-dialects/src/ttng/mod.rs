@@ -3,14 +3,19 @@
 pub(crate) mod attrs;
 mod barrier;
 mod cluster;
-mod mma;
+pub(crate) mod mma;
 mod tma;
-mod tmem;
+pub(crate) mod tmem;
 
 use aref_ir::decl::{Dialect, ParamDecl};
 
 use crate::release::{V3_7, V3_8};
 use crate::tt::types::{DESCRIPTOR_OF_SHAPE, DESCRIPTOR_OF_TENSOR, IM2COL};
+
+pub use mma::PackedOp;
+pub use tmem::TmemAccess;
+
+pub use crate::generated::ttng::*;
 
 /// The [resource](aref_ir::decl::Effect::resource) of effects on tensor memory.
 pub const TENSOR_MEMORY: &str = "tensor memory";

@@ -30,6 +30,7 @@ pub(super) const PENDINGS: AttrDecl = attr("pendings", AttrShape::Int(32));
 const LOAD: OpDecl = OpDecl::new("ttng.async_tma_copy_global_to_local")
     .operands(&[DESC, COORD, BARRIER, DESTINATION, PRED])
     .attrs(&[CACHE, EVICT, IS_VOLATILE])
+    .traits(Traits::ASYNC)
     .effects(&[READ_DESC, writes("barrier"), writes("result")])
     .format(with_cache_clauses!(
         "$desc `[` $coord `]` $result `,` $barrier `,` $pred",
@@ -56,6 +57,7 @@ const GATHER: OpDecl = LOAD
 
 const STORE: OpDecl = OpDecl::new("ttng.async_tma_copy_local_to_global")
     .operands(&[DESC, COORD, SOURCE])
+    .traits(Traits::ASYNC)
     .effects(&[READ_DESC, WRITE_DESC, reads("src")])
     .format(
         "$desc `[` $coord `]` $src attr-dict `:` qualified(type($desc)) `,` qualified(type($src))",

@@ -1,7 +1,7 @@
 //! Allocating, reading and writing tensor memory.
 
 use aref_ir::decl::{
-    AttrShape, Effect, EnumDecl, I1, OpDecl, Traits, ValueDecl, attr, one, optional,
+    AttrShape, Effect, EnumAttr, I1, OpDecl, Traits, ValueDecl, attr, one, optional,
 };
 use aref_ir::syntax::{Directive, OpDraft, OpReader, OpWriter};
 use aref_ir::{Module, Op, Result};
@@ -41,12 +41,19 @@ const LOAD: OpDecl = OpDecl::new("ttng.tmem_load")
 
 const COPY: OpDecl = OpDecl::new("ttng.tmem_copy")
     .operands(&[SRC, DST, optional("barrier", &MEMDESC)])
+    .traits(Traits::ASYNC)
     .effects(&[reads("src"), WRITE_DST])
     .verify(checks!(check_copy));
 
 const SUBSLICE: OpDecl = VIEW
     .named("ttng.tmem_subslice")
     .verify(checks!(check_subslice));
+
+aref_ir::enum_attr! {
+    /// What `ttng.tmem_wait` waits for.
+    #[non_exhaustive]
+    pub enum TmemAccess: 32 { Load = 0 "load", Store = 1 "store" }
+}
 
 pub(super) static OPS: &[OpDecl] = &[
     OpDecl::new("ttng.tmem_alloc")
@@ -96,10 +103,7 @@ pub(super) static OPS: &[OpDecl] = &[
     ]),
     OpDecl::new("ttng.tmem_wait")
         .since(V3_9)
-        .attrs(&[attr(
-            "kind",
-            AttrShape::Enum(&EnumDecl::new(&[("load", 0), ("store", 1)])),
-        )])
+        .attrs(&[attr("kind", AttrShape::Enum(&TmemAccess::DECL))])
         .format("$kind attr-dict"),
 ];
 

@@ -1,10 +1,10 @@
 //! Finds the arefs under an op, and who accesses each.
 
+use aref_dialects::ttg::partition::Partitions;
 use aref_ir::{Module, Op, Result, Value};
 use petgraph::graph::NodeIndex;
 
 use super::{Access, AccessKind, Agent, Aref, ArefGraph, CREATE, Node};
-use crate::partition::Partitions;
 use crate::{flow, views};
 
 impl ArefGraph {

@@ -11,6 +11,7 @@ mod build;
 mod dot;
 mod leases;
 
+use aref_dialects::ttg::partition::Partitions;
 use std::ops::Index;
 
 use aref_ir::{Module, Op, Value};
@@ -20,7 +21,6 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use crate::flow::Gate;
-use crate::partition::Partitions;
 
 pub use dot::aref_graph_dot;
 

@@ -1,5 +1,7 @@
 //! Carries out a plan: widens each loop and branch once, builds the counters, and hands the accesses their operands.
 
+use aref_dialects::ttg::PARTITION_OUTPUTS;
+use aref_dialects::ttg::partition::{self, Partitions};
 use aref_ir::{Dictionary, InsertPoint, Loc, Module, OpSpec, Value};
 use aref_rewrite::Rewriter;
 use smallvec::SmallVec;
@@ -9,7 +11,6 @@ use crate::barriers;
 use crate::emit::Emitter;
 use crate::flow::{Gate, GateKind, Port};
 use crate::graph::{ArefGraph, Side};
-use crate::partition::{self, OUTPUTS, Partitions};
 
 /// A stage and a phase.
 type Pair = [Value; 2];
@@ -157,7 +158,7 @@ fn widen(
         ) {
             m.set_attrs(*terminator, Dictionary::default());
         }
-        m.set_attr(new, OUTPUTS, m.context().array_attr(outputs));
+        m.set_attr(new, PARTITION_OUTPUTS, m.context().array_attr(outputs));
         ids.assign(m, new);
     }
     m.erase(old);

@@ -1,11 +1,12 @@
 //! Refuses arefs whose slots cannot be counted.
 
+use aref_dialects::ttg::PARTITION;
+use aref_dialects::ttg::partition::{self, Partitions};
 use aref_ir::{Block, Diagnostic, Module, Op, Result};
 use rustc_hash::FxHashSet;
 
 use crate::flow::{self, Gate};
 use crate::graph::{Access, AccessKind, Agent, Aref, ArefGraph, Lease, Side};
-use crate::partition::{self, PARTITION, Partitions};
 use crate::{barriers, views};
 
 pub(crate) fn check(m: &Module, graph: &ArefGraph) -> Result {

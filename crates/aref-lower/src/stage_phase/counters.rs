@@ -3,6 +3,7 @@
 //! A counter also goes through control flow that merely holds an `aref.buffer` of its latest token, as Triton's does.
 //! Only the ops around an aref's own accesses are visited.
 
+use aref_dialects::ttg::partition::Partitions;
 use aref_ir::{Module, Op, Value};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
@@ -10,7 +11,6 @@ use smallvec::SmallVec;
 use super::{Lane, Plan, Position, Step};
 use crate::flow::{Gate, GateKind, Port};
 use crate::graph::{Access, AccessKind, Agent, Aref, ArefGraph, Side};
-use crate::partition::Partitions;
 use crate::rules::{Counting, Policy};
 
 /// The counters of one aref, and what was planned for each.

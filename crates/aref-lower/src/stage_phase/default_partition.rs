@@ -2,12 +2,13 @@
 //!
 //! That code runs in the default partition, and a scalar cannot be passed from one partition to another.
 
+use aref_dialects::ttg::PARTITION_OUTPUTS;
+use aref_dialects::ttg::partition::{self, Partitions, TAG};
 use aref_ir::{Module, Op, Result, Value, ValueDef};
 use rustc_hash::FxHashSet;
 
 use super::check::missing_partition;
 use crate::flow::{Gate, GateKind, LOOP_BOUNDS, Port};
-use crate::partition::{self, OUTPUTS, Partitions, TAG};
 
 pub(super) fn extend(m: &mut Module, root: Op) -> Result {
     let is_specialized =
@@ -30,7 +31,7 @@ pub(super) fn extend(m: &mut Module, root: Op) -> Result {
             ids.extend([Partitions::DEFAULT]);
             outputs[index] = ids.to_attr(m.context());
         }
-        m.set_attr(op, OUTPUTS, m.context().array_attr(outputs));
+        m.set_attr(op, PARTITION_OUTPUTS, m.context().array_attr(outputs));
         add_default(m, op);
     }
     Ok(())

@@ -1,12 +1,14 @@
 //! Chooses the partitions that carry each lane: those that Triton would name, and any others that read it.
 
+use aref_dialects::ttg::PARTITION;
+use aref_dialects::ttg::PARTITION_OUTPUTS;
+use aref_dialects::ttg::partition::{self, Partitions};
 use aref_ir::{Module, Op, Result};
 use smallvec::{SmallVec, smallvec};
 
 use super::{Lane, Plan, Position};
 use crate::flow::{GateKind, Port};
 use crate::graph::ArefGraph;
-use crate::partition::{self, OUTPUTS, PARTITION, Partitions};
 use crate::rules::Policy;
 
 /// One set for each lane of `plan`.
@@ -23,7 +25,7 @@ pub(super) fn choose(
         {
             let error = m.op_error(lane.gate.op, "does not name the partitions of each result");
             return Err(error.with_hint(format_args!(
-                "give it a '{OUTPUTS}' with one array<i32: ...> for each"
+                "give it a '{PARTITION_OUTPUTS}' with one array<i32: ...> for each"
             )));
         }
     }

@@ -3,6 +3,7 @@
 //! Where a token always travels beside the counter that it came from, the counter's lanes serve. Where it does not,
 //! as when the next slot is entered before this one is released, the token gets lanes of its own.
 
+use aref_dialects::ttg::partition::Partitions;
 use aref_ir::{Module, Value};
 use rustc_hash::FxHashMap;
 
@@ -10,7 +11,6 @@ use super::counters::{Counter, Counters};
 use super::{Lane, Plan, Position};
 use crate::flow::Gate;
 use crate::graph::{Access, AccessKind, ArefGraph, Lease, Side};
-use crate::partition::Partitions;
 
 pub(super) fn plan(
     m: &Module,

@@ -11,12 +11,12 @@ mod default_partition;
 mod lane_partitions;
 mod leases;
 
+use aref_dialects::ttg::partition::Partitions;
 use aref_ir::{Module, Op, Result};
 use smallvec::SmallVec;
 
 use crate::flow::{Gate, Port};
 use crate::graph::{Aref, ArefGraph, Side};
-use crate::partition::Partitions;
 use crate::rules::Policy;
 
 pub(crate) use check::check;

@@ -4,6 +4,7 @@
 //! Every exit makes up its full share, so the count holds on every path.
 
 use aref_dialects::nvws::AsyncOp;
+use aref_dialects::ttg::partition::Partitions;
 use aref_dialects::ttg::{MemDesc, MemorySpace};
 use aref_ir::{Module, Op, Result};
 use rustc_hash::FxHashSet;
@@ -14,7 +15,6 @@ use crate::barriers::{self, Barriers};
 use crate::emit::Emitter;
 use crate::flow;
 use crate::graph::{Access, AccessKind, Agent, Aref, ArefGraph, Side};
-use crate::partition::Partitions;
 
 /// The exits of one side of an aref.
 pub(super) struct Arrivals {

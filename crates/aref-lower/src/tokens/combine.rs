@@ -2,6 +2,7 @@
 //!
 //! Only a plain channel is combined: one buffer, one put and one get. Any other aref keeps its own barriers.
 
+use aref_dialects::ttg::partition::{self, Partitions};
 use std::hash::Hash;
 
 use aref_dialects::nvws;
@@ -14,7 +15,6 @@ use smallvec::SmallVec;
 use super::{kinds, multibuffer};
 use crate::emit::Emitter;
 use crate::graph::{Access, AccessKind, Aref, ArefGraph, CREATE, Side};
-use crate::partition::{self, Partitions};
 use crate::rules::{Combining, Policy};
 use crate::{barriers, views};
 

@@ -6,6 +6,8 @@
 //! Triton does not do this. So it is done on request, and wherever Triton has no output to match.
 
 use aref_dialects::nvws::AsyncOp;
+use aref_dialects::ttg::PARTITION;
+use aref_dialects::ttg::partition::{self, Partitions, TAG};
 use aref_ir::{Dictionary, InsertPoint, Module, NamedAttr, Op};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -13,7 +15,6 @@ use super::{kinds, lifetime};
 use crate::barriers::{self, BarrierArray};
 use crate::emit::Emitter;
 use crate::graph::{Access, AccessKind, Agent, ArefGraph, Side};
-use crate::partition::{self, PARTITION, Partitions, TAG};
 use crate::rules::Policy;
 
 /// Where to wait for commits.

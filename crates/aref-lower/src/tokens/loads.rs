@@ -5,6 +5,7 @@
 use aref_dialects::nvws::AsyncOp;
 use aref_dialects::tt::TensorDesc;
 use aref_dialects::ttg::Layout;
+use aref_dialects::ttg::partition::{self, Partitions};
 use aref_ir::{Module, Op, Result, Value};
 use smallvec::SmallVec;
 
@@ -12,7 +13,6 @@ use super::kinds;
 use crate::barriers::{self, Barriers};
 use crate::emit::Emitter;
 use crate::graph::{Access, AccessKind, Aref, ArefGraph, Lease, Side};
-use crate::partition::{self, Partitions};
 use crate::rules::Policy;
 use crate::views;
 

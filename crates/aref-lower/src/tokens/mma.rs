@@ -1,6 +1,7 @@
 //! Marks the tensor-core MMAs that read a load-fed aref as asynchronous, so that they overlap the next load.
 
 use aref_dialects::nvws::AsyncOp;
+use aref_dialects::ttg::partition::Partitions;
 use aref_dialects::ttg::{MemDesc, MemorySpace};
 use aref_ir::{Module, Op, Value};
 use rustc_hash::FxHashSet;
@@ -9,7 +10,6 @@ use smallvec::SmallVec;
 use super::kinds;
 use crate::flow::{self, Gate, Port};
 use crate::graph::{Access, AccessKind, Aref, ArefGraph, Side};
-use crate::partition::Partitions;
 use crate::rules::Policy;
 use crate::views;
 

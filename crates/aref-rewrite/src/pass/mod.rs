@@ -4,6 +4,7 @@
 //! gathers is in its [`PassManager`].
 
 mod manager;
+mod options;
 mod pipeline;
 mod registry;
 mod standard;
@@ -12,6 +13,7 @@ mod syntax;
 use aref_ir::{Module, Op, Result};
 
 pub use manager::{Instrumentation, PassManager, Statistic};
+pub use options::{OptionValue, PassOption};
 pub use pipeline::Pipeline;
 pub use registry::{PassRegistry, PipelineError, closest};
 pub use standard::{CsePass, FoldPass};
@@ -25,6 +27,8 @@ pub trait Pass: Send + Sync {
     fn summary(&self) -> &'static str;
 
     /// Every option, with its present value. Two passes of one name and equal options must do the same.
+    ///
+    /// [`pass_options!`](crate::pass_options) writes this and [`Pass::set_option`] from one list.
     fn options(&self) -> Vec<PassOption> {
         Vec::new()
     }
@@ -48,36 +52,4 @@ pub trait Pass: Send + Sync {
     /// # Errors
     /// Why it cannot go on. The module may then be half changed, and should be dropped.
     fn run(&self, module: &mut Module, root: Op, manager: &mut PassManager<'_>) -> Result;
-}
-
-/// One option of a [`Pass`].
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct PassOption {
-    /// What stands before the `=`.
-    pub name: &'static str,
-    /// Its present value, as [`Pass::set_option`] reads it.
-    pub value: String,
-    /// What it decides, in one line.
-    pub summary: &'static str,
-}
-
-impl PassOption {
-    /// An option that now has `value`.
-    pub fn new(name: &'static str, value: impl ToString, summary: &'static str) -> Self {
-        Self {
-            name,
-            value: value.to_string(),
-            summary,
-        }
-    }
-
-    /// Reads a switch, for [`Pass::set_option`].
-    pub fn parse_bool(value: &str) -> Result<bool, &'static str> {
-        match value {
-            "true" | "True" | "TRUE" | "1" => Ok(true),
-            "false" | "False" | "FALSE" | "0" => Ok(false),
-            _ => Err("true or false"),
-        }
-    }
 }

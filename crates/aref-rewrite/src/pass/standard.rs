@@ -2,7 +2,7 @@
 
 use aref_ir::{Module, Op, Result};
 
-use super::{Pass, PassManager, PassOption};
+use super::{Pass, PassManager};
 use crate::{Greedy, cse};
 
 /// The pass `cse`; see [`cse()`].
@@ -45,22 +45,9 @@ impl Pass for FoldPass {
         "Fold ops, hoist and merge constants, and remove dead code"
     }
 
-    fn options(&self) -> Vec<PassOption> {
-        vec![PassOption::new(
-            "max-iterations",
-            self.driver.max_iterations,
-            "Sweeps over the IR before it gives up",
-        )]
-    }
-
-    fn set_option(&mut self, _: &str, value: &str) -> Result<(), &'static str> {
-        let limit = value
-            .parse()
-            .ok()
-            .filter(|&limit| limit > 0)
-            .ok_or("a positive integer")?;
-        self.driver = self.driver.max_iterations(limit);
-        Ok(())
+    crate::pass_options! {
+        /// Sweeps over the IR before it gives up
+        "max-iterations" => driver.max_iterations, by parse_positive;
     }
 
     fn is_function_local(&self) -> bool {
@@ -73,5 +60,12 @@ impl Pass for FoldPass {
         manager.count("ops folded", counts.folded);
         manager.count("dead ops erased", counts.erased);
         Ok(())
+    }
+}
+
+fn parse_positive(text: &str) -> Result<usize, &'static str> {
+    match text.parse() {
+        Ok(0) | Err(_) => Err("a positive integer"),
+        Ok(number) => Ok(number),
     }
 }

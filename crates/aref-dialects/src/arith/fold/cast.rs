@@ -4,7 +4,7 @@ use aref_ir::decl::Fold;
 use aref_ir::{FloatKind, Value};
 
 use crate::arith::flags::{CONTRACT, FASTMATH};
-use crate::folding::{Float, Int, Site};
+use crate::folding::{Float, Site};
 use crate::release::V3_8;
 
 /// What the operand was made from, if by the cast called `name`.
@@ -17,25 +17,17 @@ fn width(site: &Site, value: Value) -> Option<u32> {
     site.module.ty(value).element().bit_width()
 }
 
-fn zero_extended(site: &Site) -> Option<Fold> {
-    site.evaluate(|[x]: [Int; 1]| Some(x.unsigned() as i128))
-}
-
-fn sign_extended(site: &Site) -> Option<Fold> {
-    site.evaluate(|[x]: [Int; 1]| Some(x.signed))
-}
-
 pub(crate) fn extui(site: &mut Site) -> Option<Fold> {
     match source(site, "arith.extui") {
         Some(narrow) => site.rewire(0, narrow),
-        None => zero_extended(site),
+        None => site.evaluate_declared(),
     }
 }
 
 pub(crate) fn extsi(site: &mut Site) -> Option<Fold> {
     match source(site, "arith.extsi") {
         Some(narrow) => site.rewire(0, narrow),
-        None => sign_extended(site),
+        None => site.evaluate_declared(),
     }
 }
 
@@ -56,7 +48,7 @@ pub(crate) fn trunci(site: &mut Site) -> Option<Fold> {
         .find_map(|name| source(site, name))
     {
         Some(source) => truncate_directly(site, source),
-        None => sign_extended(site),
+        None => site.evaluate_declared(),
     }
 }
 
@@ -98,60 +90,8 @@ pub(crate) fn convertf(site: &mut Site) -> Option<Fold> {
     site.evaluate(|[x]: [Float; 1]| x.exactly_as(kind).map(Float::raw))
 }
 
-pub(crate) fn uitofp(site: &mut Site) -> Option<Fold> {
-    let kind = site.ty().element().float_kind()?;
-    site.evaluate(|[x]: [Int; 1]| Some(nearest_float(x.unsigned(), kind).raw()))
-}
-
-pub(crate) fn sitofp(site: &mut Site) -> Option<Fold> {
-    let kind = site.ty().element().float_kind()?;
-    site.evaluate(|[x]: [Int; 1]| {
-        Some(
-            nearest_float(x.signed.unsigned_abs(), kind)
-                .with_sign(x.signed < 0)
-                .raw(),
-        )
-    })
-}
-
-fn nearest_float(magnitude: u128, kind: FloatKind) -> Float {
-    // On the way to a narrower format, bits that `f64` cannot hold must still break a tie.
-    let excess = if kind == FloatKind::F64 {
-        0
-    } else {
-        (u128::BITS - magnitude.leading_zeros()).saturating_sub(53)
-    };
-    let is_inexact = magnitude.trailing_zeros() < excess;
-    Float::nearest(
-        ((magnitude >> excess | u128::from(is_inexact)) << excess) as f64,
-        kind,
-    )
-}
-
-pub(crate) fn fptoui(site: &mut Site) -> Option<Fold> {
-    let end = 2f64.powi(site.ty().element().bit_width()? as i32);
-    site.evaluate(|[x]: [Float; 1]| {
-        (0.0..end)
-            .contains(&x.value().trunc())
-            .then(|| x.value() as u128 as i128)
-    })
-}
-
-pub(crate) fn fptosi(site: &mut Site) -> Option<Fold> {
-    let end = 2f64.powi(site.ty().element().bit_width()? as i32 - 1);
-    site.evaluate(|[x]: [Float; 1]| {
-        (-end..end)
-            .contains(&x.value().trunc())
-            .then(|| x.value() as i128)
-    })
-}
-
 pub(crate) fn index_cast(site: &mut Site) -> Option<Fold> {
-    sign_extended(site).or_else(|| cast_back(site))
-}
-
-pub(crate) fn index_castui(site: &mut Site) -> Option<Fold> {
-    zero_extended(site).or_else(|| cast_back(site))
+    site.evaluate_declared().or_else(|| cast_back(site))
 }
 
 /// The value that was cast to a type at least as wide, and is now cast back by the same kind of op.
@@ -170,5 +110,5 @@ pub(crate) fn bitcast(site: &mut Site) -> Option<Fold> {
     if site.is_poison(0) && site.ty().shape().is_some() {
         return (site.module.ty(operand) == site.ty()).then(|| operand.into());
     }
-    site.evaluate(|[bits]: [i128; 1]| Some(bits))
+    site.evaluate_declared()
 }

@@ -4,8 +4,7 @@ use aref_ir::Value;
 use aref_ir::decl::Fold;
 
 use super::other;
-use crate::arith::IntPredicate;
-use crate::arith::predicate::float_predicate_holds;
+use crate::arith::{Cmpf, IntPredicate};
 use crate::folding::{Float, Int, Site, element};
 
 pub(crate) fn cmpi(site: &mut Site) -> Option<Fold> {
@@ -50,17 +49,16 @@ fn tested_flag(site: &Site, predicate: IntPredicate) -> Option<Value> {
 
 /// Only scalars fold.
 pub(crate) fn cmpf(site: &mut Site) -> Option<Fold> {
-    let predicate = site
-        .module
-        .int_attr(site.op, "predicate")
-        .filter(|_| site.ty().is_int(1))?;
+    if !site.ty().is_int(1) {
+        return None;
+    }
     let order = if site.is(0, Float::is_nan) || site.is(1, Float::is_nan) {
         None
     } else {
         let number = |index: usize| site.constants[index].as_ref()?.as_float();
         number(0)?.partial_cmp(&number(1)?)
     };
-    site.splat(float_predicate_holds(predicate, order).into())
+    site.splat(Cmpf(site.op).predicate(site.module).holds(order).into())
 }
 
 pub(crate) fn select(site: &mut Site) -> Option<Fold> {

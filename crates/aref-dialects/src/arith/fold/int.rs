@@ -7,10 +7,6 @@ use super::other;
 use crate::folding::{Int, Site, both, uniform};
 use crate::release::{V3_8, V3_9};
 
-fn wrapping(site: &Site, compute: fn(i128, i128) -> i128) -> Option<Fold> {
-    site.evaluate(|[a, b]: [Int; 2]| Some(compute(a.signed, b.signed)))
-}
-
 pub(crate) fn addi(site: &mut Site) -> Option<Fold> {
     let [lhs, rhs] = site.operands();
     let restored = |difference, addend| {
@@ -22,9 +18,7 @@ pub(crate) fn addi(site: &mut Site) -> Option<Fold> {
         .then_some(lhs)
         .or_else(|| restored(lhs, rhs))
         .or_else(|| restored(rhs, lhs));
-    known
-        .map(Fold::from)
-        .or_else(|| wrapping(site, i128::wrapping_add))
+    known.map(Fold::from).or_else(|| site.evaluate_declared())
 }
 
 pub(crate) fn subi(site: &mut Site) -> Option<Fold> {
@@ -42,14 +36,11 @@ pub(crate) fn subi(site: &mut Site) -> Option<Fold> {
         .then_some(lhs)
         .or_else(remaining_addend)
         .or_else(subtracted_twice);
-    known
-        .map(Fold::from)
-        .or_else(|| wrapping(site, i128::wrapping_sub))
+    known.map(Fold::from).or_else(|| site.evaluate_declared())
 }
 
 pub(crate) fn muli(site: &mut Site) -> Option<Fold> {
-    by_right_constant(site, Int::is_one, Int::is_zero)
-        .or_else(|| wrapping(site, i128::wrapping_mul))
+    by_right_constant(site, Int::is_one, Int::is_zero).or_else(|| site.evaluate_declared())
 }
 
 /// The left operand if the right one is the op's identity, or the right one if it absorbs anything.
@@ -90,7 +81,7 @@ pub(crate) fn andi(site: &mut Site) -> Option<Fold> {
                 .into_iter()
                 .find_map(already_masked)
         })
-        .or_else(|| wrapping(site, |a, b| a & b))
+        .or_else(|| site.evaluate_declared())
 }
 
 pub(crate) fn ori(site: &mut Site) -> Option<Fold> {
@@ -102,7 +93,7 @@ pub(crate) fn ori(site: &mut Site) -> Option<Fold> {
     } else {
         complementing_mask(site)
             .map(Fold::from)
-            .or_else(|| wrapping(site, |a, b| a | b))
+            .or_else(|| site.evaluate_declared())
     }
 }
 
@@ -119,40 +110,31 @@ pub(crate) fn xori(site: &mut Site) -> Option<Fold> {
     [(lhs, rhs), (rhs, lhs)]
         .into_iter()
         .find_map(cancelled)
-        .or_else(|| wrapping(site, |a, b| a ^ b))
+        .or_else(|| site.evaluate_declared())
 }
 
-fn extremum(
-    site: &Site,
-    loses: fn(Int) -> bool,
-    wins: fn(Int) -> bool,
-    pick: fn(i128, i128) -> i128,
-) -> Option<Fold> {
+fn extremum(site: &Site, loses: fn(Int) -> bool, wins: fn(Int) -> bool) -> Option<Fold> {
     let [lhs, rhs] = site.operands();
     (lhs == rhs)
         .then(|| rhs.into())
         .or_else(|| by_right_constant(site, loses, wins))
-        .or_else(|| wrapping(site, pick))
+        .or_else(|| site.evaluate_declared())
 }
 
 pub(crate) fn maxsi(site: &mut Site) -> Option<Fold> {
-    extremum(site, Int::is_signed_min, Int::is_signed_max, i128::max)
+    extremum(site, Int::is_signed_min, Int::is_signed_max)
 }
 
 pub(crate) fn minsi(site: &mut Site) -> Option<Fold> {
-    extremum(site, Int::is_signed_max, Int::is_signed_min, i128::min)
+    extremum(site, Int::is_signed_max, Int::is_signed_min)
 }
 
 pub(crate) fn maxui(site: &mut Site) -> Option<Fold> {
-    extremum(site, Int::is_zero, Int::is_all_ones, |a, b| {
-        (a as u128).max(b as u128) as i128
-    })
+    extremum(site, Int::is_zero, Int::is_all_ones)
 }
 
 pub(crate) fn minui(site: &mut Site) -> Option<Fold> {
-    extremum(site, Int::is_all_ones, Int::is_zero, |a, b| {
-        (a as u128).min(b as u128) as i128
-    })
+    extremum(site, Int::is_all_ones, Int::is_zero)
 }
 
 /// A shift by the whole width or more stays.
@@ -196,9 +178,11 @@ pub(crate) fn shrsi(site: &mut Site) -> Option<Fold> {
 }
 
 pub(crate) fn addui_extended(site: &mut Site) -> Option<Fold> {
-    with_carry(site, i128::wrapping_add, |a, b| {
-        Int::new(a.signed.wrapping_add(b.signed), a.width).unsigned() < a.unsigned()
-    })
+    let [lhs] = site.operands();
+    if site.is(1, Int::is_zero) {
+        return both(lhs, site.splat_for(1, 0));
+    }
+    both(site.evaluate_declared(), site.declared_result(1))
 }
 
 pub(crate) fn subui_extended(site: &mut Site) -> Option<Fold> {
@@ -206,28 +190,14 @@ pub(crate) fn subui_extended(site: &mut Site) -> Option<Fold> {
     if lhs == rhs && !site.is(1, Int::is_zero) {
         return both(site.splat(0), site.splat_for(1, 0));
     }
-    with_carry(site, i128::wrapping_sub, |a, b| a.unsigned() < b.unsigned())
-}
-
-fn with_carry(
-    site: &Site,
-    compute: fn(i128, i128) -> i128,
-    carries: fn(Int, Int) -> bool,
-) -> Option<Fold> {
-    let [lhs] = site.operands();
-    if site.is(1, Int::is_zero) {
-        return both(lhs, site.splat_for(1, 0));
-    }
-    both(
-        wrapping(site, compute),
-        site.evaluate_for(1, |[a, b]| Some(carries(a, b).into())),
-    )
+    addui_extended(site)
 }
 
 pub(crate) fn mulsi_extended(site: &mut Site) -> Option<Fold> {
-    wide_product(site, |a, b| {
-        Some(a.signed.checked_mul(b.signed)? >> a.width.min(127))
-    })
+    if site.is(1, Int::is_zero) {
+        return both(site.splat(0), site.splat_for(1, 0));
+    }
+    both(site.evaluate_declared(), site.declared_result(1))
 }
 
 pub(crate) fn mului_extended(site: &mut Site) -> Option<Fold> {
@@ -235,21 +205,5 @@ pub(crate) fn mului_extended(site: &mut Site) -> Option<Fold> {
     if site.is(1, Int::is_one) {
         return both(lhs, site.splat_for(1, 0));
     }
-    wide_product(site, |a, b| {
-        Some(
-            a.unsigned()
-                .checked_mul(b.unsigned())?
-                .unbounded_shr(a.width) as i128,
-        )
-    })
-}
-
-fn wide_product(site: &Site, high: fn(Int, Int) -> Option<i128>) -> Option<Fold> {
-    if site.is(1, Int::is_zero) {
-        return both(site.splat(0), site.splat_for(1, 0));
-    }
-    both(
-        wrapping(site, i128::wrapping_mul),
-        site.evaluate_for(1, |[a, b]| high(a, b)),
-    )
+    mulsi_extended(site)
 }
