@@ -7,7 +7,7 @@ import signal
 import subprocess
 import sys
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from enum import Enum
 from pathlib import Path
@@ -46,28 +46,33 @@ class Triton:
 
     def run(self, path: Path, flags: Sequence[str]) -> Run:
         passes = [tuple(flag.removeprefix("--").partition("=")[::2]) for flag in flags]
-        with tempfile.TemporaryFile() as output, tempfile.TemporaryFile() as errors:
-            if (child := os.fork()) == 0:
-                status = 2
-                try:
-                    os.dup2(output.fileno(), 1)
-                    os.dup2(errors.fileno(), 2)
-                    resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
-                    # LLVM's own handlers would spend seconds on a stack trace.
-                    for fault in (signal.SIGABRT, signal.SIGSEGV):
-                        signal.signal(fault, signal.SIG_DFL)
-                    signal.alarm(SECONDS_PER_RUN)
-                    self.process(self.reference, str(path), set(SWITCHES), passes)
-                    status = 0
-                except RuntimeError as error:
-                    print(error, file=sys.stderr, flush=True)
-                    status = 1
-                finally:
-                    os._exit(status)
-            status = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
-            output.seek(0)
-            errors.seek(0)
-            return Run.of(status, output.read(), errors.read())
+        return in_fork(lambda: self.process(self.reference, str(path), set(SWITCHES), passes))
+
+
+def in_fork(work: Callable[[], object]) -> Run:
+    """What `work` writes and how it ends, in a process of its own."""
+    with tempfile.TemporaryFile() as output, tempfile.TemporaryFile() as errors:
+        if (child := os.fork()) == 0:
+            status = 2
+            try:
+                os.dup2(output.fileno(), 1)
+                os.dup2(errors.fileno(), 2)
+                resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+                # LLVM's own handlers would spend seconds on a stack trace.
+                for fault in (signal.SIGABRT, signal.SIGSEGV):
+                    signal.signal(fault, signal.SIG_DFL)
+                signal.alarm(SECONDS_PER_RUN)
+                work()
+                status = 0
+            except Exception as error:
+                print(error, file=sys.stderr, flush=True)
+                status = 1
+            finally:
+                os._exit(status)
+        status = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
+        output.seek(0)
+        errors.seek(0)
+        return Run.of(status, output.read(), errors.read())
 
 
 def run_aref(binary: Path, release: str, path: Path, flags: Sequence[str]) -> Run:

@@ -1,18 +1,25 @@
 //! Triton's automatic warp specialisation, from a plain loop to ttg.warp_specialize.
 
+mod normalize;
+mod partition_loops;
+mod partition_scheduling;
 mod rules;
+mod schedule_loops;
 mod step;
+mod verify;
 
 use aref_rewrite::PassRegistry;
 
+use partition_scheduling::PartitionScheduling;
 use step::{Alone, Step};
 
-/// The steps that are also passes of their own.
-const STEPS: &[Step] = &[];
+/// The steps that are also passes of their own, and have no options.
+const STEPS: &[Step] = &[normalize::STEP, partition_loops::STEP, schedule_loops::STEP];
 
 /// Adds every pass of this crate to `registry`.
 pub fn register_passes(registry: &mut PassRegistry) {
     for &step in STEPS {
         registry.register(move || Alone(step));
     }
+    registry.register(|| Alone(PartitionScheduling::default()));
 }

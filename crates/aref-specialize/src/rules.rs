@@ -22,6 +22,12 @@ pub(crate) const WHILE_LOOPS: Rule = Rule {
     without: "leave this scf.while unspecialised",
 };
 
+pub(crate) const COPY_TAKES_ALL_USES: Rule = Rule {
+    since: Release::V3_9,
+    with: "give a partition's copy of this op all its users there",
+    without: "give a partition's copy of this op only one of its users there",
+};
+
 impl Rule {
     pub(crate) fn holds_in(self, release: Release) -> bool {
         release >= self.since

@@ -2,7 +2,7 @@
 
 use aref_dialects::Release;
 use aref_ir::{Module, Op, Result};
-use aref_rewrite::{Pass, PassManager};
+use aref_rewrite::{Pass, PassManager, PassOption};
 
 use crate::rules::{self, Rule};
 
@@ -65,18 +65,26 @@ impl Pass for Step {
 }
 
 /// A step as a pass of its own, which changes nothing if it fails.
-pub(crate) struct Alone(pub(crate) Step);
+pub(crate) struct Alone<P>(pub(crate) P);
 
-impl Pass for Alone {
+impl<P: Pass> Pass for Alone<P> {
     fn name(&self) -> &'static str {
-        self.0.name
+        self.0.name()
     }
 
     fn summary(&self) -> &'static str {
-        self.0.summary
+        self.0.summary()
+    }
+
+    fn options(&self) -> Vec<PassOption> {
+        self.0.options()
+    }
+
+    fn set_option(&mut self, name: &str, value: &str) -> Result<(), &'static str> {
+        self.0.set_option(name, value)
     }
 
     fn run(&self, m: &mut Module, root: Op, manager: &mut PassManager<'_>) -> Result {
-        all_or_nothing(m, |m| Pass::run(&self.0, m, root, manager))
+        all_or_nothing(m, |m| self.0.run(m, root, manager))
     }
 }

@@ -1,6 +1,7 @@
 //! `ttg`: layouts, shared memory and warp specialisation.
 
 mod annotations;
+mod equivalence;
 pub(crate) mod layout;
 mod linear;
 pub(crate) mod memory;
@@ -14,6 +15,7 @@ pub(crate) mod warp_specialize;
 use aref_ir::decl::Dialect;
 
 pub use annotations::{PARTITION, PARTITION_OUTPUTS, num_ctas};
+pub use equivalence::are_shared_layouts_equivalent;
 pub use layout::{Layout, flat_shared_layout};
 pub use staging::staging_layout;
 pub use types::{MemDesc, MemorySpace, is_token, token_type};

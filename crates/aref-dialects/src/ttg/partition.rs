@@ -15,6 +15,8 @@ pub const STAGES: &str = "ttg.partition.stages";
 pub const LOOP_STAGE: &str = "loop.stage";
 /// The attribute that orders the ops within a trip of a pipelined loop.
 pub const LOOP_CLUSTER: &str = "loop.cluster";
+/// The attribute that gives the last stage of a pipelined loop.
+pub const MAX_STAGE: &str = "tt.scheduled_max_stage";
 
 const SCHEDULE: [&str; 2] = [LOOP_STAGE, LOOP_CLUSTER];
 
@@ -110,6 +112,14 @@ pub fn outputs(m: &Module, op: Op) -> Option<&[Attr]> {
         .and_then(Attr::as_array)
         .unwrap_or_default();
     (listed.len() == m.results(op).len()).then_some(listed)
+}
+
+/// Says which partitions have each result of `op`. An op with no results is left as it is.
+pub fn set_outputs(m: &mut Module, op: Op, outputs: &[Partitions]) {
+    if !outputs.is_empty() {
+        let sets = outputs.iter().map(|set| set.to_attr(m.context()));
+        m.set_attr(op, PARTITION_OUTPUTS, m.context().array_attr(sets));
+    }
 }
 
 /// Whether `op` is a loop that is to be split into partitions.
