@@ -119,7 +119,7 @@ impl<'a> Copier<'a> {
         let attrs = without_annotations(r, op);
         r.module_mut().set_attrs(copy, attrs);
         self.blocks
-            .extend(regions.iter().rev().filter_map(|&region| r.entry(region)));
+            .extend(r.regions(copy).rev().filter_map(|region| r.entry(region)));
         Ok(())
     }
 
