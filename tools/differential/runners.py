@@ -44,9 +44,9 @@ class Triton:
         self.reference = tool["Reference"](release)
         self.process = tool["process"]
 
-    def run(self, path: Path, flags: Sequence[str]) -> Run:
+    def run(self, path: Path, flags: Sequence[str], switches: Sequence[str] = ()) -> Run:
         passes = [tuple(flag.removeprefix("--").partition("=")[::2]) for flag in flags]
-        return in_fork(lambda: self.process(self.reference, str(path), set(SWITCHES), passes))
+        return in_fork(lambda: self.process(self.reference, str(path), {*SWITCHES, *switches}, passes))
 
 
 def in_fork(work: Callable[[], object]) -> Run:
