@@ -15,6 +15,7 @@ mod assumption;
 mod extract;
 mod mbarrier;
 mod options;
+mod origin;
 mod program;
 mod proof;
 mod report;
@@ -27,87 +28,104 @@ use aref_ir::Module;
 pub use assumption::{Assumption, AssumptionError};
 pub use mbarrier::{Mbarrier, MbarrierError};
 pub use options::Options;
+pub use origin::{Origin, SourceLine};
 use program::{Program, Views};
 pub use report::{
-    Activity, Argument, Barrier, Coverage, Fault, FaultKind, InputCoverage, KernelReport,
-    LoopCoverage, Origin, Report, Schedule, SourceLine, Span, Track, Undecided, Values, Verdict,
+    Activity, Argument, Barrier, Coverage, Fault, FaultKind, Finding, InputCoverage, KernelReport,
+    LoopCoverage, Report, Schedule, Severity, Span, Track, Undecided, Values, Verdict,
 };
+use report::{Conclusion, Outcome, conclude};
 use search::{Search, Space};
 
 /// Checks each function of a verified module that no other calls.
 pub fn check(module: &Module, options: &Options) -> Report {
-    let kernels = extract::kernels(module, options).map(|kernel| {
-        let mut input_names = kernel.input_names;
-        let (verdict, schedule, assumptions) = match kernel.program {
-            Ok(mut program) => {
-                input_names.extend(program.inputs.iter().map(|input| input.name.clone()));
-                let (mut verdict, schedule) = decide(&program, options);
-                if let Verdict::Fault(
-                    fault @ Fault {
-                        kind: FaultKind::CountOutOfRange,
-                        ..
-                    },
-                ) = &mut verdict
-                    && program.clamp_counts()
-                    && let (Verdict::Fault(behind), _) = decide(&program, options)
-                {
-                    fault.behind = Some(Box::new(behind));
-                }
-                let applied = options
-                    .assumptions
-                    .iter()
-                    .filter(|assumption| assumption.applies_to(&program));
-                (
-                    verdict,
-                    schedule,
-                    applied
-                        .map(Assumption::to_string)
-                        .chain(options.hardware_assumptions())
-                        .collect(),
-                )
-            }
-            Err(undecided) => (Verdict::Undecided(undecided), None, Vec::new()),
-        };
-        KernelReport {
-            name: kernel.name,
-            verdict,
-            assumptions,
-            input_names,
-            schedule,
-        }
-    });
+    let kernels = extract::kernels(module, options).map(|kernel| check_kernel(kernel, options));
     Report {
         kernels: kernels.collect(),
     }
 }
 
-fn decide(program: &Program, options: &Options) -> (Verdict, Option<Schedule>) {
+fn check_kernel(kernel: extract::Kernel, options: &Options) -> KernelReport {
+    let (mut input_names, mut assumptions, mut nothing_to_check) =
+        (kernel.input_names, Vec::new(), false);
+    let Conclusion {
+        verdict,
+        findings,
+        schedule,
+    } = match kernel.program {
+        Ok(program) => {
+            input_names.extend(program.inputs.iter().map(|input| input.name.clone()));
+            let applied = options
+                .assumptions
+                .iter()
+                .filter(|assumption| assumption.applies_to(&program));
+            assumptions.extend(
+                applied
+                    .map(Assumption::to_string)
+                    .chain(options.hardware_assumptions()),
+            );
+            nothing_to_check = !program.has_protocol();
+            check_program(program, options)
+        }
+        Err(undecided) => conclude(Verdict::Undecided(undecided).into(), options),
+    };
+    KernelReport {
+        name: kernel.name,
+        verdict,
+        findings,
+        nothing_to_check,
+        assumptions,
+        input_names,
+        schedule,
+    }
+}
+
+/// A count out of range stops every run at its start, so what lies behind it is looked for with the count mended.
+fn check_program(mut program: Program, options: &Options) -> Conclusion {
+    let mut conclusion = conclude(decide(&program, options), options);
+    if let Verdict::Fault(fault) = &mut conclusion.verdict
+        && fault.kind == FaultKind::CountOutOfRange
+        && program.clamp_counts()
+    {
+        let mended = conclude(decide(&program, options), options);
+        if let Verdict::Fault(behind) = mended.verdict {
+            fault.behind = Some(Box::new(behind));
+        }
+        conclusion.findings.truncate(1);
+        conclusion.findings.extend(mended.findings);
+    }
+    conclusion
+}
+
+fn decide(program: &Program, options: &Options) -> Outcome {
     const A_YEAR: Duration = Duration::from_secs(365 * 24 * 60 * 60);
     let deadline = Instant::now() + options.time_limit.min(A_YEAR);
     let ranges = search::input_ranges(program, &options.assumptions);
     if ranges.iter().any(|(least, greatest)| least > greatest) {
-        return (Verdict::Undecided(Undecided::no_inputs()), None);
+        return Verdict::Undecided(Undecided::no_inputs()).into();
     }
     let mut views = Views::new(program);
     let is_proved = proof::prove(program, &mut views, &ranges, deadline);
-    let (mut verdict, mut schedule) = (Verdict::Proved, None);
+    let mut outcome = Outcome::from(Verdict::Proved);
     if !is_proved || options.records_schedule {
         let space = Space::new(program, &ranges, &options.assumptions);
         let mut search = Search::new(program, &mut views, &space, options, deadline);
         if !is_proved {
-            (verdict, schedule) = search.decide();
+            outcome = search.decide();
         }
-        if options.records_schedule && matches!(verdict, Verdict::Proved | Verdict::Bounded(_)) {
-            schedule = search.typical_schedule();
+        if options.records_schedule
+            && matches!(outcome.verdict, Verdict::Proved | Verdict::Bounded(_))
+        {
+            outcome.schedule = search.typical_schedule();
         }
     }
     if let (Verdict::Proved | Verdict::Bounded(_), Some(barrier)) =
-        (&verdict, views.barrier_used_as_data())
+        (&outcome.verdict, views.barrier_used_as_data())
     {
         let name = views.label(views.barrier_view(barrier));
-        verdict = Verdict::Undecided(Undecided::new(format!(
+        outcome.verdict = Verdict::Undecided(Undecided::new(format!(
             "the barrier {name} is also accessed as data, which is not modelled"
         )));
     }
-    (verdict, schedule)
+    outcome
 }

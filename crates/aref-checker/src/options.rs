@@ -10,8 +10,10 @@ use crate::Assumption;
 pub struct Options {
     /// Only inputs that satisfy all of these are checked. One that names nothing in a kernel does not restrict it.
     pub assumptions: Vec<Assumption>,
+    /// Whether a warning makes the verdict a fault.
+    pub strict: bool,
     /// Assumes that a partition's tcgen05 commits have landed when it ends, which the hardware does not promise.
-    /// Triton 3.6 to 3.8 invalidate barriers as if it did, and this looks past that fault for others.
+    /// This hides late commits, and with them every missing wait for an MMA whose result is read after a join.
     pub join_awaits_commits: bool,
     /// Assumes that the tensor core finishes a partition's MMAs and copies in the order that they were issued. PTX
     /// promises that for a few pairs only, and attention kernels that keep two tiles in one tensor memory need more.
@@ -30,6 +32,7 @@ impl Default for Options {
     fn default() -> Self {
         Self {
             assumptions: Vec::new(),
+            strict: false,
             join_awaits_commits: false,
             tcgen05_in_order: false,
             time_limit: Duration::from_secs(30),

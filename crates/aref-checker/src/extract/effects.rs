@@ -4,7 +4,7 @@ use aref_ir::{Module, Op, Value};
 use smallvec::SmallVec;
 
 use super::types;
-use crate::program::{Engine, Event, Use};
+use crate::program::{Engine, Event, Publishes, Use};
 
 const THREADS_PER_WARP: i64 = 32;
 /// Words that give away inline assembly or a foreign op that synchronises or touches on-chip memory.
@@ -144,13 +144,14 @@ impl Reader<'_> {
         Ok(())
     }
 
-    fn copy(&mut self, barrier: &'static str) -> Result<(), Refusal> {
+    fn copy(&mut self, barrier: &'static str, engine: Engine) -> Result<(), Refusal> {
         let view = self.operand("result")?;
         let bytes = saturate(types::shape(self.m.ty(view)).ok_or(UNKNOWN)?.bits() / 8);
         self.add(Event::Copy {
             barrier: self.operand(barrier)?,
             view,
             bytes,
+            engine,
         });
         Ok(())
     }
@@ -161,6 +162,7 @@ impl Reader<'_> {
             engine: Engine::TensorCore,
             count: 1,
             reserves: false,
+            publishes: Publishes::All,
         })
     }
 
@@ -227,6 +229,7 @@ impl Reader<'_> {
                     barrier: self.operand("alloc")?,
                     count: self.number("count")?,
                     bytes: 0,
+                    publishes: Publishes::All,
                 });
             }
             "barrier_expect" => {
@@ -234,6 +237,7 @@ impl Reader<'_> {
                     barrier: self.operand("alloc")?,
                     count: 1,
                     bytes: self.number("size")?,
+                    publishes: Publishes::All,
                 });
             }
             "async_copy_mbarrier_arrive" => {
@@ -245,10 +249,13 @@ impl Reader<'_> {
                     engine: CpAsync,
                     count,
                     reserves,
+                    publishes: Publishes::Nothing,
                 });
             }
-            "async_tma_copy_global_to_local" | "async_tma_gather" => self.copy("barrier")?,
-            "clc_try_cancel" => self.copy("mbarrier")?,
+            "async_tma_copy_global_to_local" | "async_tma_gather" => {
+                self.copy("barrier", TmaLoad)?
+            }
+            "clc_try_cancel" => self.copy("mbarrier", Clc)?,
             "async_tma_copy_local_to_global" | "async_tma_reduce" | "async_tma_scatter" => {
                 self.access("src", TmaStore, Read)?;
                 self.add(Event::Commit { engine: TmaStore });

@@ -24,7 +24,8 @@ use slice::Slice;
 
 use crate::Options;
 use crate::program::{
-    Action, BinaryOp, Event, Expr, Input, InputKind, Inst, Partition, Program, Reg, SiteId, Slicing,
+    Action, BinaryOp, Engine, Event, Expr, Input, InputKind, Inst, Partition, Program, Reg, SiteId,
+    Slicing,
 };
 use crate::report::Undecided;
 
@@ -32,6 +33,13 @@ use crate::report::Undecided;
 const MOST_NESTING: usize = 300;
 /// How many ops a kernel may come to once its calls are inlined.
 const MOST_OPS: usize = 2_000_000;
+
+const ALL: [Engine; 4] = [
+    Engine::TmaStore,
+    Engine::CpAsync,
+    Engine::Wgmma,
+    Engine::TensorCore,
+];
 
 type Emitted<T = ()> = Result<T, Undecided>;
 
@@ -185,6 +193,8 @@ impl<'m> Emitter<'m> {
         self.builder.program.partitions.push(Partition {
             name: "default".into(),
             entry: 0,
+            cta: 0,
+            engines: ALL.into(),
         });
         for (index, &argument) in arguments.iter().enumerate() {
             if self.slice.values[argument] {
@@ -194,6 +204,7 @@ impl<'m> Emitter<'m> {
         if self.slice.ops[function] {
             self.region(m.regions(function).get(0))?;
         }
+        self.act(function, Event::End, None);
         self.act(function, Event::Exit, None);
         Ok(())
     }
@@ -387,6 +398,9 @@ impl<'m> Emitter<'m> {
         } else {
             effect.event
         };
+        if event.view().is_some() && event.engine().is_some_and(Engine::is_async_proxy) {
+            self.act(op, Event::Fence, None);
+        }
         self.act(op, event.with_operands(barrier, view, parity), predicate);
         if effect.written_view().is_some() && self.slice.read_back.contains(&op) {
             let value = match effects::written(m, op) {

@@ -2,7 +2,7 @@
 
 use aref_ir::{Loc, Location, Module, Op, Value};
 
-use crate::report::{Origin, SourceLine};
+use crate::{Origin, SourceLine};
 
 /// The most calls that are listed for one op.
 const MOST_CALLS: usize = 16;

@@ -99,10 +99,12 @@ impl Emitter<'_> {
             );
             let entry = self.builder.here();
             children.push(PartitionId::new(self.builder.program.partitions.len()));
-            self.builder
-                .program
-                .partitions
-                .push(Partition { name, entry });
+            self.builder.program.partitions.push(Partition {
+                name,
+                entry,
+                cta: 0,
+                engines: super::ALL.into(),
+            });
             body(self, index)?;
             self.drain(op);
             self.act(op, Event::Exit, None);

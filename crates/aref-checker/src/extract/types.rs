@@ -75,6 +75,8 @@ pub(super) fn shape(ty: &Type) -> Option<Shape> {
     Some(Shape {
         sizes: view.shape.into(),
         element_bits,
+        layout: 0,
+        parts: 1,
         irregular: !Layout::of(view.encoding).is_some_and(is_regular),
     })
 }

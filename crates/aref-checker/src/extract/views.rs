@@ -4,7 +4,7 @@ use aref_ir::{Op, Value};
 
 use super::builder::Namespace;
 use super::{Emitted, Emitter, names, types};
-use crate::program::{Allocation, AllocationId, Event, Expr, Reg, Shape, Slicing};
+use crate::program::{Allocation, AllocationId, Event, Expr, Memory, Reg, Shape, Slicing};
 
 /// No GPU has this many bits of shared memory, and no product of strides below it overflows.
 const LARGEST_ALLOCATION: i64 = 1 << 40;
@@ -38,7 +38,13 @@ impl Emitter<'_> {
         allocations.push(Allocation {
             name,
             shape,
-            in_tensor_memory,
+            memory: if in_tensor_memory {
+                Memory::Tensor
+            } else {
+                Memory::Shared
+            },
+            address: None,
+            shares_with: Vec::new(),
         });
         let whole = Expr::Whole(AllocationId::new(allocations.len() - 1));
         let view = self.builder.define(whole);

@@ -2,11 +2,8 @@
 
 use super::{AllocationId, BarrierId, PartitionId, SiteId, ViewId};
 
-/// The largest arrival count or byte count that an mbarrier can hold.
-pub(crate) const MAX_COUNT: i32 = (1 << 20) - 1;
-
 /// What carries out an access, which decides what finishes it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) enum Engine {
     /// The partition itself. Other partitions can rely on the access after its next release.
     Thread,
@@ -14,6 +11,30 @@ pub(crate) enum Engine {
     CpAsync,
     Wgmma,
     TensorCore,
+    TmaLoad,
+    /// Cluster launch control, which writes its response.
+    Clc,
+    /// `st.async`, which writes registers to the shared memory of any CTA.
+    AsyncStore,
+}
+
+impl Engine {
+    pub(crate) const COUNT: usize = Self::AsyncStore as usize + 1;
+
+    /// Whether it reaches shared memory through the async proxy, and not the ordinary one.
+    pub(crate) fn is_async_proxy(self) -> bool {
+        !matches!(self, Self::Thread | Self::CpAsync | Self::AsyncStore)
+    }
+}
+
+/// Which of its partition's ordinary accesses an arrival publishes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Publishes {
+    /// The partition's warps synchronise first.
+    All,
+    /// One warp arrives, so it vouches only for what came before the warps last synchronised.
+    Synchronised,
+    Nothing,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -28,6 +49,8 @@ pub(crate) enum Use {
     /// A tensor-core write that follows all earlier tensor-core work of its partition: a copy into memory that was
     /// allocated for it just before, or any write if that order is assumed.
     WriteInOrder,
+    /// A deallocation, which conflicts like a write and touches nothing.
+    Free,
 }
 
 impl Use {
@@ -61,6 +84,15 @@ pub(crate) enum Misuse {
         barrier: BarrierId,
         parity: i64,
     },
+    /// The op reads the registers of a wgmma that no wait has finished.
+    Unawaited {
+        wgmma: SiteId,
+    },
+    /// The IR states overlapping offsets for two allocations that are alive together.
+    Overlap {
+        new: AllocationId,
+        live: AllocationId,
+    },
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -82,19 +114,21 @@ pub(crate) enum Event<Barrier = BarrierId, View = ViewId, Parity = bool> {
         barrier: Barrier,
         count: i32,
         bytes: i32,
+        publishes: Publishes,
     },
     /// Starts a write whose end delivers its bytes to the barrier.
     Copy {
         barrier: Barrier,
         view: View,
         bytes: i32,
+        engine: Engine,
     },
     Access {
         view: View,
         engine: Engine,
         usage: Use,
     },
-    /// Closes the engine's current group of accesses.
+    /// Closes the engine's current group of accesses. The partition's own group closes when its warps synchronise.
     Commit {
         engine: Engine,
     },
@@ -104,12 +138,16 @@ pub(crate) enum Event<Barrier = BarrierId, View = ViewId, Parity = bool> {
         keep: u32,
     },
     /// Arrives once the engine has finished what it was given so far. If `reserves`, the count is added first.
+    /// It alone may name a barrier in several CTAs, and then lands in all of them at once.
     Signal {
         barrier: Barrier,
         engine: Engine,
         count: i32,
         reserves: bool,
+        publishes: Publishes,
     },
+    /// Orders the ordinary accesses before it, of any partition, with the async-proxy accesses after it.
+    Fence,
     /// Blocks until the partition's tensor-core signals have landed.
     Drain,
     /// Allocates again in a loop. Unless it `is_new`, the memory is the same as last time.
@@ -122,6 +160,8 @@ pub(crate) enum Event<Barrier = BarrierId, View = ViewId, Parity = bool> {
     },
     Spawn(PartitionId),
     Join(PartitionId),
+    /// The partition's CTA ends, and gives up its memory.
+    End,
     Exit,
     Misuse(Misuse),
 }
@@ -145,6 +185,18 @@ impl<Barrier: Copy, View: Copy, Parity: Copy> Event<Barrier, View, Parity> {
             | Self::Access { view, .. }
             | Self::Allocate { view, .. }
             | Self::Free { view } => Some(view),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn engine(&self) -> Option<Engine> {
+        match *self {
+            Self::Copy { engine, .. }
+            | Self::Access { engine, .. }
+            | Self::Commit { engine }
+            | Self::Retire { engine, .. }
+            | Self::Signal { engine, .. } => Some(engine),
+            Self::Drain => Some(Engine::TensorCore),
             _ => None,
         }
     }
@@ -173,18 +225,12 @@ impl<Barrier: Copy, View: Copy, Parity: Copy> Event<Barrier, View, Parity> {
         }
     }
 
-    /// Whether it publishes the partition's earlier ordinary accesses.
-    pub(crate) fn releases(&self) -> bool {
-        matches!(
-            self,
-            Self::Arrive { .. }
-                | Self::Signal {
-                    engine: Engine::TensorCore,
-                    ..
-                }
-                | Self::Spawn(_)
-                | Self::Exit
-        )
+    pub(crate) fn publishes(&self) -> Publishes {
+        match *self {
+            Self::Arrive { publishes, .. } | Self::Signal { publishes, .. } => publishes,
+            Self::Spawn(_) | Self::Exit => Publishes::All,
+            _ => Publishes::Nothing,
+        }
     }
 
     /// Whether it has a second half, which happens at some later time.
@@ -206,15 +252,22 @@ impl<Operand: Copy> Event<Operand, Operand, Operand> {
             Self::Init { count, .. } => Event::Init { barrier, count },
             Self::Invalidate { .. } => Event::Invalidate { barrier },
             Self::Wait { .. } => Event::Wait { barrier, parity },
-            Self::Arrive { count, bytes, .. } => Event::Arrive {
+            Self::Arrive {
+                count,
+                bytes,
+                publishes,
+                ..
+            } => Event::Arrive {
                 barrier,
                 count,
                 bytes,
+                publishes,
             },
-            Self::Copy { bytes, .. } => Event::Copy {
+            Self::Copy { bytes, engine, .. } => Event::Copy {
                 barrier,
                 view,
                 bytes,
+                engine,
             },
             Self::Access { engine, usage, .. } => Event::Access {
                 view,
@@ -227,13 +280,17 @@ impl<Operand: Copy> Event<Operand, Operand, Operand> {
                 engine,
                 count,
                 reserves,
+                publishes,
                 ..
             } => Event::Signal {
                 barrier,
                 engine,
                 count,
                 reserves,
+                publishes,
             },
+            Self::Fence => Event::Fence,
+            Self::End => Event::End,
             Self::Drain => Event::Drain,
             Self::Allocate { is_new, .. } => Event::Allocate { view, is_new },
             Self::Free { .. } => Event::Free { view },
@@ -246,7 +303,7 @@ impl<Operand: Copy> Event<Operand, Operand, Operand> {
 }
 
 /// An event and the op that caused it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Placed {
     pub event: Event,
     pub site: SiteId,

@@ -237,9 +237,12 @@ impl<'a, 'p, D: Domain> Interpreter<'a, 'p, D> {
         if let Some(value) = self.contents.whole_value(self.views, view) {
             return value;
         }
-        let mut all = D::constant(view.index() as i64);
-        for part in self.contents.parts(self.views, view) {
+        // The CTAs of a cluster compute alike, so it does not matter whose memory it is.
+        let place = |view| D::constant(self.views.in_first_cta(view).index() as i64);
+        let mut all = place(view);
+        for (cell, part) in self.contents.parts(self.views, view) {
             let identity = Self::identity(part).unwrap_or_else(|| self.domain.fresh());
+            all = self.domain.mix(all, place(cell));
             all = self.domain.mix(all, identity);
         }
         Datum::Data(all)
@@ -255,7 +258,7 @@ impl<'a, 'p, D: Domain> Interpreter<'a, 'p, D> {
             Expr::Copy(reg) => self.get(reg),
             Expr::Binary { op, bits, lhs, rhs } => match (self.get(lhs), self.get(rhs)) {
                 (Datum::Int(a), Datum::Int(b)) => self.domain.binary(op, bits, a, b),
-                _ => self.mixed(op as u64 + 1, &[lhs, rhs]),
+                _ => self.mixed(mix(op as u64, bits.into()), &[lhs, rhs]),
             },
             Expr::Select {
                 condition,
@@ -266,7 +269,10 @@ impl<'a, 'p, D: Domain> Interpreter<'a, 'p, D> {
                 Some(_) => self.get(then),
                 None => self.mixed(u64::MAX - 2, &[condition, then, otherwise]),
             },
-            Expr::Mix(a, b) => self.mixed(0, &[a, b]),
+            Expr::Rearrange(value, _) if matches!(self.get(value), Datum::Int(_)) => {
+                self.get(value)
+            }
+            Expr::Mix(a, b) | Expr::Rearrange(a, b) => self.mixed(0, &[a, b]),
             Expr::Choose { input, identity } => match self.get(identity) {
                 Datum::Data(identity) => self.domain.choose(input, identity),
                 other => other,

@@ -27,16 +27,24 @@ impl<Int: Copy> Contents<Int> {
         match *cells.rfind(|&&(cell, _)| views.overlap(cell, view) != Overlap::No)? {
             (cell, value) if cell == view => Some(value),
             // An integer stands for a tensor that is the same everywhere.
-            (cell, value @ Datum::Int(_)) if views.covers(cell, view) => Some(value),
+            (cell, value @ Datum::Int(_))
+                if views.covers(cell, view) && views.have_same_elements(cell, view) =>
+            {
+                Some(value)
+            }
             _ => None,
         }
     }
 
-    /// The stored values of which the view may hold a part, oldest first.
-    pub(super) fn parts(&self, views: &Views, view: ViewId) -> impl Iterator<Item = Datum<Int>> {
+    /// The stores of which the view may hold a part, oldest first.
+    pub(super) fn parts(
+        &self,
+        views: &Views,
+        view: ViewId,
+    ) -> impl Iterator<Item = (ViewId, Datum<Int>)> {
         let cells = self.cells.iter();
         cells
             .filter(move |&&(cell, _)| views.overlap(cell, view) != Overlap::No)
-            .map(|&(_, value)| value)
+            .copied()
     }
 }

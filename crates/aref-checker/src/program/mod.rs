@@ -3,18 +3,22 @@
 //! It knows nothing of the IR. All partitions share one register file, and each register is written by one
 //! partition only, so a partition's own state is just its place in the code.
 
+mod ctas;
 mod event;
+mod geometry;
 mod integer;
 mod interpret;
 mod memory;
 mod view;
 
-pub(crate) use event::{Engine, Event, MAX_COUNT, Misuse, Placed, Use};
+pub(crate) use ctas::Ctas;
+pub(crate) use event::{Engine, Event, Misuse, Placed, Publishes, Use};
+pub(crate) use geometry::{Shape, Slicing};
 pub(crate) use integer::{BinaryOp, lcm, mix, signed_range, wrap};
 pub(crate) use interpret::{Datum, Domain, Halt, Interpreter};
-pub(crate) use view::{Allocation, Overlap, Shape, Slicing, Views};
+pub(crate) use view::{Overlap, TMA_ALIGNMENT, Views};
 
-use crate::report::Origin;
+use crate::{Mbarrier, Origin};
 
 /// Declares 32-bit handles, each the position of something in one table.
 macro_rules! handles {
@@ -46,7 +50,7 @@ handles! {
     SlicingId,
     /// A part of an allocation.
     ViewId,
-    /// The eight bytes of one mbarrier.
+    /// The eight bytes of one mbarrier, in one CTA or in each of several.
     BarrierId,
     /// An integer that the checker chooses.
     InputId,
@@ -57,7 +61,7 @@ handles! {
 }
 
 impl PartitionId {
-    /// The partition that runs the kernel's body and starts the others.
+    /// The partition that runs the kernel's body in the first CTA, and starts all others.
     pub(crate) const MAIN: Self = Self(0);
 }
 
@@ -74,12 +78,42 @@ pub(crate) struct Program {
     pub allocations: Vec<Allocation>,
     pub slicings: Vec<Slicing>,
     pub sites: Vec<Origin>,
+    /// Whether an async write after an ordinary read needs a proxy fence.
+    pub fences_reads: bool,
+    /// Whether Triton adds a cluster barrier where an async op reaches bytes that a dead allocation had in a peer.
+    pub guards_reuse_in_peers: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Memory {
+    Shared,
+    Tensor,
+    /// The shared memory that an op such as a layout conversion takes while it runs.
+    Scratch,
+    /// What the hardware keeps for a whole cluster. It outlives each CTA.
+    Cluster,
+}
+
+/// Memory that each CTA has.
+#[derive(Debug)]
+pub(crate) struct Allocation {
+    pub name: String,
+    pub shape: Shape,
+    pub memory: Memory,
+    /// Where the IR says that it starts, in bits. Tensor memory is counted column by column.
+    pub address: Option<i64>,
+    /// The allocations that are never alive together with it, and so may have some of its bytes.
+    pub shares_with: Vec<AllocationId>,
 }
 
 #[derive(Debug)]
 pub(crate) struct Partition {
     pub name: String,
     pub entry: usize,
+    /// The rank of its CTA.
+    pub cta: usize,
+    /// The engines that its events name.
+    pub engines: Vec<Engine>,
 }
 
 #[derive(Debug)]
@@ -103,6 +137,10 @@ impl Input {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum InputKind {
     Argument,
+    /// A pointer argument whose address the kernel tests.
+    Pointer,
+    /// An argument that gives one dimension of a tensor descriptor's shape.
+    Extent,
     ProgramId {
         axis: u8,
     },
@@ -159,6 +197,8 @@ pub(crate) enum Expr {
     },
     /// The identity of some unknown function of two values.
     Mix(Reg, Reg),
+    /// Like `Mix`, for a function that leaves a tensor as it is if that is the same everywhere.
+    Rearrange(Reg, Reg),
     /// The integer behind an identity. Equal identities give equal integers, and an integer stands for itself.
     Choose {
         input: InputId,
@@ -181,6 +221,7 @@ impl Expr {
             Self::Copy(a) | Self::Choose { identity: a, .. } => [Some(a), None, None],
             Self::Binary { lhs: a, rhs: b, .. }
             | Self::Mix(a, b)
+            | Self::Rearrange(a, b)
             | Self::Slice {
                 view: a, offset: b, ..
             } => [Some(a), Some(b), None],
@@ -253,6 +294,25 @@ impl Inst {
 }
 
 impl Program {
+    /// How many CTAs run it.
+    pub(crate) fn ctas(&self) -> usize {
+        let ranks = self.partitions.iter().map(|partition| partition.cta);
+        ranks.max().unwrap_or(0) + 1
+    }
+
+    /// Whether it has a barrier or an async op.
+    pub(crate) fn has_protocol(&self) -> bool {
+        self.code.iter().any(|inst| match inst {
+            Inst::Act { action, .. } => {
+                action.barrier().is_some()
+                    || action
+                        .engine()
+                        .is_some_and(|engine| engine != Engine::Thread)
+            }
+            _ => false,
+        })
+    }
+
     /// Every definition, invariant or not.
     pub(crate) fn definitions(&self) -> impl Iterator<Item = (Reg, Expr)> {
         let varying = self.code.iter().filter_map(|inst| match *inst {
@@ -312,7 +372,8 @@ impl Program {
                 ..
             } = inst
             {
-                has_changed |= std::mem::replace(count, (*count).clamp(1, MAX_COUNT)) != *count;
+                has_changed |=
+                    std::mem::replace(count, (*count).clamp(1, Mbarrier::MAX_COUNT)) != *count;
             }
         }
         has_changed

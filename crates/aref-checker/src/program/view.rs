@@ -1,66 +1,13 @@
-//! Which memory a view covers, and whether two views share any.
-//!
-//! Views that were cut from the same shape are compared element by element, which no layout can change. Across a
-//! reinterpretation only addresses count, and those are known for whole tiles alone; the rest is `Overlap::Unknown`.
+//! The views and barriers that a program has named, and whether two views share any memory.
 
 use rustc_hash::FxHashMap;
-use smallvec::SmallVec;
+use smallvec::{SmallVec, smallvec};
 
-use super::{AllocationId, BarrierId, Misuse, Program, SlicingId, ViewId, mix};
+use super::geometry::{Geometry, Span, runs_meet};
+use super::{AllocationId, BarrierId, Ctas, Memory, Misuse, Program, Slicing, SlicingId, ViewId};
 
-/// A view is compared by its bounds once it has more separate runs than this.
-const MAX_RUNS: i64 = 4096;
-/// The rows of tensor memory. A tile that fills them lies column by column.
-const TENSOR_MEMORY_LANES: i64 = 128;
-
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct Shape {
-    pub sizes: SmallVec<[i64; 4]>,
-    pub element_bits: i64,
-    /// Whether the layout takes more room than the elements, or another order than its memory's usual one.
-    pub irregular: bool,
-}
-
-impl Shape {
-    pub(crate) fn bits(&self) -> i64 {
-        self.sizes
-            .iter()
-            .fold(self.element_bits, |bits, &size| bits.saturating_mul(size))
-    }
-}
-
-#[derive(Debug)]
-pub(crate) struct Allocation {
-    pub name: String,
-    pub shape: Shape,
-    pub in_tensor_memory: bool,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Slicing {
-    /// Keeps `size` of the `of` elements along one dimension, from the offset on; `drops` then removes the dimension.
-    Narrow {
-        dimension: usize,
-        size: i64,
-        of: i64,
-        drops: bool,
-    },
-    Transpose(SmallVec<[usize; 4]>),
-    Reshape(SmallVec<[i64; 4]>),
-    Reinterpret(Shape),
-    /// Some elements, chosen by data.
-    Scattered,
-}
-
-impl Slicing {
-    /// How many offsets are in range.
-    pub(crate) fn choices(&self) -> Option<i64> {
-        match *self {
-            Self::Narrow { size, of, .. } => Some(of - size + 1),
-            _ => None,
-        }
-    }
-}
+/// The TMA reads and writes shared memory only at multiples of this many bytes.
+pub(crate) const TMA_ALIGNMENT: i64 = 128;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Overlap {
@@ -69,187 +16,24 @@ pub(crate) enum Overlap {
     Unknown,
 }
 
-/// A half-open range of bits.
-type Span = (i64, i64);
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-struct Dimension {
-    size: i64,
-    stride: i64,
-    /// Whether the stride is also the distance in memory.
-    addressed: bool,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-struct Geometry {
-    allocation: AllocationId,
-    /// Tells apart the shapes under which the allocation is seen.
-    frame: u64,
-    start: i64,
-    element_bits: i64,
-    dimensions: SmallVec<[Dimension; 4]>,
-    /// Addresses that surely hold the whole view.
-    hull: Span,
-    /// Whether the view is all of its hull.
-    fills_hull: bool,
-    /// Set once the dimensions no longer say which elements are meant: the runs that hold them, and whether it is all.
-    blurred: Option<(Vec<Span>, bool)>,
-    misuse: Option<Misuse>,
-}
-
-impl Geometry {
-    fn of_shape(
-        allocation: AllocationId,
-        in_tensor_memory: bool,
-        shape: &Shape,
-        start: i64,
-    ) -> Self {
-        let rank = shape.sizes.len();
-        let by_column = in_tensor_memory && rank >= 2;
-        let mut order: SmallVec<[usize; 4]> = (0..rank).rev().collect();
-        if by_column {
-            order.swap(0, 1);
-        }
-        let mut dimensions: SmallVec<_> = shape
-            .sizes
-            .iter()
-            .map(|&size| Dimension {
-                size,
-                stride: 0,
-                addressed: false,
-            })
-            .collect();
-        let mut stride = shape.element_bits;
-        for axis in order {
-            let is_column =
-                by_column && axis == rank - 1 && shape.sizes[rank - 2] == TENSOR_MEMORY_LANES;
-            let addressed = !shape.irregular && (rank == 1 || is_column);
-            dimensions[axis] = Dimension {
-                size: shape.sizes[axis],
-                stride,
-                addressed,
-            };
-            stride = stride.saturating_mul(shape.sizes[axis]);
-        }
-        let (element_bits, hull) = (shape.element_bits, (start, start.saturating_add(stride)));
-        Self {
-            allocation,
-            frame: 0,
-            start,
-            element_bits,
-            dimensions,
-            hull,
-            fills_hull: true,
-            blurred: None,
-            misuse: None,
-        }
-    }
-
-    /// The covered bits in ascending order, and whether the view is all of them.
-    fn runs(&self) -> (Vec<Span>, bool) {
-        if let Some(blurred) = &self.blurred {
-            return blurred.clone();
-        }
-        let mut dimensions = self.dimensions.clone();
-        dimensions.retain(|dimension| dimension.size > 1);
-        dimensions.sort_by_key(|dimension| dimension.stride);
-        let mut runs = vec![(self.start, self.start + self.element_bits)];
-        let mut exact = true;
-        for Dimension { size, stride, .. } in dimensions {
-            let (first, last) = (runs[0].0, runs[runs.len() - 1].1);
-            let adjoins = runs.len() == 1 && last - first == stride;
-            if adjoins || size.saturating_mul(runs.len() as i64) > MAX_RUNS {
-                exact &= adjoins;
-                runs = vec![(
-                    first,
-                    last.saturating_add((size - 1).saturating_mul(stride)),
-                )];
-            } else {
-                runs = (0..size)
-                    .flat_map(|i| {
-                        runs.iter()
-                            .map(move |&(a, b)| (a + i * stride, b + i * stride))
-                    })
-                    .collect();
-            }
-        }
-        (runs, exact)
-    }
-
-    fn blur(&mut self, is_whole: bool) {
-        let (runs, exact) = self.runs();
-        self.blurred = Some((runs, exact && is_whole));
-        self.fills_hull &= is_whole;
-    }
-
-    fn narrow(&mut self, axis: usize, size: i64, offset: i64, is_slot: bool) {
-        let Some(&dimension) = self.dimensions.get(axis).filter(|_| self.blurred.is_none()) else {
-            return self.blur(false);
-        };
-        if size == dimension.size {
-            return;
-        }
-        self.start += offset * dimension.stride;
-        self.dimensions[axis].size = size;
-        let is_addressed = is_slot || dimension.addressed;
-        if self.fills_hull
-            && is_addressed
-            && self.hull.1 - self.hull.0 == dimension.size * dimension.stride
-        {
-            self.hull = (self.start, self.start + size * dimension.stride);
-        } else {
-            self.fills_hull = false;
-        }
-    }
-
-    fn reshape(&mut self, sizes: &[i64]) {
-        let mut stride = self.element_bits;
-        let mut is_row_major = true;
-        for dimension in self
-            .dimensions
-            .iter()
-            .rev()
-            .filter(|dimension| dimension.size > 1)
-        {
-            is_row_major &= dimension.stride == stride;
-            stride *= dimension.size;
-        }
-        if !is_row_major {
-            return self.blur(true);
-        }
-        self.dimensions.clear();
-        for &size in sizes {
-            stride /= size.max(1);
-            self.dimensions.push(Dimension {
-                size,
-                stride,
-                addressed: false,
-            });
-        }
-    }
-
-    fn reinterpret(&self, shape: &Shape, in_tensor_memory: bool) -> Self {
-        let mut seen = Self::of_shape(self.allocation, in_tensor_memory, shape, self.start);
-        let identity = [self.start, shape.element_bits]
-            .into_iter()
-            .chain(shape.sizes.iter().copied());
-        seen.frame = identity.fold(self.frame, |frame, part| mix(frame, part as u64));
-        seen.misuse = self.misuse;
-        if !self.fills_hull || shape.irregular {
-            (seen.hull, seen.fills_hull) = (self.hull, false);
-        }
-        seen
-    }
-}
-
 #[derive(Debug)]
 struct View {
     geometry: Geometry,
     runs: Vec<Span>,
     exact: bool,
     label: String,
+    /// The same elements in the first CTA.
+    in_first_cta: ViewId,
     barrier: Option<BarrierId>,
     holds_data: bool,
+}
+
+#[derive(Debug)]
+struct Barrier {
+    /// The first view that named it.
+    view: ViewId,
+    /// Itself, or if it stands for a barrier in each of several CTAs, those.
+    members: SmallVec<[BarrierId; 2]>,
 }
 
 /// All the views met so far. Views that are cut the same way have the same handle.
@@ -259,8 +43,9 @@ pub(crate) struct Views<'p> {
     views: Vec<View>,
     by_geometry: FxHashMap<Geometry, ViewId>,
     derived: FxHashMap<(ViewId, SlicingId, i64), ViewId>,
-    /// For each barrier, the first view that named it.
-    barriers: Vec<ViewId>,
+    barriers: Vec<Barrier>,
+    /// For each allocation, its barriers that lie in one CTA.
+    barriers_in: Vec<Vec<BarrierId>>,
 }
 
 impl<'p> Views<'p> {
@@ -272,11 +57,12 @@ impl<'p> Views<'p> {
             by_geometry,
             derived,
             barriers: Vec::new(),
+            barriers_in: vec![Vec::new(); program.allocations.len()],
         };
         for (index, allocation) in program.allocations.iter().enumerate() {
             let whole = Geometry::of_shape(
                 AllocationId::new(index),
-                allocation.in_tensor_memory,
+                allocation.memory == Memory::Tensor,
                 &allocation.shape,
                 0,
             );
@@ -285,6 +71,11 @@ impl<'p> Views<'p> {
         views
     }
 
+    pub(crate) fn program(&self) -> &'p Program {
+        self.program
+    }
+
+    /// All of an allocation, in the first CTA.
     pub(crate) fn whole(allocation: AllocationId) -> ViewId {
         ViewId::new(allocation.index())
     }
@@ -333,12 +124,10 @@ impl<'p> Views<'p> {
             }
             Slicing::Reshape(sizes) => geometry.reshape(sizes),
             Slicing::Reinterpret(shape) => {
-                geometry = geometry.reinterpret(
-                    shape,
-                    self.program.allocations[allocation.index()].in_tensor_memory,
-                );
+                geometry = geometry.reinterpret(shape, self.memory(view) == Memory::Tensor);
             }
             Slicing::Scattered => geometry.blur(false),
+            &Slicing::In(ctas) => geometry.ctas = ctas,
         }
         let sliced = self.intern(geometry, label);
         self.derived.insert((view, slicing, offset), sliced);
@@ -346,47 +135,91 @@ impl<'p> Views<'p> {
     }
 
     fn intern(&mut self, geometry: Geometry, label: String) -> ViewId {
-        *self
-            .by_geometry
-            .entry(geometry)
-            .or_insert_with_key(|geometry| {
-                let (runs, exact) = geometry.runs();
-                self.views.push(View {
-                    geometry: geometry.clone(),
-                    runs,
-                    exact,
-                    label,
-                    barrier: None,
-                    holds_data: false,
-                });
-                ViewId::new(self.views.len() - 1)
-            })
+        if let Some(&known) = self.by_geometry.get(&geometry) {
+            return known;
+        }
+        let in_first_cta = if geometry.ctas == Ctas::only(0) {
+            ViewId::new(self.views.len())
+        } else {
+            let ctas = Ctas::only(0);
+            self.intern(
+                Geometry {
+                    ctas,
+                    ..geometry.clone()
+                },
+                label.clone(),
+            )
+        };
+        let (view, (runs, exact)) = (ViewId::new(self.views.len()), geometry.runs());
+        self.by_geometry.insert(geometry.clone(), view);
+        self.views.push(View {
+            geometry,
+            runs,
+            exact,
+            label,
+            in_first_cta,
+            barrier: None,
+            holds_data: false,
+        });
+        view
     }
 
     /// The barrier at the start of a view, or `None` if its address is not known.
     pub(crate) fn barrier(&mut self, view: ViewId) -> Option<BarrierId> {
-        if self.views[view.index()].barrier.is_none() {
-            let geometry = &self.views[view.index()].geometry;
-            if geometry.blurred.is_some() || (geometry.frame != 0 && !geometry.fills_hull) {
-                return None;
-            }
-            let address = |view: ViewId| {
-                (
-                    self.allocation(view),
-                    self.views[view.index()].geometry.start,
-                )
-            };
-            let known = self
-                .barriers
-                .iter()
-                .position(|&other| address(other) == address(view));
-            let index = known.unwrap_or_else(|| {
-                self.barriers.push(view);
-                self.barriers.len() - 1
-            });
-            self.views[view.index()].barrier = Some(BarrierId::new(index));
+        let View {
+            geometry, barrier, ..
+        } = &self.views[view.index()];
+        if barrier.is_some() {
+            return *barrier;
         }
-        self.views[view.index()].barrier
+        if geometry.blurred.is_some() || (geometry.frame != 0 && !geometry.fills_hull) {
+            return None;
+        }
+        let barrier = if geometry.ctas.single().is_some() {
+            self.barrier_in_one_cta(view)
+        } else {
+            self.barrier_in_several_ctas(view)
+        };
+        self.views[view.index()].barrier = Some(barrier);
+        Some(barrier)
+    }
+
+    fn barrier_in_one_cta(&mut self, view: ViewId) -> BarrierId {
+        let address = |view: ViewId| (self.ctas(view), self.views[view.index()].geometry.start);
+        let allocation = self.allocation(view).index();
+        let mut neighbours = self.barriers_in[allocation].iter();
+        if let Some(&known) =
+            neighbours.find(|&&other| address(self.barrier_view(other)) == address(view))
+        {
+            return known;
+        }
+        let barrier = BarrierId::new(self.barriers.len());
+        self.barriers.push(Barrier {
+            view,
+            members: smallvec![barrier],
+        });
+        self.barriers_in[allocation].push(barrier);
+        barrier
+    }
+
+    fn barrier_in_several_ctas(&mut self, view: ViewId) -> BarrierId {
+        let mut members = SmallVec::new();
+        for rank in self.ctas(view).ranks() {
+            let View {
+                geometry, label, ..
+            } = &self.views[view.index()];
+            let ctas = Ctas::only(rank);
+            let member = self.intern(
+                Geometry {
+                    ctas,
+                    ..geometry.clone()
+                },
+                label.clone(),
+            );
+            members.push(self.barrier_in_one_cta(member));
+        }
+        self.barriers.push(Barrier { view, members });
+        BarrierId::new(self.barriers.len() - 1)
     }
 
     pub(crate) fn note_data_access(&mut self, view: ViewId) {
@@ -399,23 +232,84 @@ impl<'p> Views<'p> {
             .filter(|&i| self.views[i].holds_data)
             .map(ViewId::new)
             .collect();
-        let is_shared = |&barrier: &ViewId| {
+        let is_shared = |barrier: &Barrier| {
             data.iter()
-                .any(|&view| self.overlap(barrier, view) != Overlap::No)
+                .any(|&view| self.overlap(barrier.view, view) != Overlap::No)
         };
         self.barriers.iter().position(is_shared).map(BarrierId::new)
     }
 
     pub(crate) fn barrier_view(&self, barrier: BarrierId) -> ViewId {
-        self.barriers[barrier.index()]
+        self.barriers[barrier.index()].view
     }
 
     pub(crate) fn allocation(&self, view: ViewId) -> AllocationId {
         self.views[view.index()].geometry.allocation
     }
 
-    pub(crate) fn barrier_allocation(&self, barrier: BarrierId) -> AllocationId {
-        self.allocation(self.barrier_view(barrier))
+    pub(crate) fn memory(&self, view: ViewId) -> Memory {
+        self.program.allocations[self.allocation(view).index()].memory
+    }
+
+    pub(crate) fn ctas(&self, view: ViewId) -> Ctas {
+        self.views[view.index()].geometry.ctas
+    }
+
+    pub(crate) fn in_first_cta(&self, view: ViewId) -> ViewId {
+        self.views[view.index()].in_first_cta
+    }
+
+    /// The barriers that an op on `barrier` acts on: itself, unless it lies in several CTAs.
+    pub(crate) fn members(&self, barrier: BarrierId) -> &[BarrierId] {
+        &self.barriers[barrier.index()].members
+    }
+
+    /// The barriers that an allocation holds in one CTA.
+    pub(crate) fn barriers_in(
+        &self,
+        allocation: AllocationId,
+        cta: usize,
+    ) -> impl Iterator<Item = BarrierId> {
+        let all = self.barriers_in[allocation.index()].iter().copied();
+        all.filter(move |&barrier| self.ctas(self.barrier_view(barrier)).contains(cta))
+    }
+
+    /// The bits of its memory that hold the view, if the IR states where its allocation lies.
+    fn stated_addresses(&self, view: ViewId) -> Option<Span> {
+        let geometry = &self.views[view.index()].geometry;
+        let allocation = &self.program.allocations[geometry.allocation.index()];
+        let (base, shape) = (allocation.address?, &allocation.shape);
+        if shape.irregular {
+            return None;
+        }
+        Some((
+            base + geometry.hull.0 / shape.parts,
+            base + geometry.hull.1 / shape.parts,
+        ))
+    }
+
+    /// Whether views of two allocations that share bytes may have some in common.
+    pub(crate) fn may_coincide(&self, a: ViewId, b: ViewId) -> bool {
+        match (self.stated_addresses(a), self.stated_addresses(b)) {
+            (Some(a), Some(b)) => a.0 < b.1 && b.0 < a.1,
+            _ => true,
+        }
+    }
+
+    /// By how many bytes the view certainly starts past a multiple of [`TMA_ALIGNMENT`].
+    pub(crate) fn misalignment(&self, view: ViewId) -> Option<i64> {
+        let geometry = &self.views[view.index()].geometry;
+        let allocation = &self.program.allocations[geometry.allocation.index()];
+        if !geometry.fills_hull || (allocation.shape.irregular && geometry.hull.0 != 0) {
+            return None;
+        }
+        let bits = allocation.address.unwrap_or(0) + geometry.hull.0 / allocation.shape.parts;
+        Some(bits / 8 % TMA_ALIGNMENT).filter(|&bytes| bytes != 0)
+    }
+
+    /// Whether two views cut their memory into the same elements.
+    pub(crate) fn have_same_elements(&self, a: ViewId, b: ViewId) -> bool {
+        self.views[a.index()].geometry.frame == self.views[b.index()].geometry.frame
     }
 
     pub(crate) fn misuse(&self, view: ViewId) -> Option<Misuse> {
@@ -429,7 +323,11 @@ impl<'p> Views<'p> {
     pub(crate) fn overlap(&self, a: ViewId, b: ViewId) -> Overlap {
         let (a, b) = (&self.views[a.index()], &self.views[b.index()]);
         let (x, y) = (&a.geometry, &b.geometry);
-        if x.allocation != y.allocation || x.hull.1 <= y.hull.0 || y.hull.1 <= x.hull.0 {
+        if x.allocation != y.allocation
+            || !x.ctas.meets(y.ctas)
+            || x.hull.1 <= y.hull.0
+            || y.hull.1 <= x.hull.0
+        {
             return Overlap::No;
         }
         let contains = |x: &Geometry, y: &Geometry| {
@@ -454,21 +352,9 @@ impl<'p> Views<'p> {
         let (x, y) = (&a.geometry, &b.geometry);
         (outer == inner && a.exact)
             || (x.allocation == y.allocation
+                && x.ctas.includes(y.ctas)
                 && x.fills_hull
                 && x.hull.0 <= y.hull.0
                 && y.hull.1 <= x.hull.1)
     }
-}
-
-fn runs_meet(mut a: &[Span], mut b: &[Span]) -> bool {
-    while let (Some(x), Some(y)) = (a.first(), b.first()) {
-        if x.1 <= y.0 {
-            a = &a[1..];
-        } else if y.1 <= x.0 {
-            b = &b[1..];
-        } else {
-            return true;
-        }
-    }
-    false
 }

@@ -62,12 +62,12 @@ pub(super) fn hold_for_all_laps(program: &Program, views: &Views, folded: &[Fold
     };
     let mut analysis = Analysis::new(program);
     if folded.iter().all(|trace| trace.lap.is_empty()) {
-        return analysis.finish(&mut source).is_ok();
+        return is_sound(analysis, source);
     }
     let mut previous = None;
     for laps in 0..=PATIENCE {
         source.laps = laps;
-        if analysis.advance(&mut source).is_err() {
+        if analysis.advance(&mut source).is_err() || !analysis.suspicions().is_empty() {
             return false;
         }
         // A partition with laps has to be past its head, and as far from its pause as last time.
@@ -83,16 +83,19 @@ pub(super) fn hold_for_all_laps(program: &Program, views: &Views, folded: &[Fold
             return true;
         }
         previous = state;
-        if analysis
-            .clone()
-            .finish(&mut Unfolding {
+        if !is_sound(
+            analysis.clone(),
+            Unfolding {
                 is_ending: true,
                 ..source.clone()
-            })
-            .is_err()
-        {
+            },
+        ) {
             return false;
         }
     }
     false
+}
+
+fn is_sound(mut analysis: Analysis, mut source: Unfolding) -> bool {
+    analysis.finish(&mut source).is_ok() && analysis.suspicions().is_empty()
 }

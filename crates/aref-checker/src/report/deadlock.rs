@@ -1,8 +1,9 @@
 //! Says why a deadlock lasts: a cycle of partitions that wait for each other, or an arrival that nobody will make.
 
 use super::FaultKind;
+use super::describe::Description;
 use super::words::{Words, counted};
-use crate::program::{BarrierId, Event, PartitionId};
+use crate::program::{BarrierId, Event, PartitionId, Views};
 use crate::schedule::{EventId, Machine};
 
 /// A blocked partition, and what it would go on to do if its waits passed.
@@ -13,30 +14,26 @@ pub(super) struct Blocked {
 
 impl Blocked {
     /// Whether the next thing that it would give to a barrier is something that the barrier lacks.
-    fn would_help(&self, barrier: BarrierId, lacks_only_bytes: bool) -> bool {
+    fn would_help(&self, views: &Views, barrier: BarrierId, lacks_only_bytes: bool) -> bool {
         let gives = |event: &&Event| {
             matches!(
                 event,
                 Event::Arrive { .. } | Event::Copy { .. } | Event::Signal { .. }
             )
         };
-        let mut gifts = self
-            .future
-            .iter()
-            .filter(gives)
-            .filter(|event| event.barrier() == Some(barrier));
+        let mut gifts = self.future.iter().filter(gives).filter(|event| {
+            event
+                .barrier()
+                .is_some_and(|target| views.members(target).contains(&barrier))
+        });
         gifts
             .next()
             .is_some_and(|gift| !lacks_only_bytes || matches!(gift, Event::Copy { .. }))
     }
 }
 
-/// The kind, the sentence, and the waits that it mentions.
-pub(super) fn describe(
-    words: Words,
-    machine: &Machine,
-    blocked: &[Blocked],
-) -> (FaultKind, String, Vec<EventId>) {
+/// Its culprits are the waits that it mentions.
+pub(super) fn describe(words: Words, machine: &Machine, blocked: &[Blocked]) -> Description {
     let position = |partition: PartitionId| {
         blocked
             .iter()
@@ -46,10 +43,13 @@ pub(super) fn describe(
     for waiter in blocked {
         waits_for.push(match words.traces[waiter.at].event {
             Event::Wait { barrier, .. } => {
-                let lacks_only_bytes = machine.barrier(barrier).pending == 0;
+                let lacks_only_bytes = machine
+                    .barrier(barrier)
+                    .is_some_and(|state| state.pending() == 0);
                 // Another partition is the likelier one to have been counted on.
-                let helpers = (0..blocked.len())
-                    .filter(|&other| blocked[other].would_help(barrier, lacks_only_bytes));
+                let helpers = (0..blocked.len()).filter(|&other| {
+                    blocked[other].would_help(words.views, barrier, lacks_only_bytes)
+                });
                 match helpers.min_by_key(|&other| blocked[other].at == waiter.at) {
                     Some(helper) => helper,
                     None => return starved(words, machine, waiter.at, barrier),
@@ -87,26 +87,20 @@ pub(super) fn describe(
         "{} {chain}",
         words.partition(blocked[cycle[0]].at.partition)
     );
-    (
-        FaultKind::Deadlock,
-        sentence,
-        cycle.into_iter().map(|waiter| blocked[waiter].at).collect(),
-    )
+    let waits: Vec<EventId> = cycle.into_iter().map(|waiter| blocked[waiter].at).collect();
+    Description::new(FaultKind::Deadlock, sentence, waits)
 }
 
-fn starved(
-    words: Words,
-    machine: &Machine,
-    wait: EventId,
-    barrier: BarrierId,
-) -> (FaultKind, String, Vec<EventId>) {
-    let state = machine.barrier(barrier);
-    let (kind, lack) = match state.pending {
+fn starved(words: Words, machine: &Machine, wait: EventId, barrier: BarrierId) -> Description {
+    let state = machine
+        .barrier(barrier)
+        .expect("only a valid barrier blocks a wait");
+    let (kind, lack) = match state.pending() {
         0 => (
             FaultKind::ByteMismatch,
             format!(
                 "expects {} more than its copies deliver",
-                counted(state.bytes, "byte")
+                counted(state.bytes(), "byte")
             ),
         ),
         pending => (
@@ -118,12 +112,12 @@ fn starved(
         ),
     };
     let (partition, name) = (words.partition(wait.partition), words.barrier(barrier));
-    (
+    Description::new(
         kind,
         format!(
             "{partition} waits for ever on {name}, whose phase {} {lack}",
-            state.phase
+            state.phase()
         ),
-        vec![wait],
+        [wait],
     )
 }

@@ -1,76 +1,79 @@
 //! Puts a replayed failure into words.
 
 use super::deadlock::{self, Blocked};
-use super::words::{Words, counted};
-use super::{Activity, Argument, Fault, FaultKind, Undecided, Verdict};
-use crate::program::{Engine, Event, MAX_COUNT, Misuse, Overlap, PartitionId, Program};
-use crate::schedule::{Access, EventId, Failure, Source, Step, Witness};
+use super::describe::{Description, describe};
+use super::words::Words;
+use super::{Activity, Argument, Fault, Undecided};
+use crate::program::{Event, PartitionId, Program};
+use crate::schedule::{EventId, Failure, Hazard, Source, Witness};
 
 /// How many events of a blocked partition are looked ahead for the arrival that another one waits for.
 const LOOKAHEAD: usize = 20_000;
 
-const LATE_COMMIT: &str = "a join does not wait for commits, and Triton's own lowering often leaves one in flight; \
-                           the option join-awaits-commits looks past this for other faults";
-const UNORDERED_TCGEN05: &str = "PTX orders only MMAs on one accumulator, and a copy before an MMA, though kernels in \
-                                 use rely on more; the option tcgen05-in-order looks past this for other faults";
-
 /// `read` has the values of each input, and `source` goes on from where the witness's traces end.
-pub(crate) fn explain(
+pub(super) fn explain(
     program: &Program,
     witness: &Witness,
+    is_error: bool,
     read: &[Vec<i64>],
     source: &mut impl Source,
-) -> Verdict {
-    let blocked = if witness.failure == Failure::Deadlock {
+) -> Result<Fault, Undecided> {
+    let is_deadlock = witness.failure == Failure::Deadlock;
+    let blocked = if is_deadlock {
         look_ahead(witness, source)
     } else {
         Vec::new()
     };
+    let (views, traces) = (source.views(), witness.traces);
     let words = Words {
         program,
-        views: source.views(),
-        traces: &witness.traces,
+        views,
+        traces,
     };
-    let (kind, message, culprits) = match (witness.failure, witness.schedule.last()) {
-        (
-            Failure::Race {
-                open,
-                overlap: Overlap::Unknown,
-            },
-            Some(last),
-        ) => {
-            let origin = &program.sites[witness.traces[last.event()].site.index()];
-            let doubt = format!(
-                "may race, but the overlap is not known: {} while {}",
-                words.clause(last.event()),
-                words.clause(open)
-            );
-            return Verdict::Undecided(Undecided::at(origin, doubt));
-        }
-        (Failure::Deadlock, _) | (_, None) => deadlock::describe(words, &witness.machine, &blocked),
-        (_, Some(&last)) => describe(words, witness, last),
+    let Description {
+        kind,
+        message,
+        hint,
+        culprits,
+    } = match witness.schedule.last() {
+        Some(&last) if !is_deadlock => describe(words, witness, last, is_error),
+        _ => deadlock::describe(words, &witness.machine, &blocked),
     };
-    let waits = witness
-        .traces
+    if let Some(doubt) = doubt_of(witness.failure) {
+        let origin = &program.sites[traces[culprits[0]].site.index()];
+        return Err(Undecided::at(
+            origin,
+            format_args!("{doubt}, but the overlap is not known: {message}"),
+        ));
+    }
+    let next = traces
         .partitions()
         .filter_map(|partition| witness.machine.next_of(partition));
-    let mut barriers = Vec::new();
-    for id in culprits.iter().copied().chain(waits) {
-        let barrier = witness
-            .traces
-            .get(id)
-            .and_then(|placed| placed.event.barrier());
-        barriers.extend(barrier.filter(|barrier| !barriers.contains(barrier)));
+    let events = culprits
+        .iter()
+        .copied()
+        .chain(next)
+        .filter_map(|id| traces.get(id));
+    let mut barriers = Vec::from_iter(witness.failure.barrier());
+    for named in events.filter_map(|placed| placed.event.barrier()) {
+        for member in views.members(named) {
+            if !barriers.contains(member) {
+                barriers.push(*member);
+            }
+        }
     }
+    let touched = culprits.iter().filter_map(|&id| traces[id].event.view());
+    let mut buffers: Vec<String> = touched.map(|view| views.label(view).to_owned()).collect();
+    buffers.dedup();
     let arguments = program
         .inputs
         .iter()
         .zip(read)
         .filter(|(_, values)| !values.is_empty());
-    Verdict::Fault(Fault {
+    Ok(Fault {
         kind,
         message,
-        hint: hint(witness),
+        hint,
         behind: None,
         arguments: arguments
             .map(|(input, values)| Argument {
@@ -79,11 +82,11 @@ pub(crate) fn explain(
             })
             .collect(),
         culprits: culprits.into_iter().map(|id| words.activity(id)).collect(),
-        partitions: witness
-            .traces
+        partitions: traces
             .partitions()
             .filter_map(|partition| doing(words, witness, partition))
             .collect(),
+        buffers,
         barriers: barriers
             .into_iter()
             .map(|barrier| words.barrier_state(&witness.machine, barrier))
@@ -91,29 +94,11 @@ pub(crate) fn explain(
     })
 }
 
-/// Names the option that looks past a fault which Triton's own kernels have.
-fn hint(witness: &Witness) -> Option<&'static str> {
-    let is_on_tensor_core = |id: EventId| {
-        let (Event::Signal { engine, .. } | Event::Access { engine, .. }) =
-            witness.traces[id].event
-        else {
-            return false;
-        };
-        engine == Engine::TensorCore
-    };
-    let last = *witness
-        .schedule
-        .last()
-        .filter(|last| is_on_tensor_core(last.event()))?;
-    match (witness.failure, last) {
-        (Failure::InvalidBarrier { ended_by: Some(_) }, Step::Land(id)) => witness
-            .machine
-            .next_of(id.partition)
-            .is_none()
-            .then_some(LATE_COMMIT),
-        (Failure::Race { open, .. }, Step::Run(id)) => {
-            (open.partition == id.partition && is_on_tensor_core(open)).then_some(UNORDERED_TCGEN05)
-        }
+/// What an op may do wrong, where that turns on an overlap that is not known.
+fn doubt_of(failure: Failure) -> Option<&'static str> {
+    match failure.hazard() {
+        Hazard::PossibleRace => Some("may race"),
+        Hazard::PossiblyMissingFence => Some("may lack a proxy fence"),
         _ => None,
     }
 }
@@ -143,11 +128,7 @@ fn look_ahead(witness: &Witness, source: &mut impl Source) -> Vec<Blocked> {
 
 /// `None` for a partition that has not been started.
 fn doing(words: Words, witness: &Witness, partition: PartitionId) -> Option<Activity> {
-    let plain = |action: &str| Activity {
-        partition: words.partition(partition).into(),
-        action: action.into(),
-        origin: None,
-    };
+    let plain = |action: &str| words.activity_of(partition, action.into(), None);
     let Some(next) = witness.machine.next_of(partition) else {
         return witness
             .machine
@@ -165,135 +146,4 @@ fn doing(words: Words, witness: &Witness, partition: PartitionId) -> Option<Acti
         last.filter(|&last| witness.traces[last].event != Event::Exit)
             .map_or_else(|| plain("is starting"), |last| words.activity(last)),
     )
-}
-
-fn describe(words: Words, witness: &Witness, last: Step) -> (FaultKind, String, Vec<EventId>) {
-    use FaultKind::*;
-    let id = last.event();
-    let barrier = witness.traces[id].event.barrier();
-    let name = barrier.map_or("", |barrier| words.barrier(barrier));
-    let state = barrier
-        .map(|barrier| witness.machine.barrier(barrier))
-        .unwrap_or_default();
-    let (phase, this) = (state.phase, words.clause(id));
-    let (kind, message, other) = match witness.failure {
-        Failure::Race { open, .. } => (
-            Race,
-            format!("{this} {}", unfinished(words, open, id)),
-            Some(open),
-        ),
-        Failure::Misuse(Misuse::Index { choices, .. }) => (
-            OutOfBounds,
-            format!("{this}, which has room for 0 to {} only", choices - 1),
-            None,
-        ),
-        Failure::Misuse(Misuse::Parity { .. }) => (
-            PhaseOutOfRange,
-            format!("{this}, which is neither 0 nor 1"),
-            None,
-        ),
-        Failure::UseAfterFree { free } => (
-            UseAfterFree,
-            format!("{this} after {}", words.clause(free)),
-            Some(free),
-        ),
-        Failure::StoreOutlivesKernel { open } => (
-            UseAfterFree,
-            format!(
-                "the kernel ends, freeing its memory, while {}",
-                words.clause(open)
-            ),
-            Some(open),
-        ),
-        Failure::CountOutOfRange(count) => (
-            CountOutOfRange,
-            format!("{this}, but {count} is outside a barrier's range of 1 to {MAX_COUNT}"),
-            None,
-        ),
-        Failure::SecondInit => (
-            SecondInit,
-            format!("{this}, but it is valid already and was never invalidated"),
-            None,
-        ),
-        Failure::InvalidBarrier { ended_by: None } => (
-            UseBeforeInit,
-            format!("{this} before it is initialised"),
-            None,
-        ),
-        Failure::InvalidBarrier {
-            ended_by: Some(end),
-        } => {
-            let when = if matches!(last, Step::Land(_)) {
-                ", and that lands after"
-            } else {
-                " after"
-            };
-            (
-                UseAfterInvalidate,
-                format!("{this}{when} {}", words.clause(end)),
-                Some(end),
-            )
-        }
-        Failure::TooManyArrivals => (
-            TooManyArrivals,
-            format!(
-                "{this}, but phase {phase} needs only {}",
-                counted(state.pending, "more arrival")
-            ),
-            None,
-        ),
-        Failure::TooManyBytes => (
-            ByteMismatch,
-            format!(
-                "phase {phase} of {name} gets {} more than it expects",
-                counted(-state.bytes, "byte")
-            ),
-            None,
-        ),
-        Failure::UnobservedPhase => (
-            LappedPhase,
-            format!(
-                "{this} in phase {phase}, before any wait has seen phase {} end",
-                phase - 1
-            ),
-            None,
-        ),
-        Failure::CopyOutlivesPhase { copy } => {
-            let message = format!(
-                "phase {phase} of {name} has all the bytes that it expects while {}",
-                words.clause(copy)
-            );
-            (ByteMismatch, message, Some(copy))
-        }
-        Failure::Lapped { wait } => {
-            let message = format!(
-                "{}, which can pass until {this} and ends phase {phase}",
-                words.clause(wait)
-            );
-            (
-                LappedPhase,
-                format!("{message}, so the outcome depends on timing"),
-                Some(wait),
-            )
-        }
-        Failure::Deadlock => (Deadlock, this, None),
-    };
-    (kind, message, [id].into_iter().chain(other).collect())
-}
-
-/// How the access `open` is still under way, from the side of the access `new`.
-fn unfinished(words: Words, open: EventId, new: EventId) -> String {
-    let event = words.traces[open].event;
-    let who = if open.partition == new.partition {
-        "it"
-    } else {
-        words.partition(open.partition)
-    };
-    match Access::of(event, open.partition).and_then(|access| access.engine) {
-        Some(Engine::Thread) => format!(
-            "while {who} {}, with no barrier between them",
-            words.action(event)
-        ),
-        _ => format!("while {who} still {}", words.action(event)),
-    }
 }

@@ -1,7 +1,9 @@
 //! Verdicts as plain data. They display as text for people, and serialise as they are for scripts.
 
 mod deadlock;
+mod describe;
 mod explain;
+mod findings;
 mod text;
 mod timeline;
 mod words;
@@ -9,10 +11,13 @@ mod words;
 use std::collections::BTreeSet;
 use std::time::Duration;
 
-pub(crate) use explain::explain;
+use explain::explain;
+pub(crate) use findings::{Conclusion, Diagnosis, Outcome, conclude, diagnose};
 use serde::Serialize;
 pub(crate) use timeline::draw;
 pub use timeline::{Schedule, Span, Track};
+
+use crate::Origin;
 
 /// The verdicts on a module's kernels.
 #[derive(Clone, Debug, Default, Serialize)]
@@ -31,6 +36,10 @@ pub struct KernelReport {
     /// What was found.
     #[serde(flatten)]
     pub verdict: Verdict,
+    /// Each distinct error and warning, the gravest first. If the verdict is a fault, that is the first.
+    pub findings: Vec<Finding>,
+    /// Whether it has no barrier and no async op, so that an `ok` says next to nothing.
+    pub nothing_to_check: bool,
     /// The assumptions that restricted this kernel's inputs.
     pub assumptions: Vec<String>,
     /// Every name by which an assumption can refer to one of its inputs.
@@ -104,6 +113,28 @@ pub struct Undecided {
     pub origin: Option<Origin>,
 }
 
+/// An error or a warning, with its counterexample.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Finding {
+    /// That of its kind, with or without [`Options::strict`](crate::Options).
+    pub severity: Severity,
+    /// What happens, and with which inputs.
+    #[serde(flatten)]
+    pub fault: Fault,
+}
+
+/// How much a finding matters.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Severity {
+    /// The kernel breaks a rule of PTX, and no schedule comes to harm by it.
+    Warning,
+    /// Some schedule hangs, races or uses something that is dead.
+    Error,
+}
+
 /// A counterexample.
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
@@ -120,6 +151,8 @@ pub struct Fault {
     pub culprits: Vec<Activity>,
     /// What each partition was doing at that moment.
     pub partitions: Vec<Activity>,
+    /// The views that the culprits access, such as `%tiles[0]`.
+    pub buffers: Vec<String>,
     /// The barriers involved, as they were at that moment.
     pub barriers: Vec<Barrier>,
     /// A count out of range stops every run at its start. This is the fault that shows with such counts put in range.
@@ -127,7 +160,7 @@ pub struct Fault {
 }
 
 /// The sorts of fault.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum FaultKind {
@@ -155,6 +188,35 @@ pub enum FaultKind {
     UseAfterInvalidate,
     /// A valid barrier is initialised again.
     SecondInit,
+    /// An async op follows an ordinary access to the same shared memory, with no proxy fence between them.
+    MissingFence,
+    /// A TMA op's shared memory does not start at a multiple of 128 bytes.
+    Misaligned,
+    /// The registers of a wgmma are read before the wait for it.
+    UnawaitedResult,
+    /// The IR states overlapping offsets for two allocations that are alive together.
+    OverlappingAllocations,
+    /// A warning: a commit can land after its barrier's life, before anything else takes those bytes.
+    LateCommit,
+    /// A warning: a barrier moves on before a wait has seen its phase, and nothing else goes wrong.
+    UnobservedPhase,
+    /// A warning: two tensor-core ops of one partition need an order that Triton documents and PTX does not promise.
+    TensorCoreOrder,
+    /// A warning: a barrier dies without an `inval_barrier`, and another allocation may take its bytes.
+    NotInvalidated,
+}
+
+impl FaultKind {
+    /// Whether findings of this kind are errors or warnings.
+    pub fn severity(self) -> Severity {
+        match self {
+            Self::LateCommit
+            | Self::UnobservedPhase
+            | Self::TensorCoreOrder
+            | Self::NotInvalidated => Severity::Warning,
+            _ => Severity::Error,
+        }
+    }
 }
 
 /// One input of a counterexample.
@@ -173,6 +235,8 @@ pub struct Argument {
 pub struct Activity {
     /// `default`, `partition0` and so on, as the IR has them.
     pub partition: String,
+    /// The rank of its CTA, if the kernel is a cluster.
+    pub cta: Option<usize>,
     /// What it does, such as `waits on %full[0] with parity 1`.
     pub action: String,
     /// The op, unless the partition has finished.
@@ -185,6 +249,8 @@ pub struct Activity {
 pub struct Barrier {
     /// Its allocation and index.
     pub name: String,
+    /// The rank of the CTA that holds it, if the kernel is a cluster.
+    pub cta: Option<usize>,
     /// Whether it has been initialised and not invalidated.
     pub valid: bool,
     /// How many phases have ended.
@@ -195,35 +261,6 @@ pub struct Barrier {
     pub pending_arrivals: i32,
     /// The bytes that this phase still needs.
     pub pending_bytes: i64,
-}
-
-/// Where an op comes from.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
-#[non_exhaustive]
-pub struct Origin {
-    /// The op's name.
-    pub op: String,
-    /// Its line in the IR text. An op made by a lowering has the line of the op that it replaced.
-    pub ir_line: Option<usize>,
-    /// Its place in the kernel's source, then the calls that led there.
-    pub source: Vec<SourceLine>,
-    /// Its offset in bytes in the IR text.
-    #[serde(skip)]
-    pub ir_offset: Option<usize>,
-}
-
-/// A line of a kernel's source.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-#[non_exhaustive]
-pub struct SourceLine {
-    /// As the IR's `loc` spells it.
-    pub file: String,
-    /// From 1.
-    pub line: u32,
-    /// As the IR has it.
-    pub column: u32,
-    /// The line itself, once [`Report::quote_sources`] has found it.
-    pub text: Option<String>,
 }
 
 impl Report {
@@ -248,14 +285,20 @@ impl Report {
         matches!(self.verdict(), Verdict::Proved | Verdict::Bounded(_))
     }
 
-    /// Fills in the text of the source lines that faults and undecided verdicts point to.
+    /// Fills in the text of the source lines that findings and undecided verdicts point to.
     pub fn quote_sources(&mut self, mut read_line: impl FnMut(&str, u32) -> Option<String>) {
         for kernel in &mut self.kernels {
-            let origins: Vec<&mut Option<Origin>> = match &mut kernel.verdict {
+            let mut origins: Vec<&mut Option<Origin>> = match &mut kernel.verdict {
                 Verdict::Fault(fault) => fault.origins(),
                 Verdict::Undecided(undecided) => vec![&mut undecided.origin],
                 Verdict::Proved | Verdict::Bounded(_) => Vec::new(),
             };
+            origins.extend(
+                kernel
+                    .findings
+                    .iter_mut()
+                    .flat_map(|finding| finding.fault.origins()),
+            );
             for line in origins
                 .into_iter()
                 .flatten()
@@ -280,6 +323,15 @@ impl Fault {
 }
 
 impl KernelReport {
+    /// The findings that the verdict does not describe.
+    pub fn other_findings(&self) -> &[Finding] {
+        let described = match &self.verdict {
+            Verdict::Fault(fault) => 1 + usize::from(fault.behind.is_some()),
+            _ => 0,
+        };
+        self.findings.get(described..).unwrap_or_default()
+    }
+
     /// Whether an assumption can refer to one of its inputs by this name.
     pub fn has_input(&self, name: &str) -> bool {
         self.input_names.iter().any(|known| known == name)

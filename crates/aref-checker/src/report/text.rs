@@ -2,11 +2,12 @@
 
 use std::fmt::{self, Display, Formatter};
 
-use super::words::counted;
+use super::words::{counted, of_cta};
 use super::{
-    Activity, Argument, Barrier, Coverage, Fault, FaultKind, KernelReport, Origin, Report,
-    SourceLine, Values, Verdict,
+    Activity, Argument, Barrier, Coverage, Fault, FaultKind, Finding, KernelReport, Report,
+    Severity, Values, Verdict,
 };
+use crate::Origin;
 
 /// How many ranges of a set, values of a series or ops of a list are written out.
 const MOST_LISTED: usize = 8;
@@ -22,13 +23,14 @@ fn listed(items: impl IntoIterator<Item = impl ToString>) -> String {
 impl Display for Report {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         if self.kernels.is_empty() {
-            writeln!(f, "ok (proved): there is no kernel")?;
+            writeln!(f, "ok (proved): nothing to check, since there is no kernel")?;
         }
         self.kernels.iter().try_for_each(|kernel| kernel.fmt(f))
     }
 }
 
-/// A headline, then the details, indented. The alternate form `{:#}` leaves out the details of an `ok`.
+/// A headline, then the details, indented. The alternate form `{:#}` leaves out the details of an `ok`,
+/// and of each finding that the verdict does not describe.
 impl Display for KernelReport {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         writeln!(f, "{}", self.headline())?;
@@ -40,7 +42,44 @@ impl Display for KernelReport {
                 .try_for_each(|origin| write_origin(f, origin, "  ")),
             Verdict::Fault(fault) => fault.fmt(f),
             _ => Ok(()),
+        }?;
+        let others = self.other_findings();
+        for (index, finding) in others.iter().enumerate() {
+            writeln!(f, "  {}", finding.headline())?;
+            if !f.alternate() {
+                let is_hint_new = others[..index]
+                    .iter()
+                    .all(|earlier| earlier.fault.hint != finding.fault.hint);
+                finding.fault.write_briefly(f, is_hint_new)?;
+            }
         }
+        Ok(())
+    }
+}
+
+impl Finding {
+    /// The finding in one line.
+    pub fn headline(&self) -> String {
+        format!(
+            "{} ({}): {}",
+            self.severity, self.fault.kind, self.fault.message
+        )
+    }
+}
+
+impl Display for Severity {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Warning => "warning",
+            Self::Error => "error",
+        })
+    }
+}
+
+/// `partition0 arrives on %full[1]`
+impl Display for Activity {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        write!(f, "{} {}", of_cta(&self.partition, self.cta), self.action)
     }
 }
 
@@ -53,11 +92,24 @@ impl KernelReport {
         } else {
             format!(", given {}", self.assumptions.join(", "))
         };
+        let warnings = match self.findings.len() {
+            0 => String::new(),
+            count => format!(", with {}", counted(count as u64, "warning")),
+        };
+        let nothing = "nothing to check, since";
         match &self.verdict {
-            Verdict::Proved => format!("ok (proved): @{name} is sound for every trip count{given}"),
+            Verdict::Proved if self.nothing_to_check => {
+                format!("ok (proved): {nothing} @{name} has no barrier or async op")
+            }
+            Verdict::Bounded(_) if self.nothing_to_check => {
+                format!("ok (bounded): {nothing} @{name} has no barrier or async op")
+            }
+            Verdict::Proved => {
+                format!("ok (proved): @{name} is sound for every trip count{given}{warnings}")
+            }
             Verdict::Bounded(coverage) => {
                 format!(
-                    "ok (bounded): @{name} is sound in the {} tried{given}",
+                    "ok (bounded): @{name} is sound in the {} tried{given}{warnings}",
                     counted(coverage.runs, "run")
                 )
             }
@@ -114,6 +166,14 @@ impl Display for FaultKind {
             Self::UseBeforeInit => "use before init",
             Self::UseAfterInvalidate => "use after invalidate",
             Self::SecondInit => "second init",
+            Self::MissingFence => "missing fence",
+            Self::Misaligned => "misaligned",
+            Self::UnawaitedResult => "unawaited result",
+            Self::OverlappingAllocations => "overlapping allocations",
+            Self::LateCommit => "late commit",
+            Self::UnobservedPhase => "unobserved phase",
+            Self::TensorCoreOrder => "tensor core order",
+            Self::NotInvalidated => "not invalidated",
         })
     }
 }
@@ -126,6 +186,22 @@ impl Fault {
             "any".into()
         } else {
             arguments.join(" ")
+        }
+    }
+
+    /// The inputs and the culprits, under a headline that is indented itself.
+    fn write_briefly(&self, f: &mut Formatter<'_>, with_hint: bool) -> fmt::Result {
+        writeln!(f, "    arguments: {}", self.trigger())?;
+        for culprit in &self.culprits {
+            writeln!(f, "    {culprit}")?;
+            culprit
+                .origin
+                .iter()
+                .try_for_each(|origin| write_origin(f, origin, "        "))?;
+        }
+        match self.hint {
+            Some(hint) if with_hint => writeln!(f, "    note: {hint}"),
+            _ => Ok(()),
         }
     }
 
@@ -147,7 +223,7 @@ impl Display for Fault {
             } else {
                 ' '
             };
-            writeln!(f, "{mark} {when}{} {}", activity.partition, activity.action)?;
+            writeln!(f, "{mark} {when}{activity}")?;
             activity
                 .origin
                 .iter()
@@ -180,11 +256,11 @@ impl Display for Argument {
 
 impl Display for Barrier {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let name = of_cta(&self.name, self.cta);
         if !self.valid {
-            return write!(f, "{}: not valid", self.name);
+            return write!(f, "{name}: not valid");
         }
         let Self {
-            name,
             phase,
             pending_arrivals,
             pending_bytes,
@@ -195,27 +271,6 @@ impl Display for Barrier {
             f,
             "{name}: in phase {phase}, with {pending_arrivals} of {arrivals} and {pending_bytes} bytes to come"
         )
-    }
-}
-
-impl Display for SourceLine {
-    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        write!(f, "{}:{}", self.file, self.line)?;
-        self.text.iter().try_for_each(|text| write!(f, ": {text}"))
-    }
-}
-
-/// In one line: the op, its innermost source line and its IR line.
-impl Display for Origin {
-    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.op)?;
-        self.source
-            .iter()
-            .take(1)
-            .try_for_each(|place| write!(f, " at {}:{}", place.file, place.line))?;
-        self.ir_line
-            .iter()
-            .try_for_each(|line| write!(f, " (IR line {line})"))
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::words::{Words, engine_name};
 use crate::program::{Engine, Event, PartitionId, Program, Views};
-use crate::schedule::{Access, EventId, Machine, Step, Traces};
+use crate::schedule::{EventId, Machine, Step, Traces};
 
 /// Of a longer schedule, only this many steps at its end are laid out.
 const MOST_STEPS: usize = 20_000;
@@ -76,7 +76,7 @@ impl Layout<'_> {
             .filter(|(other, _)| *other == key)
             .count()
         {
-            _ if engine.is_empty() => partition.to_owned(),
+            _ if engine.is_empty() => partition,
             0 => format!("{partition}: {engine}"),
             others => format!("{partition}: {engine} {}", others + 1),
         };
@@ -91,15 +91,15 @@ impl Layout<'_> {
 }
 
 /// The engine that carries an event on after its partition has issued it.
-fn engine_of(event: Event, partition: PartitionId) -> Option<&'static str> {
-    match (
-        event,
-        Access::of(event, partition).map(|access| access.engine),
-    ) {
-        (Event::Signal { engine, .. }, _) | (_, Some(Some(engine))) => {
-            (engine != Engine::Thread).then(|| engine_name(engine))
-        }
-        (_, Some(None)) => Some("TMA load"),
+fn engine_of(event: Event) -> Option<&'static str> {
+    match event {
+        Event::Access {
+            engine: Engine::Thread,
+            ..
+        } => None,
+        Event::Access { engine, .. }
+        | Event::Copy { engine, .. }
+        | Event::Signal { engine, .. } => Some(engine_name(engine)),
         _ => None,
     }
 }
@@ -120,7 +120,10 @@ pub(crate) fn draw(program: &Program, views: &Views, traces: &Traces, steps: &[S
     let mut in_flight: Vec<(EventId, &'static str, usize)> = Vec::new();
     let mut has_failed = false;
     for (now, &step) in steps.iter().enumerate() {
-        has_failed = machine.take(traces, views, step).is_err();
+        // Only the last step can be the one that the schedule was made for.
+        has_failed = machine
+            .take(traces, views, step, &mut |_| now + 1 == steps.len())
+            .is_err();
         if let Step::Run(id) = step {
             let event = traces[id].event;
             let blocks = matches!(event, Event::Wait { .. } | Event::Join(_));
@@ -138,7 +141,7 @@ pub(crate) fn draw(program: &Program, views: &Views, traces: &Traces, steps: &[S
             if let Event::Spawn(child) = event {
                 free_since[child.index()] = now + 1;
             }
-            in_flight.extend(engine_of(event, id.partition).map(|engine| (id, engine, now)));
+            in_flight.extend(engine_of(event).map(|engine| (id, engine, now)));
         }
         let has_ended = |(id, ..): &mut (EventId, _, _)| !has_failed && !machine.is_in_flight(*id);
         // An access that is repeated hands over to its twin.

@@ -1,7 +1,10 @@
 //! Names for the things in a run, as reports and timelines use them.
 
 use super::{Activity, Barrier};
-use crate::program::{BarrierId, Engine, Event, Misuse, PartitionId, Program, Use, Views};
+use crate::Origin;
+use crate::program::{
+    BarrierId, Engine, Event, Memory, Misuse, PartitionId, Program, Publishes, Use, ViewId, Views,
+};
 use crate::schedule::{EventId, Machine, Traces};
 
 #[derive(Clone, Copy)]
@@ -18,6 +21,9 @@ pub(super) fn engine_name(engine: Engine) -> &'static str {
         Engine::CpAsync => "cp.async",
         Engine::Wgmma => "wgmma",
         Engine::TensorCore => "tcgen05",
+        Engine::TmaLoad => "TMA load",
+        Engine::Clc => "cluster launch control",
+        Engine::AsyncStore => "st.async",
     }
 }
 
@@ -27,19 +33,56 @@ pub(super) fn counted(count: impl Into<i128>, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
+/// `partition0`, or in a cluster `partition0 of CTA 1`.
+pub(super) fn of_cta(name: &str, cta: Option<usize>) -> String {
+    cta.map_or(name.into(), |cta| format!("{name} of CTA {cta}"))
+}
+
 impl Words<'_> {
-    pub(super) fn partition(&self, partition: PartitionId) -> &str {
-        &self.program.partitions[partition.index()].name
+    fn is_cluster(&self) -> bool {
+        self.program.ctas() > 1
     }
 
-    pub(super) fn barrier(&self, barrier: BarrierId) -> &str {
-        self.views.label(self.views.barrier_view(barrier))
+    /// `None` unless the kernel is a cluster.
+    fn cta(&self, partition: PartitionId) -> Option<usize> {
+        self.is_cluster()
+            .then_some(self.program.partitions[partition.index()].cta)
+    }
+
+    pub(super) fn partition(&self, partition: PartitionId) -> String {
+        of_cta(
+            &self.program.partitions[partition.index()].name,
+            self.cta(partition),
+        )
+    }
+
+    fn view(&self, view: ViewId) -> String {
+        let label = self.views.label(view);
+        if self.is_cluster() && self.views.memory(view) != Memory::Cluster {
+            format!("{label} of {}", self.views.ctas(view))
+        } else {
+            label.into()
+        }
+    }
+
+    pub(super) fn barrier(&self, barrier: BarrierId) -> String {
+        self.view(self.views.barrier_view(barrier))
+    }
+
+    /// Whether the next arrival after an event is one that not all of its partition's warps take part in.
+    pub(super) fn is_followed_by_one_warp_release(&self, id: EventId) -> bool {
+        let later = self.traces.0[id.partition.index()][id.index as usize..].iter();
+        let mut releases = later.map(|placed| placed.event.publishes());
+        releases.find(|&publishes| publishes != Publishes::Nothing) == Some(Publishes::Synchronised)
     }
 
     /// What an event does, to follow its partition's name.
     pub(super) fn action(&self, event: Event) -> String {
-        let barrier = event.barrier().map_or("", |barrier| self.barrier(barrier));
-        let view = event.view().map_or("", |view| self.views.label(view));
+        let barrier = event
+            .barrier()
+            .map(|barrier| self.barrier(barrier))
+            .unwrap_or_default();
+        let view = event.view().map(|view| self.view(view)).unwrap_or_default();
         match event {
             Event::Init { count, .. } => format!("initialises {barrier} with count {count}"),
             Event::Invalidate { .. } => format!("invalidates {barrier}"),
@@ -60,6 +103,7 @@ impl Words<'_> {
                 let verb = match usage {
                     Use::Read => "reads",
                     Use::Write | Use::Fill | Use::WriteInOrder => "writes",
+                    Use::Free => "frees",
                     Use::Atomic => "updates",
                     Use::Accumulate => "accumulates into",
                 };
@@ -68,6 +112,10 @@ impl Words<'_> {
                     _ => format!("{verb} {view} by {}", engine_name(engine)),
                 }
             }
+            Event::Fence => "fences the async proxy".into(),
+            Event::Commit {
+                engine: Engine::Thread,
+            } => "synchronises its warps".into(),
             Event::Commit { engine } => format!("closes a {} group", engine_name(engine)),
             Event::Retire { engine, keep: 0 } => {
                 format!("waits for all {} groups", engine_name(engine))
@@ -81,7 +129,13 @@ impl Words<'_> {
             Event::Free { .. } => format!("frees {view}"),
             Event::Spawn(child) => format!("starts {}", self.partition(child)),
             Event::Join(child) => format!("waits for {} to end", self.partition(child)),
+            Event::End if self.is_cluster() => "ends its CTA".into(),
+            Event::End => "ends the kernel".into(),
             Event::Exit => "ends".into(),
+            Event::Misuse(Misuse::Unawaited { .. }) => "uses the result of a wgmma".into(),
+            Event::Misuse(Misuse::Overlap { new, .. }) => {
+                format!("allocates {}", self.views.label(Views::whole(new)))
+            }
             Event::Misuse(Misuse::Index {
                 allocation, index, ..
             }) => {
@@ -98,6 +152,11 @@ impl Words<'_> {
 
     /// `partition0 arrives on %full[1]`.
     pub(super) fn clause(&self, id: EventId) -> String {
+        if self.traces[id].event == Event::End {
+            return self
+                .cta(id.partition)
+                .map_or("the kernel ends".into(), |cta| format!("CTA {cta} ends"));
+        }
         format!(
             "{} {}",
             self.partition(id.partition),
@@ -107,23 +166,36 @@ impl Words<'_> {
 
     pub(super) fn activity(&self, id: EventId) -> Activity {
         let placed = self.traces[id];
-        let origin = Some(self.program.sites[placed.site.index()].clone());
+        let origin = self.program.sites[placed.site.index()].clone();
+        self.activity_of(id.partition, self.action(placed.event), Some(origin))
+    }
+
+    pub(super) fn activity_of(
+        &self,
+        partition: PartitionId,
+        action: String,
+        origin: Option<Origin>,
+    ) -> Activity {
+        let name = self.program.partitions[partition.index()].name.clone();
         Activity {
-            partition: self.partition(id.partition).into(),
-            action: self.action(placed.event),
+            partition: name,
+            cta: self.cta(partition),
+            action,
             origin,
         }
     }
 
     pub(super) fn barrier_state(&self, machine: &Machine, barrier: BarrierId) -> Barrier {
-        let state = machine.barrier(barrier);
+        let (view, state) = (self.views.barrier_view(barrier), machine.barrier(barrier));
+        let is_in_cta = self.is_cluster() && self.views.memory(view) != Memory::Cluster;
         Barrier {
-            name: self.barrier(barrier).into(),
-            valid: state.is_valid,
-            phase: state.phase,
-            expected_arrivals: state.expected,
-            pending_arrivals: state.pending,
-            pending_bytes: state.bytes,
+            name: self.views.label(view).into(),
+            cta: self.views.ctas(view).single().filter(|_| is_in_cta),
+            valid: state.is_some(),
+            phase: state.map_or(0, |state| state.phase()),
+            expected_arrivals: state.map_or(0, |state| state.expected()),
+            pending_arrivals: state.map_or(0, |state| state.pending()),
+            pending_bytes: state.map_or(0, |state| state.bytes()),
         }
     }
 }

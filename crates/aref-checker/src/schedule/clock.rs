@@ -1,61 +1,125 @@
-//! Vector clocks. A lane counts one kind of progress, and a clock says how much of each is sure to have happened.
+//! Vector clocks. An axis counts one kind of progress, and a clock says how much of each is sure to have happened.
 
 use smallvec::SmallVec;
 
-use crate::program::{Engine, PartitionId};
+use crate::program::{Engine, PartitionId, Program};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Lane(pub u32);
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(super) struct ClockAxis(u32);
 
-impl Lane {
-    pub(super) const PER_PARTITION: u32 = 8;
-
-    fn of(partition: PartitionId, offset: u32) -> Self {
-        Self(partition.index() as u32 * Self::PER_PARTITION + offset)
-    }
-
-    /// Counts the events that a partition has executed.
-    pub(super) fn events(partition: PartitionId) -> Self {
-        Self::of(partition, 0)
-    }
-
-    /// Counts an engine's finished groups. For the partition itself, a group ends at each release.
-    pub(super) fn groups(partition: PartitionId, engine: Engine) -> Self {
-        Self::of(partition, 1 + engine as u32)
-    }
-
-    /// Counts an engine's signals that have landed, if it can send any.
-    pub(super) fn signals(partition: PartitionId, engine: Engine) -> Option<Self> {
-        match engine {
-            Engine::CpAsync => Some(Self::of(partition, 6)),
-            Engine::TensorCore => Some(Self::of(partition, 7)),
-            Engine::Thread | Engine::TmaStore | Engine::Wgmma => None,
-        }
+impl ClockAxis {
+    pub(super) fn index(self) -> usize {
+        self.0 as usize
     }
 }
 
-/// The moment at which a lane reaches a count.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+/// The axes that count what one partition does.
+#[derive(Clone, Debug)]
+pub(super) struct PartitionAxes {
+    /// The events that it has executed.
+    pub events: ClockAxis,
+    /// Those of its events that a proxy fence, in any partition, has come after.
+    pub fenced: ClockAxis,
+    groups: [Option<ClockAxis>; Engine::COUNT],
+    signals: [Option<ClockAxis>; Engine::COUNT],
+}
+
+impl PartitionAxes {
+    /// Counts an engine's finished groups, if it works in groups.
+    pub(super) fn groups(&self, engine: Engine) -> Option<ClockAxis> {
+        self.groups[engine as usize]
+    }
+
+    /// Counts an engine's signals that have landed, if it can send any.
+    pub(super) fn signals(&self, engine: Engine) -> Option<ClockAxis> {
+        self.signals[engine as usize]
+    }
+}
+
+/// Hands out axes. An engine that a partition never uses gets none, which keeps clocks short.
+#[derive(Clone, Debug)]
+pub(super) struct Axes {
+    partitions: std::rc::Rc<[PartitionAxes]>,
+    count: u32,
+}
+
+impl Axes {
+    pub(super) fn new(program: &Program) -> Self {
+        let mut count = 0;
+        let mut next = || {
+            count += 1;
+            ClockAxis(count - 1)
+        };
+        let mut partitions = Vec::new();
+        for partition in &program.partitions {
+            let mut axes = PartitionAxes {
+                events: next(),
+                fenced: next(),
+                groups: [None; Engine::COUNT],
+                signals: [None; Engine::COUNT],
+            };
+            for &engine in partition.engines.iter().chain([&Engine::Thread]) {
+                let (has_groups, has_signals) = match engine {
+                    Engine::Thread | Engine::TmaStore | Engine::Wgmma => (true, false),
+                    Engine::CpAsync | Engine::TensorCore => (true, true),
+                    Engine::TmaLoad | Engine::Clc | Engine::AsyncStore => (false, false),
+                };
+                if has_groups {
+                    axes.groups[engine as usize].get_or_insert_with(&mut next);
+                }
+                if has_signals {
+                    axes.signals[engine as usize].get_or_insert_with(&mut next);
+                }
+            }
+            partitions.push(axes);
+        }
+        Self {
+            partitions: partitions.into(),
+            count,
+        }
+    }
+
+    pub(super) fn of(&self, partition: PartitionId) -> &PartitionAxes {
+        &self.partitions[partition.index()]
+    }
+
+    pub(super) fn partitions(&self) -> &[PartitionAxes] {
+        &self.partitions
+    }
+
+    /// One more axis, for the phases of a barrier.
+    pub(super) fn add(&mut self) -> ClockAxis {
+        self.count += 1;
+        ClockAxis(self.count - 1)
+    }
+
+    pub(super) fn all(&self) -> impl ExactSizeIterator<Item = ClockAxis> + use<> {
+        (0..self.count).map(ClockAxis)
+    }
+}
+
+/// The moment at which an axis reaches a count.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) struct Epoch {
-    pub lane: Lane,
+    pub axis: ClockAxis,
     pub count: u32,
 }
 
 impl Epoch {
-    /// Whether this is `other` or comes after it on the same lane.
+    /// Whether this is `other` or comes after it on the same axis.
     pub(super) fn implies(self, other: Self) -> bool {
-        self.lane == other.lane && self.count >= other.count
+        self.axis == other.axis && self.count >= other.count
     }
 }
 
-/// A few epochs, each on a lane of its own.
+/// A few epochs, each on an axis of its own, in the order of their axes.
 pub(super) type Epochs = SmallVec<[Epoch; 3]>;
 
-/// Adds an epoch, in place of an earlier one on its lane.
+/// Adds an epoch, in place of an earlier one on its axis.
 pub(super) fn note_latest(epochs: &mut Epochs, epoch: Epoch) {
-    match epochs.iter_mut().find(|other| other.lane == epoch.lane) {
-        Some(other) => *other = epoch,
-        None => epochs.push(epoch),
+    match epochs.binary_search_by_key(&epoch.axis, |other| other.axis) {
+        Ok(position) => epochs[position] = epoch,
+        Err(position) => epochs.insert(position, epoch),
     }
 }
 
@@ -63,31 +127,45 @@ pub(super) fn note_latest(epochs: &mut Epochs, epoch: Epoch) {
 pub(super) struct Clock(Vec<u32>);
 
 impl Clock {
-    pub(super) fn get(&self, lane: Lane) -> u32 {
-        self.0.get(lane.0 as usize).copied().unwrap_or(0)
+    pub(super) fn get(&self, axis: ClockAxis) -> u32 {
+        self.0.get(axis.index()).copied().unwrap_or(0)
     }
 
     pub(super) fn knows(&self, epoch: Epoch) -> bool {
-        self.get(epoch.lane) >= epoch.count
+        self.get(epoch.axis) >= epoch.count
     }
 
-    /// The epoch that follows this clock's on a lane.
-    pub(super) fn next(&self, lane: Lane) -> Epoch {
+    pub(super) fn knows_any(&self, epochs: &[Epoch]) -> bool {
+        epochs.iter().any(|&epoch| self.knows(epoch))
+    }
+
+    pub(super) fn first_unknown<'a>(
+        &self,
+        epochs: impl IntoIterator<Item = &'a Epoch>,
+    ) -> Option<Epoch> {
+        epochs
+            .into_iter()
+            .copied()
+            .find(|&epoch| !self.knows(epoch))
+    }
+
+    /// The epoch that follows this clock's on an axis.
+    pub(super) fn next(&self, axis: ClockAxis) -> Epoch {
         Epoch {
-            lane,
-            count: self.get(lane) + 1,
+            axis,
+            count: self.get(axis) + 1,
         }
     }
 
-    pub(super) fn tick(&mut self, lane: Lane) -> Epoch {
-        let epoch = self.next(lane);
+    pub(super) fn tick(&mut self, axis: ClockAxis) -> Epoch {
+        let epoch = self.next(axis);
         self.learn(epoch);
         epoch
     }
 
     pub(super) fn learn(&mut self, epoch: Epoch) {
-        self.widen(epoch.lane.0 as usize + 1);
-        let count = &mut self.0[epoch.lane.0 as usize];
+        self.widen(epoch.axis.index() + 1);
+        let count = &mut self.0[epoch.axis.index()];
         *count = epoch.count.max(*count);
     }
 
@@ -98,10 +176,9 @@ impl Clock {
         }
     }
 
-    fn widen(&mut self, lanes: usize) {
-        if self.0.len() < lanes {
-            self.0
-                .resize(lanes.next_multiple_of(Lane::PER_PARTITION as usize), 0);
+    fn widen(&mut self, axes: usize) {
+        if self.0.len() < axes {
+            self.0.resize(axes, 0);
         }
     }
 }

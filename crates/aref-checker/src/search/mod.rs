@@ -16,9 +16,10 @@ pub(crate) use space::{Space, input_ranges};
 use crate::Options;
 use crate::program::{Expr, Halt, Inst, Program, Reg, Views};
 use crate::report::{
-    Coverage, InputCoverage, LoopCoverage, Schedule, Undecided, Values, Verdict, draw, explain,
+    self, Coverage, InputCoverage, LoopCoverage, Schedule, Undecided, Values, Verdict, diagnose,
+    draw,
 };
-use crate::schedule::{Analysis, Stop, replay};
+use crate::schedule::{Analysis, Key, Stop};
 
 /// The instructions that each way of choosing points may execute, at an effort of one.
 const WORK_PER_PHASE: u64 = 1_000_000;
@@ -51,6 +52,8 @@ pub(crate) struct Search<'a, 'p> {
     steering: Vec<Reg>,
     outcomes: FxHashMap<u64, Outcome>,
     covered: Covered,
+    /// Each warning, with the first point that gave it.
+    warnings: Vec<(Key, Point)>,
     /// Instructions executed so far.
     work: u64,
     /// The fuel of an ordinary point.
@@ -76,24 +79,33 @@ impl<'a, 'p> Search<'a, 'p> {
             steering,
             outcomes,
             covered,
+            warnings: Vec::new(),
             work: 0,
             fuel: FUEL_PER_RUN,
         }
     }
 
     /// The verdict, and the schedule of a fault if one is wanted.
-    pub(crate) fn decide(&mut self) -> (Verdict, Option<Schedule>) {
+    pub(crate) fn decide(&mut self) -> report::Outcome {
         let verdict = match self.explore() {
             Err(Finding::Suspect(point)) => {
                 let smallest = self.shrink(point);
-                return self.confirm(&smallest);
+                let mut outcome = report::Outcome::from(Verdict::Proved);
+                outcome.diagnoses = self.confirm(&smallest, |_| true);
+                return outcome;
             }
             Err(Finding::Undecided(undecided)) => Verdict::Undecided(undecided),
             Ok(()) if self.covered.runs == 0 => Verdict::Undecided(self.why_nothing_ran()),
             Ok(()) if self.space.is_one_point() => Verdict::Proved,
             Ok(()) => Verdict::Bounded(self.coverage()),
         };
-        (verdict, None)
+        let mut outcome = report::Outcome::from(verdict);
+        for (key, point) in std::mem::take(&mut self.warnings) {
+            outcome
+                .diagnoses
+                .extend(self.confirm(&point, |other| other == key));
+        }
+        outcome
     }
 
     /// A sound run that goes round the rings.
@@ -111,11 +123,12 @@ impl<'a, 'p> Search<'a, 'p> {
                     run::start(self.program, self.views, self.space, &point, WORK_PER_PHASE);
                 let mut analysis = Analysis::new(self.program);
                 analysis.finish(&mut run).ok()?;
+                let history = analysis.history()?;
                 Some(draw(
                     self.program,
                     run.views,
-                    &analysis.traces,
-                    &analysis.order,
+                    &history.traces,
+                    &history.order,
                 ))
             })
     }
@@ -279,8 +292,15 @@ impl<'a, 'p> Search<'a, 'p> {
             run.fuel = FUEL_PER_SLICE.min(fuel - given);
             given += run.fuel;
             break match analysis.finish(&mut run) {
+                _ if analysis
+                    .suspicions()
+                    .iter()
+                    .any(|suspicion| suspicion.key.is_error()) =>
+                {
+                    Outcome::Suspect
+                }
                 Ok(()) => Outcome::Sound,
-                Err(Stop::Suspect(_)) => Outcome::Suspect,
+                Err(Stop::Failed) => Outcome::Suspect,
                 Err(Stop::Halt(Halt::Excluded | Halt::Undefined(_))) => Outcome::Excluded,
                 Err(Stop::Halt(Halt::Unknown(site))) => {
                     return Err(Undecided::unknown_value(&self.program.sites[site.index()]));
@@ -299,32 +319,43 @@ impl<'a, 'p> Search<'a, 'p> {
         self.work += given - run.fuel;
         if outcome == Outcome::Sound {
             self.covered.add(&run.domain);
+            for suspicion in analysis.suspicions() {
+                if self.warnings.iter().all(|(key, _)| *key != suspicion.key) {
+                    self.warnings.push((suspicion.key, point.clone()));
+                }
+            }
         }
         self.outcomes.insert(signature, outcome);
         Ok(outcome)
     }
 
-    /// Runs a suspect point again, and replays its failure on the machine.
-    fn confirm(&mut self, point: &Point) -> (Verdict, Option<Schedule>) {
+    /// Runs a point again, and replays the wanted ones of its suspicions on the machine.
+    fn confirm(
+        &mut self,
+        point: &Point,
+        is_wanted: impl Fn(Key) -> bool,
+    ) -> Vec<report::Diagnosis> {
         let mut run = run::start(self.program, self.views, self.space, point, self.work);
         let mut analysis = Analysis::new(self.program);
-        let witness = match analysis.finish(&mut run) {
-            Err(Stop::Suspect(suspicion)) => replay(analysis, &suspicion, run.views),
-            _ => None,
-        };
-        let Some(witness) = witness else {
-            let bug = Undecided::new(
-                "a suspected fault could not be replayed; this is a bug in the checker",
-            );
-            return (Verdict::Undecided(bug), None);
-        };
+        _ = analysis.finish(&mut run);
         let read = run.domain.read.clone();
         run.fuel = WORK_PER_PHASE;
-        let schedule = self
-            .options
-            .records_schedule
-            .then(|| draw(self.program, run.views, &witness.traces, &witness.schedule));
-        (explain(self.program, &witness, &read, &mut run), schedule)
+        let wanted = analysis
+            .suspicions()
+            .iter()
+            .filter(|suspicion| is_wanted(suspicion.key));
+        wanted
+            .filter_map(|suspicion| {
+                diagnose(
+                    self.program,
+                    &analysis,
+                    suspicion,
+                    &read,
+                    &mut run,
+                    self.options,
+                )
+            })
+            .collect()
     }
 
     fn out_of_memory(&self) -> Undecided {

@@ -35,6 +35,7 @@ impl Pass for CheckBarriersPass {
                 assumptions.join(","),
                 "Conditions on the inputs, such as k>=1,n=4",
             ),
+            PassOption::new("strict", self.options.strict, "Make a warning a fault"),
             PassOption::new(
                 "allow-undecided",
                 self.allows_undecided,
@@ -81,6 +82,7 @@ impl Pass for CheckBarriersPass {
                     .filter(|&effort| effort > 0)
                     .ok_or("a positive number")?
             }
+            "strict" => self.options.strict = PassOption::parse_bool(value)?,
             "join-awaits-commits" => {
                 self.options.join_awaits_commits = PassOption::parse_bool(value)?
             }
@@ -115,6 +117,16 @@ impl Pass for CheckBarriersPass {
                 .retain(|kernel| Some(kernel.name.as_str()) == module.symbol_name(root));
         }
         for kernel in &report.kernels {
+            if !matches!(kernel.verdict, Verdict::Fault(_)) {
+                for finding in &kernel.findings {
+                    let Fault { kind, message, .. } = &finding.fault;
+                    manager.warn(at_culprits(
+                        module,
+                        &finding.fault,
+                        format!("{kind}: @{}: {message}", kernel.name),
+                    ));
+                }
+            }
             match &kernel.verdict {
                 Verdict::Proved => manager.count("kernels proved", 1),
                 Verdict::Bounded(_) => manager.count("kernels checked within bounds", 1),
@@ -141,45 +153,43 @@ impl Pass for CheckBarriersPass {
 }
 
 fn fault_error(module: &Module, kernel: &KernelReport, fault: &Fault) -> Diagnostic {
-    let (first, others) = fault.culprits.split_first().unzip();
-    let error = located(
-        module,
-        first.and_then(|culprit| culprit.origin.as_ref()),
-        kernel.headline(),
-    );
-    let notes = others.into_iter().flatten().map(|other| {
-        located(
-            module,
-            other.origin.as_ref(),
-            format!("{} {}", other.partition, other.action),
-        )
-    });
-    let barriers = fault
-        .barriers
-        .iter()
-        .map(|barrier| Diagnostic::error(format_args!("barrier {barrier}")));
-    let behind = fault.behind.iter().map(|next| {
-        let origin = next
-            .culprits
-            .first()
-            .and_then(|culprit| culprit.origin.as_ref());
-        located(
-            module,
-            origin,
-            format!(
-                "with the count in range, fault ({}): {}",
-                next.kind, next.message
-            ),
-        )
-    });
-    notes
-        .chain(barriers)
-        .chain(fault.hint.map(Diagnostic::error))
-        .chain(behind)
-        .fold(
-            error.with_hint(format_args!("arguments: {}", fault.trigger())),
-            Diagnostic::with_note,
-        )
+    let mut error = at_culprits(module, fault, kernel.headline());
+    if let Some(next) = &fault.behind {
+        let message = format!(
+            "with the count in range, fault ({}): {}",
+            next.kind, next.message
+        );
+        error = error.with_note(at_first_culprit(module, next, message));
+    }
+    for other in kernel.other_findings() {
+        error = error.with_note(at_first_culprit(module, &other.fault, other.headline()));
+    }
+    error
+}
+
+/// A message at a fault's first culprit, with the rest of the counterexample as its notes.
+fn at_culprits(module: &Module, fault: &Fault, message: String) -> Diagnostic {
+    let mut diagnostic = at_first_culprit(module, fault, message)
+        .with_hint(format_args!("arguments: {}", fault.trigger()));
+    for other in fault.culprits.iter().skip(1) {
+        diagnostic =
+            diagnostic.with_note(located(module, other.origin.as_ref(), other.to_string()));
+    }
+    for barrier in &fault.barriers {
+        diagnostic = diagnostic.with_hint(format_args!("barrier {barrier}"));
+    }
+    fault
+        .hint
+        .into_iter()
+        .fold(diagnostic, Diagnostic::with_hint)
+}
+
+fn at_first_culprit(module: &Module, fault: &Fault, message: String) -> Diagnostic {
+    let origin = fault
+        .culprits
+        .first()
+        .and_then(|culprit| culprit.origin.as_ref());
+    located(module, origin, message)
 }
 
 fn located(module: &Module, origin: Option<&Origin>, message: String) -> Diagnostic {

@@ -21,6 +21,9 @@ pub(super) struct Flags {
     /// How to write the verdicts
     #[arg(long, value_enum, default_value = "text")]
     pub format: Format,
+    /// Make a warning a fault
+    #[arg(long)]
+    strict: bool,
     /// Write the failing schedule, or else a typical one, as a Chrome trace
     #[arg(long, value_name = "FILE")]
     pub trace: Option<PathBuf>,
@@ -45,7 +48,7 @@ pub(super) struct Flags {
         help_heading = "Assumptions"
     )]
     assumptions: Vec<Assumption>,
-    /// Assume that a partition's tcgen05 commits land before it ends, as Triton 3.6 to 3.8 do
+    /// Assume that a partition's tcgen05 commits land before it ends, which can hide races
     #[arg(long, help_heading = "Assumptions")]
     join_awaits_commits: bool,
     /// Assume that a partition's tcgen05 MMAs and copies finish in the order that they were issued
@@ -91,6 +94,7 @@ impl Flags {
     pub fn options(&self) -> Options {
         let mut options = Options::default();
         options.assumptions = [&self.pins[..], &self.assumptions].concat();
+        options.strict = self.strict;
         options.join_awaits_commits = self.join_awaits_commits;
         options.tcgen05_in_order = self.tcgen05_in_order;
         options.time_limit = self.timeout;
