@@ -6,7 +6,7 @@ use aref_ir::decl::{
     ANY, AttrShape, Dialect, Effect, I1, OpDecl, Traits, TypeConstraint, attr, many, one,
 };
 use aref_ir::syntax::{Directive, OpDraft, OpReader, OpWriter, ReaderExt};
-use aref_ir::{Attr, AttrKind, Module, Op, Result, TypeKind};
+use aref_ir::{Attr, AttrKind, Block, Module, Op, OpSpec, Result, TypeKind};
 
 use crate::release::{V3_4, V3_5};
 use crate::value_lists::{check_runs, read_typed_values, runs, write_typed_values};
@@ -29,6 +29,7 @@ const COND_BR: OpDecl = BRANCH
         many("falseDestOperands", &ANY),
     ])
     .successors(2)
+    .choose_successor(|_, _, constants| Some(usize::from(!constants[0].as_ref()?.as_bool()?)))
     .successor_operands(|module, op| {
         ["trueDestOperands", "falseDestOperands"]
             .map(|role| module.operand_range(op, role))
@@ -41,7 +42,7 @@ const COND_BR: OpDecl = BRANCH
         write_both_targets,
     )]);
 
-pub(crate) static DIALECT: Dialect = Dialect::new("cf").ops(&[&[
+pub(crate) static DIALECT: Dialect = Dialect::new("cf").inlinable(true).ops(&[&[
     OpDecl::new("cf.assert")
         .operands(&[one("arg", &I1)])
         .attrs(&[attr("msg", AttrShape::String)])
@@ -69,6 +70,7 @@ pub(crate) static DIALECT: Dialect = Dialect::new("cf").ops(&[&[
         ])
         .successors_from(1)
         .successor_operands(switch_operands)
+        .choose_successor(|module, op, constants| Switch(op).successor_for(module, constants[0].as_ref()?))
         .traits(Traits::OPERAND_SEGMENTS)
         .format(
             "$flag `:` type($flag) `,` custom<Cases>($case_values, $case_operand_segments, \
@@ -77,6 +79,31 @@ pub(crate) static DIALECT: Dialect = Dialect::new("cf").ops(&[&[
         .directives(&[Directive::new("Cases", read_cases, write_cases)])
         .verify(verify_switch),
 ]]);
+
+/// A `cf.br` to `target` with the operands and the location of `terminator`.
+pub(crate) fn in_place_of(module: &Module, terminator: Op, target: Block) -> OpSpec {
+    OpSpec::new(Br::NAME, module.loc(terminator))
+        .operands(module.operands(terminator).iter().copied())
+        .successor(target)
+}
+
+impl Switch {
+    /// The number of each case. They belong to the successors after the first, which is the default.
+    pub(crate) fn case_numbers(self, module: &Module) -> impl Iterator<Item = i64> {
+        let (length, values) = self
+            .case_values(module)
+            .and_then(dense_ints)
+            .unwrap_or_default();
+        values.iter().copied().cycle().take(length)
+    }
+
+    /// The index of the successor that it takes if its flag is `constant`.
+    fn successor_for(self, module: &Module, constant: &Attr) -> Option<usize> {
+        let number = constant.as_int()?;
+        let case = self.case_numbers(module).position(|case| case == number);
+        Some(case.map_or(0, |case| case + 1))
+    }
+}
 
 /// `^block(%a : i32)`. Says how many operands it has.
 fn read_target(

@@ -16,7 +16,10 @@ const CONSTANT: &str = "func.constant";
 const FUNCTION: TypeConstraint =
     TypeConstraint::new("function type", |ty| ty.signature().is_some());
 
-pub(crate) static DIALECT: Dialect = Dialect::new("func").ops(&[OPS]).materialize(materialize);
+pub(crate) static DIALECT: Dialect = Dialect::new("func")
+    .inlinable(true)
+    .ops(&[OPS])
+    .materialize(materialize);
 
 const OPS: &[OpDecl] = &[
     OpDecl::new(FUNC)
@@ -30,6 +33,7 @@ const OPS: &[OpDecl] = &[
         ])
         .regions(&[region("body", Arity::Many)])
         .traits(Traits::ISOLATED.union(Traits::SYMBOL).union(Traits::CALLABLE))
+        .no_inline("no_inline")
         .default_dialect("func")
         .format("custom<Function>")
         .directives(&[function::SYNTAX])
@@ -39,6 +43,7 @@ const OPS: &[OpDecl] = &[
         .results(&[many("results", &ANY)])
         .attrs(&[attr("callee", AttrShape::Symbol), ARG_ATTRS, RES_ATTRS, attr("no_inline", AttrShape::Unit)])
         .traits(Traits::CALL)
+        .no_inline("no_inline")
         .format("$callee `(` $operands `)` attr-dict `:` functional-type($operands, results)")
         .verify_reference(|module, call, callee| function::check_call(module, call, callee, FUNC)),
     OpDecl::new("func.call_indirect")
@@ -60,6 +65,7 @@ const OPS: &[OpDecl] = &[
         .operands(&[many("operands", &ANY)])
         .traits(Traits::TERMINATOR.union(Traits::RETURN_LIKE))
         .parents(&[FUNC])
+        .as_branch(crate::cf::in_place_of)
         .pure()
         .format("attr-dict ($operands^ `:` type($operands))?")
         .verify(checks!(function::check_return)),

@@ -8,6 +8,7 @@ use crate::tt::shape::CONVERSION;
 pub use crate::generated::gluon::*;
 
 pub(crate) static DIALECT: Dialect = Dialect::new("gluon")
+    .inlinable(true)
     .ops(&[&[OpDecl::new("gluon.set_auto_layout")
         .since(V3_5)
         .operands(CONVERSION.operands)

@@ -10,11 +10,15 @@ use crate::release::{V3_6, V3_7, V3_8};
 
 pub use crate::generated::gpu::*;
 
-pub(crate) static DIALECT: Dialect = Dialect::new("gpu").partial(true).ops(&[OPS]).attrs(&[
-    ParamDecl::new(DIM, ParamSyntax::BareEnum(&AXES)),
-    ParamDecl::new("gpu.address_space", ParamSyntax::Enum(&ADDRESS_SPACES)),
-    ParamDecl::new("gpu.barrier_scope", ParamSyntax::Enum(&SCOPES)).since(V3_8),
-]);
+pub(crate) static DIALECT: Dialect = Dialect::new("gpu")
+    .inlinable(true)
+    .partial(true)
+    .ops(&[OPS])
+    .attrs(&[
+        ParamDecl::new(DIM, ParamSyntax::BareEnum(&AXES)),
+        ParamDecl::new("gpu.address_space", ParamSyntax::Enum(&ADDRESS_SPACES)),
+        ParamDecl::new("gpu.barrier_scope", ParamSyntax::Enum(&SCOPES)).since(V3_8),
+    ]);
 
 const DIM: &str = "gpu.dim";
 const AXES: EnumDecl = EnumDecl::new(&[("x", 0), ("y", 1), ("z", 2)]);

@@ -15,7 +15,7 @@ const BUNDLED: &str = "op_bundle_operands";
 const SIZES: &str = "op_bundle_sizes";
 const TAGS: &str = "op_bundle_tags";
 
-pub(crate) static DIALECT: Dialect = Dialect::new("llvm")
+pub(crate) static DIALECT: Dialect = Dialect::new("llvm").inlinable(true)
     .partial(true)
     .ops(&[&[OpDecl::new("llvm.intr.assume")
         .operands(&[one("cond", &I1), many(BUNDLED, &ANY)])

@@ -12,6 +12,7 @@ pub use crate::generated::ub::*;
 const POISON: &str = "ub.poison";
 
 pub(crate) static DIALECT: Dialect = Dialect::new("ub")
+    .inlinable(true)
     .attrs(&[ParamDecl::new(POISON, ParamSyntax::Unit)])
     .materialize(materialize)
     .ops(&[&[

@@ -10,7 +10,7 @@ use crate::{Attr, Module, Op, Result, Value};
 pub const MODULE: &str = "builtin.module";
 const CAST: &str = "builtin.unrealized_conversion_cast";
 
-pub(crate) static DIALECT: Dialect = Dialect::new("builtin").ops(&[&[
+pub(crate) static DIALECT: Dialect = Dialect::new("builtin").inlinable(true).ops(&[&[
     OpDecl::new(MODULE)
         .attrs(&[
             attr("sym_name", AttrShape::SymbolName).optional(),

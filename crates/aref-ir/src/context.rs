@@ -15,6 +15,7 @@ pub struct Context {
     allows_unregistered: bool,
     is_multithreaded: bool,
     is_version_guessed: bool,
+    checks_patterns: bool,
 }
 
 #[derive(Debug)]
@@ -58,6 +59,7 @@ impl Context {
             allows_unregistered: false,
             is_multithreaded: true,
             is_version_guessed: false,
+            checks_patterns: false,
         }
     }
 
@@ -88,6 +90,20 @@ impl Context {
     /// See [`Context::multithreaded`].
     pub fn is_multithreaded(&self) -> bool {
         self.is_multithreaded
+    }
+
+    /// Whether every run of the greedy driver checks that patterns and folders report their changes truly. It is slow.
+    #[must_use]
+    pub fn checking_patterns(self, checks_patterns: bool) -> Self {
+        Self {
+            checks_patterns,
+            ..self
+        }
+    }
+
+    /// See [`Context::checking_patterns`].
+    pub fn checks_patterns(&self) -> bool {
+        self.checks_patterns
     }
 
     /// Marks its version as a guess from a text, which other versions may fit as well.

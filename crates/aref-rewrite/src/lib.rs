@@ -30,12 +30,13 @@ mod conventions;
 mod cse;
 mod greedy;
 mod pass;
+pub mod region_patterns;
 mod rewriter;
 pub mod view;
 mod worklist;
 
 pub use cse::{CseCounts, cse};
-pub use greedy::{Greedy, GreedyCounts, Pattern};
+pub use greedy::{Canonicalizations, CanonicalizeFn, Greedy, GreedyCounts, Pattern, simulate_fold};
 pub use pass::{
     CsePass, FoldPass, Instrumentation, OptionValue, Pass, PassManager, PassOption, PassRegistry,
     Pipeline, PipelineError, Statistic, closest,

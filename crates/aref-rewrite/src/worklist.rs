@@ -22,6 +22,11 @@ impl Worklist {
         self.stack.len()
     }
 
+    /// Makes the op that was added first come out first.
+    pub(crate) fn reverse(&mut self) {
+        self.stack.reverse();
+    }
+
     /// Adds `op`, then the ops around it, which an edit of `op` may have made simpler too.
     pub(crate) fn push(&mut self, module: &Module, op: Op) {
         if module.ancestors(op).any(|outer| outer == self.root) {

@@ -2,8 +2,8 @@
 
 use aref_ir::decl::{AttrDecl, AttrShape, EnumAttr, EnumDecl, ParamDecl, ParamSyntax, attr};
 
-pub(super) const NO_SIGNED_WRAP: i64 = 1;
-pub(super) const NO_UNSIGNED_WRAP: i64 = 2;
+pub(crate) const NO_SIGNED_WRAP: i64 = 1;
+pub(crate) const NO_UNSIGNED_WRAP: i64 = 2;
 
 pub(super) const NO_NANS: i64 = 2;
 pub(super) const NO_SIGNED_ZEROS: i64 = 8;

@@ -25,6 +25,7 @@ pub use crate::generated::arith::*;
 const CONSTANT: &str = "arith.constant";
 
 pub(crate) static DIALECT: Dialect = Dialect::new("arith")
+    .inlinable(true)
     .ops(&[ops::INTEGERS, ops::FLOATS, ops::CASTS, ops::OTHERS])
     .attrs(flags::ATTRS)
     .materialize(materialize);

@@ -16,6 +16,7 @@ use fold::Domain;
 pub use crate::generated::math::*;
 
 pub(crate) static DIALECT: Dialect = Dialect::new("math")
+    .inlinable(true)
     .ops(&[FUNCTIONS, OTHERS])
     .materialize(arith::materialize);
 

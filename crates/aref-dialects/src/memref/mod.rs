@@ -15,6 +15,7 @@ use crate::check::checks;
 pub use crate::generated::memref::*;
 
 pub(crate) static DIALECT: Dialect = Dialect::new("memref")
+    .inlinable(true)
     .partial(true)
     .ops(&[ALLOCATIONS, ACCESSES, QUERIES, VIEWS, GLOBALS])
     .materialize(crate::arith::materialize);

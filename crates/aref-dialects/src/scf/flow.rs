@@ -4,10 +4,13 @@ use aref_ir::decl::FlowPoint::{Parent, Region};
 use aref_ir::decl::{RegionFlow, RegionSuccessor, route};
 use aref_ir::{Attr, Module, Op};
 
+use super::trip_count;
 use crate::folding::{Int, uniform};
 
 pub(super) const FOR: RegionFlow =
-    RegionFlow::new(&[route(&[Parent, Region(0)], &[Region(0), Parent])]).own_arguments(1);
+    RegionFlow::new(&[route(&[Parent, Region(0)], &[Region(0), Parent])])
+        .own_arguments(1)
+        .narrow(by_trip_count);
 
 pub(super) const WHILE: RegionFlow = RegionFlow::new(&[
     route(&[Parent, Region(1)], &[Region(0)]),
@@ -22,6 +25,20 @@ pub(super) const SWITCH: RegionFlow = RegionFlow::BRANCH.narrow(chosen_case);
 pub(super) fn always_ends(module: &Module, op: Op) -> bool {
     let step = module.constant(super::For(op).step(module));
     step.and_then(uniform).is_some_and(Int::is_one)
+}
+
+fn by_trip_count(module: &Module, from: Op, _: &[Option<Attr>]) -> Option<RegionSuccessor> {
+    let entered = super::For::of(module, from);
+    let repeat = entered.or_else(|| super::For::of(module, module.parent(from)?))?;
+    let trips = trip_count::of_for(module, repeat)?;
+    if !trip_count::is_after_mlir_22(module, from) {
+        return None;
+    }
+    match (entered, trips) {
+        (Some(_), 0) | (None, 1) => Some(RegionSuccessor::Parent),
+        (Some(_), _) => Some(RegionSuccessor::Region(repeat.region(module))),
+        (None, _) => None,
+    }
 }
 
 fn after_condition(

@@ -6,6 +6,7 @@ mod check;
 mod flow;
 mod parallel;
 mod syntax;
+mod trip_count;
 mod views;
 mod widen;
 
@@ -24,7 +25,9 @@ pub use crate::generated::scf::*;
 
 const YIELD: &str = "scf.yield";
 
-pub(crate) static DIALECT: Dialect = Dialect::new("scf").ops(&[OPS, parallel::OPS]);
+pub(crate) static DIALECT: Dialect = Dialect::new("scf")
+    .inlinable(true)
+    .ops(&[OPS, parallel::OPS]);
 
 const COUNTER: TypeConstraint = TypeConstraint::new("signless integer or index", |ty| {
     ty.is_signless_int() || ty.is_index()

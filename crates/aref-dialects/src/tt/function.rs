@@ -22,6 +22,7 @@ pub(super) static OPS: &[OpDecl] = &[
                 .union(Traits::SYMBOL)
                 .union(Traits::CALLABLE),
         )
+        .no_inline("noinline")
         .parents(&[aref_ir::builtin::MODULE])
         .format("custom<Function>")
         .directives(&[function::SYNTAX])
@@ -37,6 +38,7 @@ pub(super) static OPS: &[OpDecl] = &[
         .operands(&[many("srcs", &ANY)])
         .traits(Traits::TERMINATOR.union(Traits::RETURN_LIKE))
         .parents(&[FUNC])
+        .as_branch(crate::cf::in_place_of)
         .pure()
         .format("attr-dict ($srcs^ `:` type($srcs))?")
         .verify(checks!(check_return)),

@@ -25,6 +25,7 @@ pub use crate::generated::tt::*;
 pub const GLOBAL_MEMORY: &str = "global memory";
 
 pub(crate) static DIALECT: Dialect = Dialect::new("tt")
+    .inlinable(true)
     .ops(&[
         function::OPS,
         memory::OPS,

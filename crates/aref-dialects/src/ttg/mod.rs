@@ -26,6 +26,7 @@ pub use crate::generated::ttg::*;
 pub const SHARED_MEMORY: &str = "shared memory";
 
 pub(crate) static DIALECT: Dialect = Dialect::new("ttg")
+    .inlinable(true)
     .ops(&[memory::OPS, view::OPS, misc::OPS, warp_specialize::OPS])
     .types(types::TYPES)
     .attrs(layout::ATTRS)

@@ -21,6 +21,7 @@ pub use crate::generated::ttng::*;
 pub const TENSOR_MEMORY: &str = "tensor memory";
 
 pub(crate) static DIALECT: Dialect = Dialect::new("ttng")
+    .inlinable(true)
     .ops(&[barrier::OPS, tma::OPS, tmem::OPS, mma::OPS, cluster::OPS])
     .types(&[
         ParamDecl::new(IM2COL, DESCRIPTOR_OF_TENSOR).since(V3_7),

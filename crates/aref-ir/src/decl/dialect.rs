@@ -111,6 +111,7 @@ pub struct Dialect {
     pub types: &'static [ParamDecl],
     pub attrs: &'static [ParamDecl],
     pub is_partial: bool,
+    pub is_inlinable: bool,
     pub materialize: Option<fn(&Context, &Attr, &Type, Loc) -> Option<OpSpec>>,
     pub verify_attr: Option<AttrCheck>,
     pub mlir_version: Option<fn(Version) -> u8>,
@@ -125,6 +126,7 @@ impl Dialect {
             types: &[],
             attrs: &[],
             is_partial: false,
+            is_inlinable: false,
             materialize: None,
             verify_attr: None,
             mlir_version: None,
@@ -140,6 +142,8 @@ impl Dialect {
         attrs(attrs: &'static [ParamDecl]) => attrs = attrs;
         /// Whether it has more than is declared, which is then treated like an unregistered dialect's.
         partial(is_partial: bool) => is_partial = is_partial;
+        /// Whether the inliner may move its ops into another function, and other ops into their regions.
+        inlinable(is_inlinable: bool) => is_inlinable = is_inlinable;
         /// Makes the constant op for an attribute that one of its ops folded to.
         materialize(build: fn(&Context, &Attr, &Type, Loc) -> Option<OpSpec>) => materialize = Some(build);
         /// Checks an attribute whose name starts with this dialect's, on any op, after that op's own checks.

@@ -53,6 +53,7 @@ pub struct RegionFlow {
     pub routes: &'static [Route],
     pub own_arguments: u8,
     pub narrow: Option<NarrowFn>,
+    pub hides_constants: bool,
 }
 
 impl RegionFlow {
@@ -68,12 +69,15 @@ impl RegionFlow {
             routes,
             own_arguments: 0,
             narrow: None,
+            hides_constants: false,
         }
     }
 
     setters! {
         /// The op itself gives this many leading arguments of its regions, such as an induction variable.
         own_arguments(count: u8) => own_arguments = count;
+        /// Whether `sccp` takes the results for unknown, to match an op that does not declare its flow in MLIR.
+        hides_constants(hides: bool) => hides_constants = hides;
         /// How constants decide the way.
         narrow(choose: NarrowFn) => narrow = Some(choose);
     }

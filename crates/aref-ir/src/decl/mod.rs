@@ -31,7 +31,8 @@ pub use flow::{FlowPoint, NarrowFn, RegionFlow, RegionSuccessor, Route, route};
 #[doc(hidden)]
 pub use inference::TypeSource;
 pub use op::{
-    Evaluation, Fold, FoldFn, Folded, InferFn, OpDecl, RegionDecl, Traits, region, regions,
+    Canonicalizer, Evaluation, Fold, FoldFn, Folded, InferFn, OpDecl, RegionDecl, Traits, region,
+    regions,
 };
 pub use value::{
     ANY, ANY_INT, Arity, I1, I32, I64, INDEX, TypeConstraint, TypeRule, ValueDecl, many, one,

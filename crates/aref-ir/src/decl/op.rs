@@ -1,5 +1,7 @@
 //! Declaring an op.
 
+use std::any::Any;
+use std::fmt::Debug;
 use std::ops::Range;
 
 use smallvec::SmallVec;
@@ -9,7 +11,7 @@ use super::{
 };
 use crate::scalar::ScalarOp;
 use crate::syntax::Directive;
-use crate::{Attr, Context, Dictionary, Module, Op, Result, Type, Value};
+use crate::{Attr, Block, Context, Dictionary, Module, Op, OpSpec, Result, Type, Value};
 
 bitflags::bitflags! {
     /// Properties that the verifier checks or that passes rely on.
@@ -160,6 +162,9 @@ pub enum Evaluation {
     Computed(fn(&Module, Op) -> Option<ScalarOp>),
 }
 
+/// The canonicalisation patterns of an op. They need a rewriter, so `aref_rewrite::patterns!` makes them.
+pub trait Canonicalizer: Any + Debug + Send + Sync {}
+
 /// Everything that is known about one kind of op. Each field is described at the method that sets it.
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
@@ -190,6 +195,10 @@ pub struct OpDecl {
     pub forwards: Option<&'static str>,
     pub speculatable_if: Option<fn(&Module, Op) -> bool>,
     pub evaluation: Option<Evaluation>,
+    pub choose_successor: Option<fn(&Module, Op, &[Option<Attr>]) -> Option<usize>>,
+    pub canonicalize: Option<&'static dyn Canonicalizer>,
+    pub no_inline: Option<&'static str>,
+    pub as_branch: Option<fn(&Module, Op, Block) -> OpSpec>,
 }
 
 impl OpDecl {
@@ -221,6 +230,10 @@ impl OpDecl {
             forwards: None,
             speculatable_if: None,
             evaluation: None,
+            choose_successor: None,
+            canonicalize: None,
+            no_inline: None,
+            as_branch: None,
         }
     }
 
@@ -267,6 +280,14 @@ impl OpDecl {
         name_result(name: fn(&Module, Op, &mut String)) => name_result = Some(name);
         /// The indices of the operands that it hands to each successor.
         successor_operands(ranges: fn(&Module, Op) -> Vec<Range<usize>>) => successor_operands = Some(ranges);
+        /// Picks the index of the successor that it takes, if the constants behind its operands decide that.
+        choose_successor(choose: fn(&Module, Op, &[Option<Attr>]) -> Option<usize>) => choose_successor = Some(choose);
+        /// The patterns that `canonicalize` tries on it, once it does not fold.
+        canonicalize(patterns: &'static dyn Canonicalizer) => canonicalize = Some(patterns);
+        /// On a call or a function: the flag among its attributes that forbids inlining.
+        no_inline(flag: &'static str) => no_inline = Some(flag);
+        /// On a return: makes the branch to a block that takes its place when a function of several blocks is inlined.
+        as_branch(build: fn(&Module, Op, Block) -> OpSpec) => as_branch = Some(build);
         /// How control and values pass through its regions.
         flow(flow: &'static RegionFlow) => flow = Some(flow);
         /// The operands that it hands on unchanged: into its regions, or as a terminator to the op around it.

@@ -122,7 +122,8 @@ impl FlowGraph {
     }
 }
 
-fn callee_name(m: &Module, call: Op) -> Option<&str> {
+/// The symbol that `call` calls, unless it is a nested one.
+pub fn callee_name(m: &Module, call: Op) -> Option<&str> {
     let mut attrs = m.decl(call)?.attrs.iter();
     let callee = attrs.find(|attr| matches!(attr.shape, AttrShape::Symbol))?;
     m.attr(call, callee.name)?.as_symbol()

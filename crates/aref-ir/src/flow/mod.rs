@@ -10,7 +10,7 @@ use std::ops::Range;
 
 use smallvec::SmallVec;
 
-pub use graph::FlowGraph;
+pub use graph::{FlowGraph, callee_name};
 pub use junction::Junction;
 
 use crate::decl::{RegionSuccessor, Traits};

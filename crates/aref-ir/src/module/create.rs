@@ -291,8 +291,7 @@ impl Module {
         successors: &[Block],
     ) -> Op {
         let op = Op::from_index(self.ops.len());
-        let (first_result, first_region, first_successor) =
-            (self.values.len(), self.regions.len(), self.successors.len());
+        let (first_result, first_region) = (self.values.len(), self.regions.len());
         for (index, (group, ty)) in results.enumerate() {
             let def = ValueDef::Result(op, index as u32);
             self.values.push(ValueData {
@@ -308,7 +307,6 @@ impl Module {
             self.move_blocks(donor, region);
             self.regions[region].owner = Some(op);
         }
-        self.successors.extend_from_slice(successors);
         let data = OpData {
             attrs: self.without_defaults(&name, attrs),
             name,
@@ -316,7 +314,7 @@ impl Module {
             operands: self.add_slots(op, operands),
             results: Span::new(first_result..self.values.len()),
             regions: Span::new(first_region..self.regions.len()),
-            successors: (first_successor as u32, self.successors.len() as u32),
+            successors: self.add_successors(op, successors.iter().copied()),
             block: None,
             previous: None,
             next: None,

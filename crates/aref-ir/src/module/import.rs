@@ -77,19 +77,35 @@ impl Module {
         };
         let mut locations = FxHashMap::default();
         self.reserve(ops.originals.len());
-        for data in ops.originals.iter().map(|&op| &from.ops[op]) {
-            let first_successor = self.successors.len() as u32;
-            let successors =
-                &from.successors[data.successors.0 as usize..data.successors.1 as usize];
-            self.successors
-                .extend(successors.iter().map(|&block| blocks.get(block)));
+        self.blocks.items.extend(
+            blocks
+                .originals
+                .iter()
+                .map(|&block| &from.blocks[block])
+                .map(|data| BlockData {
+                    arguments: data
+                        .arguments
+                        .iter()
+                        .map(|&argument| values.get(argument))
+                        .collect(),
+                    first: ops.optional(data.first),
+                    last: ops.optional(data.last),
+                    region: regions.optional(data.region),
+                    previous: blocks.optional(data.previous),
+                    next: blocks.optional(data.next),
+                    newest_branch: None,
+                }),
+        );
+        for &op in &ops.originals {
+            let data = &from.ops[op];
+            let successors = from.successors(op).iter().map(|&block| blocks.get(block));
             let block = blocks.optional(data.block);
             let copy = OpData {
                 loc: self.import_location(from, data.loc, &mut locations),
                 operands: slots.span(data.operands),
                 results: values.span(data.results),
                 regions: regions.span(data.regions),
-                successors: (first_successor, self.successors.len() as u32),
+                successors: self.add_successors(ops.get(op), successors),
                 block,
                 previous: block.and(ops.optional(data.previous)),
                 next: block.and(ops.optional(data.next)),
@@ -131,24 +147,6 @@ impl Module {
                 group,
             });
         }
-        self.blocks.items.extend(
-            blocks
-                .originals
-                .iter()
-                .map(|&block| &from.blocks[block])
-                .map(|data| BlockData {
-                    arguments: data
-                        .arguments
-                        .iter()
-                        .map(|&argument| values.get(argument))
-                        .collect(),
-                    first: ops.optional(data.first),
-                    last: ops.optional(data.last),
-                    region: regions.optional(data.region),
-                    previous: blocks.optional(data.previous),
-                    next: blocks.optional(data.next),
-                }),
-        );
         self.regions.items.extend(
             regions
                 .originals

@@ -196,6 +196,7 @@ impl Module {
         let mut walk = Walk::new(op);
         while let Some(inner) = walk.next_entered(self) {
             self.replace_slots(inner, std::iter::empty());
+            self.drop_successors(inner);
             self.ops[inner].is_erased = true;
         }
     }
@@ -214,6 +215,21 @@ impl Module {
         self.blocks[block].region = Some(region);
         self.join_blocks(region, self.regions[region].last, Some(block));
         self.join_blocks(region, Some(block), None);
+    }
+
+    /// Puts `block` just after `anchor`, taking it from where it was.
+    ///
+    /// # Panics
+    /// If `anchor` is in no region, or is `block` or inside it.
+    pub fn insert_block_after(&mut self, block: Block, anchor: Block) {
+        assert!(block != anchor, "a block cannot follow itself");
+        let region = self
+            .block_region(anchor)
+            .expect("the anchor is in a region");
+        self.append_block(region, block);
+        self.join_blocks(region, self.blocks[block].previous, None);
+        self.join_blocks(region, Some(block), self.next_block(anchor));
+        self.join_blocks(region, Some(anchor), Some(block));
     }
 
     /// Moves all blocks of `from` to the end of `to`.

@@ -3,6 +3,7 @@
 //! A handle must be used only with the module that made it. An erased object stays readable but is in no block.
 
 mod attributes;
+mod branches;
 mod clone;
 mod create;
 mod effects;
@@ -47,6 +48,7 @@ pub struct Module {
     operands: Arena<Slot, Value>,
     links: Arena<Slot, uses::Link>,
     successors: Vec<Block>,
+    branch_links: Vec<branches::BranchLink>,
     pub(crate) locations: LocationTable,
     resources: Vec<Resource>,
 }
@@ -110,6 +112,7 @@ struct BlockData {
     region: Option<Region>,
     previous: Option<Block>,
     next: Option<Block>,
+    newest_branch: Option<u32>,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -154,6 +157,7 @@ impl Module {
             operands: Arena::new(),
             links: Arena::new(),
             successors: Vec::new(),
+            branch_links: Vec::new(),
             locations: LocationTable::new(),
             resources: Vec::new(),
         };
@@ -333,19 +337,6 @@ impl Module {
     #[inline]
     pub fn entry_of(&self, op: Op, region: usize) -> Option<Block> {
         self.entry(self.regions(op).get(region)?)
-    }
-
-    /// The blocks that it may branch to.
-    #[inline]
-    pub fn successors(&self, op: Op) -> &[Block] {
-        let (start, end) = self.ops[op].successors;
-        &self.successors[start as usize..end as usize]
-    }
-
-    /// Redirects one of its branches.
-    pub fn set_successor(&mut self, op: Op, index: usize, block: Block) {
-        let (start, end) = self.ops[op].successors;
-        self.successors[start as usize..end as usize][index] = block;
     }
 
     /// An error at `op`.

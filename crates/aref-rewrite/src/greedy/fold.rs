@@ -1,6 +1,6 @@
 //! Folds one op: by its own folder, then by its traits. A constant result is built just before the op.
 
-use aref_ir::decl::{Fold, Folded, Traits};
+use aref_ir::decl::{Fold, Folded, OpDecl, Traits};
 use aref_ir::{Attr, Module, Op, OpSpec, Value};
 use smallvec::SmallVec;
 
@@ -10,6 +10,7 @@ const FOLDING_TRAITS: Traits = Traits::COMMUTATIVE
     .union(Traits::IDEMPOTENT)
     .union(Traits::INVOLUTION);
 
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Folding {
     Unchanged,
     InPlace,
@@ -18,36 +19,76 @@ pub(super) enum Folding {
 
 #[inline]
 pub(super) fn fold(rewriter: &mut Rewriter<'_>, op: Op) -> Folding {
-    let Some(decl) = rewriter
-        .decl(op)
-        .filter(|decl| !decl.traits.contains(Traits::CONSTANT))
-    else {
+    let Some(decl) = rewriter.decl(op).filter(|decl| may_fold(decl)) else {
         return Folding::Unchanged;
     };
-    let mut outcome = decl.fold.map_or(Fold::Unchanged, |fold| {
-        let constants: SmallVec<[Option<Attr>; 4]> = rewriter
-            .operands(op)
-            .iter()
-            .map(|&operand| rewriter.constant(operand).cloned())
-            .collect();
-        fold(rewriter.module_mut(), op, &constants)
-    });
-    if decl.traits.intersects(FOLDING_TRAITS) && !matches!(outcome, Fold::Replace(_)) {
-        if let Some(value) = repeated_application(rewriter, op) {
-            outcome = value.into();
-        } else if decl.traits.contains(Traits::COMMUTATIVE)
-            && move_constants_last(rewriter.module_mut(), op)
-        {
-            outcome = Fold::InPlace;
-        }
-    }
-    match outcome {
+    let constants: SmallVec<[Option<Attr>; 4]> = rewriter
+        .operands(op)
+        .iter()
+        .map(|&operand| rewriter.constant(operand).cloned())
+        .collect();
+    match run_folders(rewriter.module_mut(), op, decl, &constants) {
         Fold::Unchanged => Folding::Unchanged,
         Fold::InPlace => rewriter.modify(op, |_| Folding::InPlace),
         Fold::Replace(folded) => {
             replace(rewriter, op, &folded).map_or(Folding::Unchanged, |()| Folding::Replaced)
         }
     }
+}
+
+/// What each result of `op` would fold to, if its operands were `constants`. The op is as it was afterwards.
+///
+/// An op with regions gives `None`, because a change to them could not be undone.
+pub fn simulate_fold(
+    module: &mut Module,
+    op: Op,
+    constants: &[Option<Attr>],
+) -> Option<SmallVec<[Folded; 1]>> {
+    let decl = module.decl(op)?;
+    if decl.traits.contains(Traits::CONSTANT) {
+        let constant = module.constant(module.results(op).first()?)?;
+        return Some([Folded::Constant(constant.clone())].into());
+    }
+    if !may_fold(decl) || !module.regions(op).is_empty() {
+        return None;
+    }
+    let operands: SmallVec<[Value; 4]> = module.operands(op).into();
+    let attrs = module.attrs(op).clone();
+    match run_folders(module, op, decl, constants) {
+        Fold::Replace(folded) => Some(folded),
+        Fold::Unchanged => None,
+        Fold::InPlace => {
+            module.set_operands(op, &operands);
+            module.set_attrs(op, attrs);
+            None
+        }
+    }
+}
+
+fn may_fold(decl: &OpDecl) -> bool {
+    !decl.traits.contains(Traits::CONSTANT)
+        && (decl.fold.is_some() || decl.traits.intersects(FOLDING_TRAITS))
+}
+
+#[inline]
+fn run_folders(module: &mut Module, op: Op, decl: &OpDecl, constants: &[Option<Attr>]) -> Fold {
+    let outcome = decl
+        .fold
+        .map_or(Fold::Unchanged, |fold| fold(module, op, constants));
+    if !decl.traits.intersects(FOLDING_TRAITS) || matches!(outcome, Fold::Replace(_)) {
+        return outcome;
+    }
+    if let Some(value) = repeated_application(module, op) {
+        return value.into();
+    }
+    // A fold in place may have changed the operands that `constants` describes.
+    if outcome == Fold::Unchanged
+        && decl.traits.contains(Traits::COMMUTATIVE)
+        && move_constants_last(module, op, constants)
+    {
+        return Fold::InPlace;
+    }
+    outcome
 }
 
 /// What an idempotent op or an involution comes to when it is applied twice.
@@ -70,17 +111,13 @@ fn repeated_application(module: &Module, op: Op) -> Option<Value> {
     }
 }
 
-fn move_constants_last(module: &mut Module, op: Op) -> bool {
-    let is_constant = |&value: &Value| {
-        module
-            .defining_op(value)
-            .is_some_and(|op| module.has(op, Traits::CONSTANT))
-    };
-    if module.operands(op).is_sorted_by_key(is_constant) {
+fn move_constants_last(module: &mut Module, op: Op, constants: &[Option<Attr>]) -> bool {
+    if constants.is_sorted_by_key(Option::is_some) {
         return false;
     }
-    let mut operands: SmallVec<[Value; 4]> = module.operands(op).into();
-    operands.sort_by_key(is_constant);
+    let mut operands: SmallVec<[_; 4]> = module.operands(op).iter().zip(constants).collect();
+    operands.sort_by_key(|(_, constant)| constant.is_some());
+    let operands: SmallVec<[Value; 4]> = operands.into_iter().map(|(&value, _)| value).collect();
     module.set_operands(op, &operands);
     true
 }

@@ -1,9 +1,11 @@
 //! A builder with an insertion point. Under the greedy driver, each of its edits queues the ops that it concerns.
 
+mod blocks;
+
 use std::ops::Deref;
 
 use aref_ir::{
-    Dictionary, InsertPoint, Loc, Mapping, Module, Op, OpName, OpSpec, Role, Type, Value,
+    Dictionary, InsertPoint, Loc, Mapping, Module, Op, OpName, OpSpec, Role, Type, Use, Value,
 };
 use smallvec::SmallVec;
 
@@ -20,6 +22,7 @@ pub struct Rewriter<'m> {
     loc: Loc,
     inherited: Dictionary,
     worklist: Option<&'m mut Worklist>,
+    may_have_edited: bool,
 }
 
 impl<'m> Rewriter<'m> {
@@ -31,6 +34,7 @@ impl<'m> Rewriter<'m> {
             loc: Loc::UNKNOWN,
             inherited: Dictionary::default(),
             worklist: None,
+            may_have_edited: false,
         }
     }
 
@@ -41,6 +45,7 @@ impl<'m> Rewriter<'m> {
             point: InsertPoint::Before(op),
             inherited: Dictionary::default(),
             worklist: Some(worklist),
+            may_have_edited: false,
         }
     }
 
@@ -92,12 +97,19 @@ impl<'m> Rewriter<'m> {
 
     /// The module, for edits that the driver need not hear of before its next iteration.
     pub fn module_mut(&mut self) -> &mut Module {
+        self.may_have_edited = true;
         self.module
+    }
+
+    /// Whether the module has been borrowed for writing through it.
+    pub(crate) fn may_have_edited(&self) -> bool {
+        self.may_have_edited
     }
 
     /// Creates an op at the insertion point.
     pub fn build(&mut self, spec: OpSpec) -> Op {
-        let op = self.module.build(self.point, spec);
+        let point = self.point;
+        let op = self.module_mut().build(point, spec);
         self.touch(op);
         op
     }
@@ -113,7 +125,7 @@ impl<'m> Rewriter<'m> {
 
     /// Puts a deep copy of `op` at the insertion point; see [`Module::clone_op`].
     pub fn clone_op(&mut self, op: Op, mapping: &mut Mapping) -> Op {
-        let copy = self.module.clone_op(op, mapping);
+        let copy = self.module_mut().clone_op(op, mapping);
         self.module.insert(copy, self.point);
         if let Some(worklist) = &mut self.worklist {
             self.module
@@ -126,15 +138,22 @@ impl<'m> Rewriter<'m> {
     /// Moves `op` to `point`.
     pub fn move_op(&mut self, op: Op, point: InsertPoint) {
         self.step_past(op);
-        self.module.insert(op, point);
+        self.module_mut().insert(op, point);
         self.touch(op);
     }
 
     /// Changes `op` in place, through `edit`.
     pub fn modify<T>(&mut self, op: Op, edit: impl FnOnce(&mut Module) -> T) -> T {
-        let outcome = edit(self.module);
+        let outcome = edit(self.module_mut());
         self.touch(op);
         outcome
+    }
+
+    /// Makes one operand `value`.
+    pub fn set_use(&mut self, operand: Use, value: Value) {
+        self.modify(operand.op, |m| {
+            m.set_operand(operand.op, operand.index, value)
+        });
     }
 
     /// Makes every use of `old` a use of `new`.
@@ -144,7 +163,7 @@ impl<'m> Rewriter<'m> {
                 .users(old)
                 .for_each(|user| worklist.push(self.module, user));
         }
-        self.module.replace_uses(old, new);
+        self.module_mut().replace_uses(old, new);
     }
 
     /// Puts `values` in the place of the results of `op`, and erases it.
@@ -173,25 +192,47 @@ impl<'m> Rewriter<'m> {
 
     /// Replaces `op` with one that has further results of these types, and all else that `op` had, regions included.
     pub fn append_results(&mut self, op: Op, types: impl IntoIterator<Item = Type>) -> Op {
-        let m = &mut *self.module;
+        let old_types = self.results(op).map(|result| self.ty(result).clone());
+        let new = self.rebuild(op, old_types.chain(types).collect());
+        self.replace(op, self.results(new).take(self.results(op).len()));
+        new
+    }
+
+    /// Replaces `op` with one that lacks the results whose index `keep` refuses. Nothing may use those any more.
+    pub fn retain_results(&mut self, op: Op, mut keep: impl FnMut(usize) -> bool) -> Op {
+        let numbered = self.results(op).enumerate();
+        let kept: Vec<Value> = numbered
+            .filter(|&(index, _)| keep(index))
+            .map(|(_, result)| result)
+            .collect();
+        let new = self.rebuild(
+            op,
+            kept.iter().map(|&result| self.ty(result).clone()).collect(),
+        );
+        for (old, new) in kept.into_iter().zip(self.results(new)) {
+            self.replace_uses(old, new);
+        }
+        self.erase(op);
+        new
+    }
+
+    /// Builds an op like `op` just before it, which takes over its regions and has results of these types.
+    pub fn rebuild(&mut self, op: Op, types: Vec<Type>) -> Op {
+        let m = self.module_mut();
         let mut spec = OpSpec::of_kind(m.op_name(op).clone(), m.loc(op)).attrs(m.attrs(op).clone());
         for (group, &operand) in m.operand_groups(op).zip(m.operands(op)) {
             spec = spec.operand_in(Role::Group(group), operand);
         }
-        let old_types = m.results(op).map(|result| m.ty(result).clone());
-        spec = spec.results(old_types.chain(types));
-        let new = m.build(
-            InsertPoint::Before(op),
-            m.regions(op).fold(spec, OpSpec::region),
-        );
+        let spec = m.regions(op).fold(spec.results(types), OpSpec::region);
+        let new = m.build(InsertPoint::Before(op), spec);
         self.touch(new);
-        self.replace(op, self.results(new).take(self.results(op).len()));
         new
     }
 
     /// Erases `op` and all that is in it.
     pub fn erase(&mut self, op: Op) {
         self.step_past(op);
+        self.may_have_edited = true;
         let Some(worklist) = &mut self.worklist else {
             return self.module.erase(op);
         };
