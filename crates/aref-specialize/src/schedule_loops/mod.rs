@@ -5,8 +5,10 @@
 
 mod body;
 mod initial;
+mod repair;
 mod schedule;
 
+use aref_dialects::ttg::partition::is_specialized_loop;
 use aref_dialects::{scf, tt, ttg};
 use aref_ir::{Module, Op, Result, Walk};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -31,23 +33,29 @@ fn run(m: &mut Module, root: Op, _: &mut Job<'_, '_>) -> Result {
         .filter_map(|op| scf::For::of(m, op))
         .collect();
     for for_loop in loops {
-        if !can_be_pipelined(m, for_loop) {
-            continue;
+        if can_be_pipelined(m, for_loop) {
+            schedule(m, for_loop, &latencies);
         }
-        let body = Body::of(m, for_loop);
-        let initial = initial::from_latencies(m, &body, &latencies)
-            .or_else(|| initial::inherited(m, for_loop.op(), &body));
-        let Some(mut schedule) = initial else {
-            continue;
-        };
-        let after_prologue = schedule.first_cluster();
-        place_branches(m, &body, &mut schedule);
-        place_producers(&body, &mut schedule);
-        place_carried(m, &body, &mut schedule);
-        place_remaining(&body, &mut schedule, after_prologue);
-        schedule.write(m, for_loop.op(), &body);
+        if is_specialized_loop(m, for_loop.op()) {
+            repair::forward_invariants(m, for_loop);
+        }
     }
     Ok(())
+}
+
+fn schedule(m: &mut Module, for_loop: scf::For, latencies: &FxHashMap<Op, i64>) {
+    let body = Body::of(m, for_loop);
+    let initial = initial::from_latencies(m, &body, latencies)
+        .or_else(|| initial::inherited(m, for_loop.op(), &body));
+    let Some(mut schedule) = initial else {
+        return;
+    };
+    let after_prologue = schedule.first_cluster();
+    place_branches(m, &body, &mut schedule);
+    place_producers(&body, &mut schedule);
+    place_carried(m, &body, &mut schedule);
+    place_remaining(&body, &mut schedule, after_prologue);
+    schedule.write(m, for_loop.op(), &body);
 }
 
 fn take_latencies(m: &mut Module, root: Op) -> Result<FxHashMap<Op, i64>> {
