@@ -24,6 +24,7 @@ mod printer;
 
 pub use format::check_format;
 pub use parser::{parse, parse_attr, parse_type, parse_unverified};
+#[allow(deprecated)]
 pub use parts::Parts;
 pub use printer::{PrintOptions, print, print_op};
 

@@ -9,9 +9,10 @@ use std::sync::{Arc, Mutex};
 
 use aref_ir::Source;
 use aref_text::PrintOptions;
+use lru::LruCache;
 use rustc_hash::FxBuildHasher;
 
-use crate::lru::Lru;
+
 use crate::{Job, Output, ParseOptions, lock};
 
 /// What an entry costs besides its texts, roughly.
@@ -25,13 +26,16 @@ pub struct ResultCache {
 }
 
 struct State {
-    results: Lru<Key, Entry>,
+    results: LruCache<Key, Entry, FxBuildHasher>,
+/// The sum of the sizes of `results`.
+bytes: usize,
     hits: u64,
     misses: u64,
 }
 
 struct Entry {
     output: Arc<Output>,
+bytes: usize,
     /// The name of the input, if it shows in the output or in a warning.
     only_for: Option<Box<str>>,
 }
@@ -55,6 +59,7 @@ pub(crate) struct Key {
     content: Content,
     parse: ParseOptions,
     pipeline: String,
+run_reproducer: bool,
     verify_each: bool,
     print: PrintOptions,
 }
@@ -84,7 +89,7 @@ impl ResultCache {
         Self {
             limit,
             state: Mutex::new(State {
-                results: Lru::new(limit),
+                results: LruCache::unbounded_with_hasher(FxBuildHasher), bytes: 0,
                 hits: 0,
                 misses: 0,
             }),
@@ -93,16 +98,17 @@ impl ResultCache {
 
     /// Forgets every result.
     pub fn clear(&self) {
-        let forgotten = std::mem::replace(&mut lock(&self.state).results, Lru::new(self.limit));
-        drop(forgotten);
-    }
+        let mut state = lock(&self.state);
+state.results = LruCache::unbounded_with_hasher(FxBuildHasher);
+state.bytes = 0;
+}
 
     /// How full it is, and how well it has served.
     pub fn usage(&self) -> CacheUsage {
         let state = lock(&self.state);
         CacheUsage {
             entries: state.results.len(),
-            bytes: state.results.bytes(),
+            bytes: state.bytes,
             hits: state.hits,
             misses: state.misses,
         }
@@ -117,6 +123,7 @@ impl ResultCache {
             },
             parse: job.parse.clone(),
             pipeline: job.pipeline.to_string(),
+run_reproducer: job.run_reproducer,
             verify_each: job.verify_each,
             print: job.print,
         })
@@ -143,7 +150,8 @@ impl ResultCache {
         output
     }
 
-    pub(crate) fn insert(&self, key: Key, output: Arc<Output>) {
+    /// A result that is over the limit by itself is not kept, and displaces nothing.
+pub(crate) fn insert(&self, key: Key, output: Arc<Output>) {
         let source = &key.content.source;
         let only_for =
             (key.print.debug_info || !output.warnings.is_empty()).then(|| source.name().into());
@@ -153,11 +161,18 @@ impl ResultCache {
             .map(|warning| warning.to_string().len())
             .sum();
         let texts = source.text().len() + key.pipeline.len() + output.text.capacity() + warnings;
-        lock(&self.state).results.insert(
-            key,
-            Entry { output, only_for },
-            texts + ENTRY_OVERHEAD_BYTES,
-        );
+        let bytes = texts + ENTRY_OVERHEAD_BYTES;
+        if bytes > self.limit {
+            return;
+        }
+        let mut state = lock(&self.state);
+        state.bytes += bytes;
+        if let Some(replaced) = state.results.put(key, Entry { output, bytes, only_for }) {
+            state.bytes -= replaced.bytes;
+        }
+        while state.bytes > self.limit && let Some((_, oldest)) = state.results.pop_lru() {
+            state.bytes -= oldest.bytes;
+        }
     }
 }
 
@@ -171,6 +186,20 @@ impl fmt::Debug for ResultCache {
 mod tests {
     use super::*;
     use crate::Session;
+
+    #[test]
+    fn what_was_used_longest_ago_goes_first() {
+        let session = Session::new().with_cache_limit(3 * ENTRY_OVERHEAD_BYTES - 1);
+        let is_hit = |name: &str| {
+            let hits = session.cache().usage().hits;
+            let source = Source::new("k.mlir", format!("module @{name} {{}}"));
+            session.compile(&source, &Job::default()).unwrap();
+            session.cache().usage().hits > hits
+        };
+        let too_large = "x".repeat(3 * ENTRY_OVERHEAD_BYTES);
+        let hits = ["a", "b", "a", "c", &too_large, "a", "c", "b"].map(is_hit);
+        assert_eq!(hits, [false, false, true, false, false, true, true, false]);
+    }
 
     #[test]
     fn inputs_with_one_hash_keep_their_own_results() {

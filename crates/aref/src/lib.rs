@@ -33,7 +33,7 @@ pub mod check;
 pub mod cli;
 mod error;
 mod input;
-mod lru;
+
 mod render;
 mod session;
 pub mod trace;

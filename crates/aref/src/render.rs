@@ -118,7 +118,7 @@ impl Display for Rendered<'_> {
 }
 
 /// Keeps control characters in a file from reaching the terminal.
-fn printable(text: &str) -> String {
+pub(crate) fn printable(text: &str) -> String {
     text.replace(
         |character: char| character.is_control() && character != '\t',
         "\u{fffd}",

@@ -1,6 +1,6 @@
 //! A large module gives the same text, warnings and errors on several threads as on one.
 
-use aref::text::{Parts, PrintOptions};
+
 use aref::{Job, Session, Source};
 
 /// `count` copies of the tutorial's two-consumer kernel, and then `more`.
@@ -82,26 +82,6 @@ fn the_first_error_is_reported() {
 }
 
 #[test]
-fn the_text_of_a_printed_module_is_cut_into_parts() {
-    let (session, source) = (
-        Session::new(),
-        Source::new("many.mlir", functions(COPIES, "")),
-    );
-    let Some(parts) = Parts::of(&source, PrintOptions::default()) else {
-        return assert_eq!(std::thread::available_parallelism().unwrap().get(), 1);
-    };
-    let [sample, whole] = [&parts.sample(), &source]
-        .map(|text| session.parse(text, &Default::default()).unwrap().module);
-    let count = |part: &mut aref::Module| Some(part.children(part.root()).count());
-    let (text, counts) = parts.print_changed(&sample, count).unwrap();
-    assert!(
-        counts.len() > 1 && counts.iter().sum::<usize>() == COPIES,
-        "{counts:?}"
-    );
-    assert!(text == session.print(&whole));
-}
-
-#[test]
 fn what_only_the_whole_module_shows_is_seen() {
     for (more, expected) in [
         (
@@ -125,36 +105,3 @@ fn what_only_the_whole_module_shows_is_seen() {
     }
 }
 
-#[test]
-fn the_last_function_can_decide_the_release() {
-    let function = |(index, ty)| format!("  tt.func @f{index}(%d: {ty}) {{\n    tt.return\n  }}\n");
-    let types = std::iter::repeat_n("i32", 8000).chain(["!tt.tensordesc<tensor<8xf16>>"]);
-    let source = Source::new(
-        "many.mlir",
-        format!(
-            "module {{\n{}}}",
-            String::from_iter(types.enumerate().map(function))
-        ),
-    );
-    assert_eq!(
-        Session::new()
-            .compile(&source, &Job::default())
-            .unwrap()
-            .release,
-        aref::Release::V3_7
-    );
-}
-
-#[test]
-fn the_parts_share_one_limit_on_expansion() {
-    let doubling = (1..16).map(|level| format!("!t{level} = tuple<!t{0}, !t{0}>\n", level - 1));
-    let padding = " ".repeat(2000);
-    let users = (0..160)
-        .map(|index| format!("  tt.func @f{index}(%x: !t15) {{{padding}\n    tt.return\n  }}\n"));
-    let text = format!(
-        "!t0 = i32\n{}module {{\n{}}}",
-        String::from_iter(doubling),
-        String::from_iter(users)
-    );
-    assert!(agreed(&text, "", |_| {}).contains("aliases expand the input by more than the limit"));
-}

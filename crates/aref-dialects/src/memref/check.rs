@@ -32,6 +32,10 @@ fn shapes_may_be_equal(a: MemRefType<'_>, b: MemRefType<'_>) -> bool {
     a.shape.zip(b.shape).is_none_or(|(a, b)| may_be_equal(a, b))
 }
 
+fn is_row_major(ty: MemRefType<'_>) -> bool {
+    ty.strides_and_offset() == MemRefType { layout: None, ..ty }.strides_and_offset()
+}
+
 /// The two roles hold the same type of element, in the same memory space.
 fn same_memory(op: Subject<'_>, source: &'static str, result: &'static str) -> Result {
     let (from, to) = (memref(op, source), memref(op, result));
@@ -245,7 +249,7 @@ pub(super) fn view(op: Subject<'_>) -> Result {
     );
     ensure!(
         op,
-        source.layout.or(result.layout).is_none(),
+        is_row_major(source) && is_row_major(result),
         "unsupported map for a memref type"
     );
     ensure!(

@@ -162,6 +162,11 @@ impl<'i> PassManager<'i> {
             .push(diagnostic.with_severity(Severity::Warning));
     }
 
+    /// Keeps `diagnostic` as a remark, which is handed over among the warnings.
+    pub fn remark(&mut self, diagnostic: Diagnostic) {
+        self.warnings.push(diagnostic.with_severity(Severity::Remark));
+    }
+
     /// Adds `count` to the running pass's statistic called `name`.
     pub fn count(&mut self, name: &'static str, count: usize) {
         self.add(Statistic {
@@ -209,7 +214,7 @@ impl<'i> PassManager<'i> {
         self.output.take()
     }
 
-    /// Hands over the warnings so far, in order.
+    /// Hands over the warnings and remarks so far, in order.
     pub fn take_warnings(&mut self) -> Vec<Diagnostic> {
         std::mem::take(&mut self.warnings)
     }

@@ -11,7 +11,7 @@ use super::{Pass, syntax};
 ///
 /// It displays as `builtin.module(a{x=1},tt.func(cse))` with every option spelled out, which
 /// [`PassRegistry::parse`](super::PassRegistry::parse) reads back. Pipelines that display alike do the same, so the
-/// text can key a cache.
+/// text can key a cache. `{:#}` gives each pass a line.
 #[derive(Clone, Default)]
 pub struct Pipeline {
     pub(super) steps: Vec<Step>,
@@ -49,6 +49,11 @@ impl Pipeline {
         self
     }
 
+    /// How many steps it has. A nested pipeline is one.
+    pub fn len(&self) -> usize {
+        self.steps.len()
+    }
+
     /// Whether it has no step.
     pub fn is_empty(&self) -> bool {
         self.steps.is_empty()
@@ -66,15 +71,21 @@ impl Pipeline {
         passes
     }
 
-    fn write(&self, anchor: &str, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+    /// With `{:#}`, each step has a line of its own, `depth` levels in.
+    fn write(&self, anchor: &str, depth: usize, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let new_line = |f: &mut fmt::Formatter<'_>, depth: usize| {
+            if f.alternate() { write!(f, "\n{}", "  ".repeat(depth)) } else { Ok(()) }
+        };
         write!(f, "{anchor}(")?;
         for (index, step) in self.steps.iter().enumerate() {
             f.write_str(if index == 0 { "" } else { "," })?;
+            new_line(f, depth + 1)?;
             match step {
                 Step::Pass(pass) => write_pass(&**pass, f)?,
-                Step::Nested { anchor, pipeline } => pipeline.write(anchor, f)?,
+                Step::Nested { anchor, pipeline } => pipeline.write(anchor, depth + 1, f)?,
             }
         }
+        new_line(f, depth)?;
         f.write_str(")")
     }
 }
@@ -94,7 +105,7 @@ fn write_pass(pass: &dyn Pass, f: &mut fmt::Formatter<'_>) -> fmt::Result {
 
 impl fmt::Display for Pipeline {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.write(builtin::MODULE, f)
+        self.write(builtin::MODULE, 0, f)
     }
 }
 

@@ -201,11 +201,21 @@ impl<'a> Parser<'a> {
             let rest = self.text.as_bytes().get(offset..).unwrap_or(&[]);
             offset += memchr::memchr3(b'"', b'\\', b'\n', rest).unwrap_or(rest.len());
             match self.byte_at(offset) {
-                b'"' => return Ok(offset + 1),
+                b'"' => return self.check_encoding(start, offset).map(|()| offset + 1),
                 b'\\' => offset += 2,
                 _ => return Err(self.error_at(start, "this string does not end on its line")),
             }
         }
+    }
+
+    /// Bytes that were not UTF-8 have become U+FFFD, and a string must not lose them in silence.
+    #[inline]
+    fn check_encoding(&self, start: usize, end: usize) -> Result {
+        let contents = &self.text[start..end];
+        if !contents.is_ascii() && let Some(at) = contents.find(char::REPLACEMENT_CHARACTER) {
+            return Err(self.error_at(start + at, "this string has U+FFFD in it, which can only be written as \\EF\\BF\\BD"));
+        }
+        Ok(())
     }
 
     /// A string, unescaped.

@@ -54,20 +54,6 @@ pub fn parse_unverified(
     .file()
 }
 
-/// [`parse_unverified`] for a part of an input, whose aliases may expand by only its share of the limit.
-pub(crate) fn parse_with_expansion(
-    context: &Context,
-    source: &Arc<Source>,
-    most_expansion: usize,
-) -> Result<Module> {
-    let parser = Parser::new(context, source, (Bound::Unbounded, Bound::Unbounded))?;
-    Parser {
-        aliases: aliases::Aliases::new(most_expansion),
-        ..parser
-    }
-    .file()
-}
-
 /// Reads one type.
 pub fn parse_type(context: &Context, text: &str) -> Result<Type> {
     parse_whole(context, text, |parser| parser.ty())

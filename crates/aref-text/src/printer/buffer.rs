@@ -183,7 +183,7 @@ fn into_text(bytes: Vec<u8>) -> String {
 
 /// Printed ops, and the keys that their holes refer to.
 #[derive(Default)]
-pub(crate) struct PrintBuffer {
+pub(super) struct PrintBuffer {
     pub(super) stencil: Stencil,
     pub(super) keys: Keys,
     /// What other threads printed, and the index of the hole where it goes.

@@ -14,7 +14,7 @@ mod stems;
 
 use aref_ir::decl::Traits;
 use aref_ir::{Module, Op};
-pub(crate) use buffer::PrintBuffer;
+
 
 /// How to print. The default is custom form, with aliases and without locations.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -52,22 +52,3 @@ pub fn print_op(module: &Module, op: Op, options: &PrintOptions) -> String {
     aliases::fill(module, buffer, is_root && !options.local_scope, resources)
 }
 
-/// The ops in the root of `part`, for [`print_around`].
-pub(crate) fn print_body(part: &Module, options: &PrintOptions) -> PrintBuffer {
-    ops::Printer::new(
-        part,
-        &names::Names::new(part, part.root(), options),
-        options,
-    )
-    .finish_body()
-}
-
-/// The text of `module`, with `body` in place of the ops in its root.
-pub(crate) fn print_around(
-    module: &Module,
-    body: Vec<PrintBuffer>,
-    options: &PrintOptions,
-) -> String {
-    let buffer = ops::Printer::new(module, &names::Names::default(), options).finish_around(body);
-    aliases::fill(module, buffer, !options.local_scope, module.resources())
-}

@@ -21,9 +21,7 @@ pub(super) struct Printer<'a> {
     formats: FxHashMap<usize, Option<&'static Format>>,
     indent: usize,
     default_dialect: &'static str,
-    /// What stands for the ops of the first block, if they have been printed already.
-    printed_body: Option<Vec<PrintBuffer>>,
-}
+    }
 
 impl<'a> Printer<'a> {
     pub(super) fn new(module: &'a Module, names: &'a Names, options: &'a PrintOptions) -> Self {
@@ -36,29 +34,13 @@ impl<'a> Printer<'a> {
             formats,
             indent: 0,
             default_dialect: "builtin",
-            printed_body: None,
+            
         }
     }
 
     pub(super) fn finish(mut self, op: Op) -> PrintBuffer {
         self.op(op);
         self.buffer
-    }
-
-    /// Only the ops in the module's root.
-    pub(super) fn finish_body(mut self) -> PrintBuffer {
-        self.block(self.module.body(), true);
-        self.buffer
-    }
-
-    /// The module's root, with `body` for the ops in it.
-    pub(super) fn finish_around(self, body: Vec<PrintBuffer>) -> PrintBuffer {
-        let root = self.module.root();
-        Self {
-            printed_body: Some(body),
-            ..self
-        }
-        .finish(root)
     }
 
     #[inline]
@@ -141,11 +123,9 @@ impl<'a> Printer<'a> {
             .last_op(block)
             .filter(|&last| !shows_terminator && module.has(last, Traits::TERMINATOR));
         self.indent += INDENT;
-        let printed = self.printed_body.take();
-        match printed.or_else(|| {
-            module.read_in_parallel(module.block_owner(block)?, |ops| self.buffer_of(ops))
-        }) {
-            Some(buffers) => self.buffer.set_in(buffers),
+        let owner = module.block_owner(block);
+match owner.and_then(|owner| module.read_in_parallel(owner, |ops| self.buffer_of(ops))) {
+Some(buffers) => self.buffer.set_in(buffers),
             None => module
                 .ops(block)
                 .filter(|&op| Some(op) != hidden)
@@ -154,12 +134,12 @@ impl<'a> Printer<'a> {
         self.indent -= INDENT;
     }
 
-    /// `ops` as they would be printed next, on a buffer of their own.
+    /// `ops` as they would be printed next, in a buffer of their own.
     fn buffer_of(&self, ops: &[Op]) -> PrintBuffer {
         let mut printer = Self {
             buffer: PrintBuffer::default(),
             formats: FxHashMap::default(),
-            printed_body: None,
+            
             ..*self
         };
         ops.iter().for_each(|&op| printer.op(op));

@@ -22,7 +22,7 @@ pub struct ParseFlags {
     /// Keep ops of unknown dialects, if they are in generic form
     #[arg(long)]
     allow_unregistered_dialect: bool,
-    /// Read this dump of an MLIR_ENABLE_DUMP=1 log
+    /// Read this dump of an MLIR_ENABLE_DUMP=1 log, or this kernel of a trace of tritonparse's
     #[arg(long, value_name = "NUMBER|PASS")]
     dump: Option<String>,
 }

@@ -1,9 +1,7 @@
 //! Finds the modules in a log that `MLIR_ENABLE_DUMP=1` or `--mlir-print-ir-after-all` wrote.
 
 use std::ops::Range;
-use std::sync::Arc;
 
-use aref_ir::{Diagnostic, Position, Result, Severity, Source};
 use memchr::memmem;
 
 const BANNER: &str = "// -----// IR Dump ";
@@ -36,20 +34,7 @@ impl Dump {
                 .any(|name| name.eq_ignore_ascii_case(selector.trim_start_matches('-')))
     }
 
-    /// Adds to an error in this dump of `log` that the IR may well have been invalid when it was printed.
-    pub(crate) fn explain(&self, log: &Source, error: Diagnostic) -> Diagnostic {
-        if !log.text()[self.range.clone()]
-            .lines()
-            .any(|line| line.starts_with("\"builtin.module\""))
-        {
-            return error;
-        }
-        error.with_hint(
-            "this dump is in generic form, which is how Triton prints IR that a pass has left invalid for a moment; \
-             pick an earlier or a later dump",
-        )
     }
-}
 
 /// The dumps in `log`, in order. Text with no banner has none.
 ///
@@ -60,6 +45,11 @@ impl Dump {
 /// assert_eq!(&log[dumps[0].range.clone()], "module {\n}\n");
 /// ```
 pub fn dumps(log: &str) -> Vec<Dump> {
+    dumps_until(log, &super::crash::reproducers(log))
+}
+
+/// [`dumps`], none of which runs on into one of the `reproducers` that follows it.
+pub(super) fn dumps_until(log: &str, reproducers: &[Range<usize>]) -> Vec<Dump> {
     let banners = find_banners(log);
     let ends = banners.iter().copied().skip(1).chain([log.len()]);
     let (mut line, mut counted) = (1, 0);
@@ -71,7 +61,9 @@ pub fn dumps(log: &str) -> Vec<Dump> {
             .next()
             .unwrap_or_default();
         let (moment, class, pass) = parse_banner(banner);
-        let range = ir_within(log, start + banner.len()..end);
+        let mut range = ir_within(log, start + banner.len()..end);
+        let later = reproducers.partition_point(|reproducer| reproducer.start <= range.start);
+        range.end = reproducers.get(later).map_or(range.end, |next| next.start.min(range.end));
         Dump {
             number,
             line,
@@ -109,56 +101,6 @@ fn find_banners(log: &str) -> Vec<usize> {
     banners
 }
 
-/// The dump that `selector` names, and a warning if it names several. With no selector, a log's only dump.
-pub(crate) fn select_dump(
-    source: &Arc<Source>,
-    selector: Option<&str>,
-    warnings: &mut Vec<Diagnostic>,
-) -> Result<Option<Dump>> {
-    let mut dumps = dumps(source.text());
-    let (total, start) = (dumps.len(), Position::new(source, 0));
-    let Some(selector) = selector else {
-        if total < 2 {
-            return Ok(dumps.pop());
-        }
-        let error = Diagnostic::error(format_args!("this is a log of {total} IR dumps")).at(start);
-        return Err(error.with_hint(
-            "list them with --list-dumps, and pick one with --dump=<number or pass name>",
-        ));
-    };
-    dumps.retain(|dump| dump.matches(selector));
-    match dumps.as_slice() {
-        [] if total == 0 => Err(not_a_log(source)),
-        [] => {
-            let error = Diagnostic::error(format_args!(
-                "none of this log's {total} dumps is '{selector}'"
-            ))
-            .at(start);
-            Err(error.with_hint("list them with --list-dumps"))
-        }
-        [only] => Ok(Some(only.clone())),
-        [first, ..] => {
-            let numbers: Vec<String> = dumps.iter().map(|dump| dump.number.to_string()).collect();
-            let message = format!(
-                "'{selector}' names dumps {}; taking the first",
-                numbers.join(", ")
-            );
-            let warning = Diagnostic::error(message).at(Position::new(source, first.range.start));
-            warnings.push(
-                warning
-                    .with_severity(Severity::Warning)
-                    .with_hint("pick another with --dump=<number>"),
-            );
-            Ok(Some(first.clone()))
-        }
-    }
-}
-
-pub(crate) fn not_a_log(source: &Arc<Source>) -> Diagnostic {
-    Diagnostic::error("this is not a dump log: it has no 'IR Dump' banner")
-        .at(Position::new(source, 0))
-}
-
 /// Splits `Before Class (pass) ...`, or the newer `Before Class: pass{options} ...`.
 fn parse_banner(banner: &str) -> (&str, &str, &str) {
     let title = banner.strip_prefix(BANNER).unwrap_or_default();
@@ -179,7 +121,7 @@ fn parse_banner(banner: &str) -> (&str, &str, &str) {
 /// The part of `log[within]` that is IR: aliases, one top-level op, then aliases and resources.
 ///
 /// A printer indents all that an op holds, so only lines that start in the first column need a look.
-fn ir_within(log: &str, within: Range<usize>) -> Range<usize> {
+pub(super) fn ir_within(log: &str, within: Range<usize>) -> Range<usize> {
     let mut ir = within.start..within.start;
     let (mut has_begun, mut has_op, mut is_nested) = (false, false, false);
     for line in log[within].split_inclusive('\n') {
@@ -209,7 +151,7 @@ fn split_name(text: &str) -> (&str, &str) {
     )
 }
 
-fn is_alias(line: &str) -> bool {
+pub(super) fn is_alias(line: &str) -> bool {
     line.strip_prefix(['#', '!'])
         .is_some_and(|rest| split_name(rest).1.starts_with(" = "))
 }

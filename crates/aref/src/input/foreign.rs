@@ -72,6 +72,17 @@ pub(crate) fn explain(error: Diagnostic) -> Diagnostic {
     }
 }
 
+/// Names the cause of an error in `text`, if that is the output of a crash in which no module was found.
+pub(crate) fn explain_crash(error: Diagnostic, text: &str) -> Diagnostic {
+    if !super::crash::is_crash(text) {
+        return error;
+    }
+    error.with_hint(
+        "this looks like the output of a crash, but it has no module with an 'mlir_reproducer' block; \
+         keep all of standard error, or compile again with MLIR_ENABLE_DUMP=1",
+    )
+}
+
 /// What copying from a terminal or a web page, or saving in another encoding, leaves behind.
 fn describe_character(character: char) -> Option<&'static str> {
     Some(match character {
@@ -87,6 +98,9 @@ fn describe_character(character: char) -> Option<&'static str> {
 
 /// What `text` is and what to do about it, if it is in another language.
 fn describe_text(text: &str) -> Option<&'static str> {
+    if super::tritonparse::is_trace(text) {
+        return Some("this trace of tritonparse's has no compilation in it");
+    }
     let is_mlir =
         |line: &str| line.starts_with("module ") || line.starts_with("\"builtin.module\"");
     // Python may hold MLIR in a string, and MLIR may hold PTX in one: whichever comes first is the file's language.

@@ -1,15 +1,20 @@
 //! From files as users save them to text that the parser can read.
 
-mod decode;
+mod crash;
 mod dumps;
 mod foreign;
+mod fork;
+mod log;
+mod metadata;
 mod pool;
+mod read;
+mod tritonparse;
 
-pub(crate) use decode::from_text;
-pub use decode::{MAX_INPUT_BYTES, read_source};
-#[cfg(feature = "cli")]
-pub(crate) use dumps::not_a_log;
-pub(crate) use dumps::select_dump;
 pub use dumps::{Dump, dumps};
-pub(crate) use foreign::explain;
+pub(crate) use foreign::{explain, explain_crash};
+pub(crate) use fork::suspect_fork;
+pub(crate) use log::{Entry, EntryKind, Log};
+pub(crate) use metadata::KernelMetadata;
 pub use pool::FilePool;
+pub(crate) use read::from_text;
+pub use read::{MAX_INPUT_BYTES, read_source};

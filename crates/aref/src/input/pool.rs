@@ -8,7 +8,7 @@ use std::time::{Duration, SystemTime};
 
 use aref_ir::Source;
 
-use super::decode::read_sized;
+use super::read::read_sized;
 use crate::{Error, Result, lock};
 
 /// Longer than the tick of any file system's clock. FAT's is two seconds.

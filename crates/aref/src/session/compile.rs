@@ -6,7 +6,7 @@ use aref_dialects::Release;
 use aref_ir::decl::Version;
 use aref_ir::{Diagnostic, Module, Severity, Source};
 use aref_rewrite::{Instrumentation, PassManager, Pipeline, Statistic};
-use aref_text::{Parts, PrintOptions};
+use aref_text::PrintOptions;
 
 use super::{Extent, ParseOptions, track_of};
 use crate::trace::PassTracer;
@@ -20,6 +20,8 @@ pub struct Job {
     pub parse: ParseOptions,
     /// The passes to run.
     pub pipeline: Pipeline,
+/// Whether to run the pipeline in the input's `mlir_reproducer` block before those. Its `verify_each` holds too.
+pub run_reproducer: bool,
     /// Whether to verify the IR after each pass, as is the default.
     pub verify_each: bool,
     /// How to print the result.
@@ -31,8 +33,7 @@ impl Job {
     pub fn new(pipeline: Pipeline) -> Self {
         Self {
             parse: ParseOptions::default(),
-            pipeline,
-            verify_each: true,
+            pipeline, run_reproducer: false, verify_each: true,
             print: PrintOptions::default(),
         }
     }
@@ -60,11 +61,14 @@ pub struct Output {
 #[derive(Default)]
 pub(crate) struct Remarks {
     pub release: Option<Release>,
+pub is_release_guessed: bool,
     /// Warnings about how the input was read, as opposed to what is in it.
     pub cautions: Vec<Diagnostic>,
-    /// The warnings of passes.
+    /// The warnings and remarks of passes.
     pub warnings: Vec<Diagnostic>,
     pub statistics: Vec<Statistic>,
+/// The passes that were run, if the input named some of them.
+pub reproducer: Option<Pipeline>,
     /// The releases under which the passes would have given another result, each with a first place where.
     differences: Vec<(Version, Diagnostic)>,
     /// What passes wrote in place of the module.
@@ -129,14 +133,18 @@ impl Session {
         instrument: Option<&mut dyn Instrumentation>,
         remarks: &mut Remarks,
     ) -> Result<(Module, String), Diagnostic> {
-        if let (Extent::Whole, None) = (&extent, &instrument)
-            && let Some(transformed) = self.transform_in_parts(source, job, remarks)
-        {
-            return Ok(transformed);
-        }
         let mut parsed = self.parse_extent(source, extent, &job.parse)?;
         remarks.release = Some(parsed.release);
+remarks.is_release_guessed = parsed.module.context().is_version_guessed();
         remarks.cautions.append(&mut parsed.warnings);
+        let reproducing;
+        let job = if job.run_reproducer {
+            reproducing = self.with_reproducer(job, &parsed.module)?;
+            remarks.reproducer = Some(reproducing.pipeline.clone());
+            &reproducing
+        } else {
+            job
+        };
         self.run_passes(
             &job.pipeline,
             job.verify_each,
@@ -152,40 +160,6 @@ impl Session {
             .take()
             .unwrap_or_else(|| self.print_with(&parsed.module, &job.print));
         Ok((parsed.module, text))
-    }
-
-    /// Takes the functions of a large module through the parser, all passes and the printer on several threads. It
-    /// gives up if there is an error or a warning, so that those always come in one order.
-    ///
-    /// A release that is newest for the first function, and that fits all the others, is newest for the whole.
-    fn transform_in_parts(
-        &self,
-        source: &Source,
-        job: &Job,
-        remarks: &mut Remarks,
-    ) -> Option<(Module, String)> {
-        let is_local = job
-            .pipeline
-            .passes()
-            .iter()
-            .all(|pass| pass.is_function_local());
-        if !is_local || !self.is_multithreaded || self.trace.is_on() || job.parse.dump.is_some() {
-            return None;
-        }
-        let parts =
-            Parts::of(source, job.print).filter(|_| crate::dumps(source.text()).len() < 2)?;
-        let sample = self.parse(&parts.sample(), &job.parse).ok()?;
-        let (text, statistics) = parts.print_changed(&sample.module, |part| {
-            let mut own = Remarks::default();
-            self.run_passes(&job.pipeline, job.verify_each, part, None, &mut own)
-                .ok()?;
-            let is_quiet =
-                own.warnings.is_empty() && self.guess_warning(part, &own.differences).is_none();
-            (is_quiet && own.output.is_none()).then_some(own.statistics)
-        })?;
-        remarks.release = Some(sample.release);
-        remarks.statistics.extend(statistics.into_iter().flatten());
-        Some((sample.module, text))
     }
 
     /// A warning if the release was guessed, and another that fits would have given another result.

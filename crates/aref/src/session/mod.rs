@@ -2,6 +2,7 @@
 
 mod compile;
 mod parse;
+mod reproducer;
 
 use std::sync::{Arc, OnceLock};
 

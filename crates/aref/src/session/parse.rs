@@ -7,7 +7,8 @@ use std::sync::Arc;
 use aref_dialects::{Release, detect, name_releases, untried_releases};
 use aref_ir::{Context, Diagnostic, Module, Source};
 
-use crate::{Result, Session, input};
+use crate::input::{self, Entry, EntryKind, KernelMetadata, Log};
+use crate::{Result, Session};
 
 /// How to read an input.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
@@ -17,7 +18,8 @@ pub struct ParseOptions {
     pub release: Option<Release>,
     /// Whether to keep ops, types and attributes of unknown dialects. Such ops must be in generic form.
     pub allow_unregistered: bool,
-    /// In a dump log, the number of the dump to read or the name of its pass; see [`dumps`](crate::dumps).
+    /// In a log, the number of the dump to read or the name of its pass; see [`dumps`](crate::dumps). In a trace of
+    /// tritonparse's, the number or the name of a kernel.
     pub dump: Option<String>,
 }
 
@@ -70,7 +72,7 @@ impl Session {
             .module)
     }
 
-    /// Reads `source` as `options` say.
+    /// Reads `source` as `options` say. It may also be a dump log, the output of a crash, or a trace of tritonparse's.
     ///
     /// ```
     /// use aref::{Release, Session, Source};
@@ -89,38 +91,56 @@ impl Session {
         extent: Extent,
         options: &ParseOptions,
     ) -> Result<Parsed, Diagnostic> {
-        let _span = self.trace.span(source.name(), "parse");
-        let parsed = match extent {
+        self.traced(source,  || match extent {
             Extent::Whole => self.parse_file_or_log(source, options),
             Extent::Part(range) => self.parse_range(source, range, options),
-        };
-        parsed.map_err(|error| {
-            self.trace.instant(source.name(), "error");
-            input::explain(error)
         })
     }
 
-    fn parse_file_or_log(
-        &self,
-        source: &Arc<Source>,
-        options: &ParseOptions,
-    ) -> Result<Parsed, Diagnostic> {
-        let whole = || self.parse_range(source, 0..source.text().len(), options);
-        let mut warnings = Vec::new();
-        let Some(dump) = input::select_dump(source, options.dump.as_deref(), &mut warnings)? else {
-            return whole();
-        };
-        // A lone banner may be just a comment in a file that was cut from a log and then edited.
-        if options.dump.is_none()
-            && let Ok(parsed) = whole()
-        {
+    /// Reads one module of a log.
+#[cfg(feature = "cli")]
+    pub(crate) fn parse_entry(&self, entry: &Entry, options: &ParseOptions) -> Result<Parsed, Diagnostic> {
+        let source = entry.source.clone()?;
+self.traced(&source, || self.read_entry(entry, options))
+    }
+
+    /// Reads a file that Triton has described as `metadata`.
+    #[cfg(feature = "cli")]
+    pub(crate) fn parse_compiled(&self, source: &Arc<Source>, metadata: Option<&KernelMetadata>, options: &ParseOptions) -> Result<Parsed, Diagnostic> {
+        self.traced(source,  || as_recorded(metadata, options, |options| self.parse_file_or_log(source, options)))
+    }
+
+    fn traced(&self, source: &Source, parse: impl FnOnce() -> Result<Parsed, Diagnostic>) -> Result<Parsed, Diagnostic> {
+        let _span = self.trace.span(source.name(), "parse");
+        parse().inspect_err(|_| _ = self.trace.instant(source.name(), "error"))
+    }
+
+    fn parse_file_or_log(&self, source: &Arc<Source>, options: &ParseOptions) -> Result<Parsed, Diagnostic> {
+        let log = Log::of(source);
+        if let Some(selector) = &options.dump {
+            let (entry, warning) = log.select(selector)?;
+            let mut parsed = self.read_entry(entry, options)?;
+            parsed.warnings.extend(warning);
             return Ok(parsed);
         }
-        let parsed = self.parse_range(source, dump.range.clone(), options);
-        Ok(Parsed {
-            warnings,
-            ..parsed.map_err(|error| dump.explain(source, error))?
+        let whole = || self.parse_range(source, 0..source.text().len(), options);
+        let Some(entry) = log.sole_entry()? else {
+            return whole().map_err(|error| input::explain_crash(error, source.text()));
+        };
+        if entry.kind == EntryKind::Compiled || log.of_kind(EntryKind::Dump).iter().any(|dump| dump.dump.range.start != entry.dump.range.start) {
+            return self.read_entry(entry, options);
+        }
+        // A lone banner or a reproducer's block may stand in a file that was cut from a log and then edited.
+        whole().or_else(|error| match error.position() {
+            Some(position) if entry.dump.range.contains(&position.offset())  => Err(entry.explain(error)),
+            _ => self.read_entry(entry, options),
         })
+    }
+
+    fn read_entry(&self, entry: &Entry, options: &ParseOptions) -> Result<Parsed, Diagnostic> {
+        let source = entry.source.clone()?;
+        let read = |options: &ParseOptions| self.parse_range(&source, entry.dump.range.clone(), options);
+        as_recorded(entry.metadata.as_ref(), options, read).map_err(|error| entry.explain(error))
     }
 
     fn parse_range(
@@ -130,16 +150,14 @@ impl Session {
         options: &ParseOptions,
     ) -> Result<Parsed, Diagnostic> {
         let context = |release| self.context_for(release, options);
-        let (release, module) = match options.release {
-            Some(release) => {
-                let module = aref_text::parse(&context(release), source, range);
-                (
-                    release,
-                    module.map_err(|error| name_releases(error, release))?,
-                )
-            }
-            None => detect(source, range, context)?,
+        let read = match options.release {
+            Some(release) => match aref_text::parse(&context(release), source, range) {
+                Ok(module) => Ok((release, module)),
+                Err(error) => Err(name_releases(error, release)),
+            },
+            None => detect(source, range, context),
         };
+        let (release, module) = read.map_err(|error| input::suspect_fork(input::explain(error), options.release))?;
         Ok(Parsed {
             module,
             release,
@@ -174,4 +192,15 @@ impl Session {
             .into_iter()
             .find(|&other| matters(other) && fits(other))
     }
+}
+
+/// Reads as the release that `metadata` names, unless another is asked for. A build between two releases has the number
+/// of one and perhaps the syntax of the other, so if that fails, the release is left to detection.
+fn as_recorded(metadata: Option<&KernelMetadata>, options: &ParseOptions, parse: impl Fn(&ParseOptions) -> Result<Parsed, Diagnostic>) -> Result<Parsed, Diagnostic> {
+    if let (None, release @ Some(_)) = (options.release, metadata.and_then(|metadata| metadata.release))
+        && let Ok(parsed) = parse(&ParseOptions { release, ..options.clone() })
+    {
+        return Ok(parsed);
+    }
+    parse(options)
 }

@@ -15,7 +15,7 @@ use clap::{Parser, ValueEnum, ValueHint};
     after_help = "Exit status: 0 for ok, 1 for a fault, 2 for unreadable input or wrong usage, 3 for undecided."
 )]
 pub(super) struct Flags {
-    /// IR files, dump logs, folders (every .ttgir in them), or - for standard input
+    /// IR files, logs, tritonparse's .ndjson traces, folders (every .ttgir in them), or - for standard input
     #[arg(value_name = "INPUT", default_value = "-", value_hint = ValueHint::AnyPath)]
     pub inputs: Vec<PathBuf>,
     /// How to write the verdicts

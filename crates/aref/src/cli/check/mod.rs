@@ -2,13 +2,15 @@
 
 mod flags;
 mod input;
+mod kernels;
 mod output;
 
 use std::io::{self, IsTerminal};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use crate::cli::{self, Input};
+use crate::render::printable;
 use crate::{Diagnostic, Session};
 use clap::{CommandFactory, FromArgMatches};
 use flags::{Flags, Format};
@@ -26,7 +28,7 @@ pub fn check_main(session: Session) -> ExitCode {
         flags,
         options: flags.options(),
     };
-    let find = || Input::find(&flags.inputs, &["ttgir"]);
+    let find = || find_inputs(&flags.inputs);
     let status = match (flags.watch, &find()[..]) {
         (true, inputs) if inputs.iter().any(Input::is_stdin) => fail(
             session,
@@ -44,6 +46,18 @@ pub fn check_main(session: Session) -> ExitCode {
     status.exit_code().into()
 }
 
+/// A folder stands for its TTGIR files, or if it has none, for its traces.
+fn find_inputs(paths: &[PathBuf]) -> Vec<Input> {
+    let mut inputs = Vec::new();
+    for path in paths.chunks(1) {
+        match Input::find(path, &["ttgir"]) {
+            none if none.is_empty() => inputs.extend(Input::find(path, &["ndjson"])),
+            found => inputs.extend(found),
+        }
+    }
+    inputs
+}
+
 fn fail(session: &Session, message: impl std::fmt::Display) -> Status {
     cli::report(session, Diagnostic::error(message));
     Status::Unreadable
@@ -51,6 +65,9 @@ fn fail(session: &Session, message: impl std::fmt::Display) -> Status {
 
 fn run(checker: &Checker, inputs: &[Input]) -> Status {
     let Checker { session, flags, .. } = *checker;
+    if let Some(trace) = &flags.trace && let Err(clash) = cli::output::check_not_an_input("--trace", trace, &find_inputs(&flags.inputs)) {
+        return fail(session, clash);
+    }
     let is_batch = inputs.len() > 1;
     if inputs.iter().any(Input::is_stdin) && io::stdin().is_terminal() {
         cli::log("reading standard input; end it with Ctrl-D, or see --help\n");
@@ -106,7 +123,11 @@ fn run(checker: &Checker, inputs: &[Input]) -> Status {
 
 fn log_remarks(checker: &Checker, checked: &Checked) {
     if let (true, Some(release)) = (checker.flags.verbose, checked.release) {
-        cli::log(format_args!("{checked}: read as Triton {release}\n"));
+        let from = match checked.name {
+            Some(_) => format!(" from {}", printable(&checked.file)),
+            None => String::new(),
+        };
+        cli::log(format_args!("{checked}: read as Triton {release}{from}\n"));
     }
     for diagnostic in checked
         .warnings

@@ -3,6 +3,7 @@
 use std::fmt::{self, Display, Write};
 
 use crate::check::{KernelReport, Verdict, draw_schedule};
+use crate::render::printable;
 use crate::trace::Timeline;
 use serde_json::{Value, json};
 
@@ -59,10 +60,8 @@ impl Status {
 
 impl Display for Checked {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.file)?;
-        self.dump
-            .iter()
-            .try_for_each(|number| write!(f, " (dump {number})"))
+        f.write_str(&printable(self.name.as_ref().unwrap_or(&self.file)))?;
+        self.dump.iter().try_for_each(|number| write!(f, " (dump {number})"))
     }
 }
 
@@ -105,6 +104,7 @@ pub(super) fn json(all: &[Checked]) -> String {
         json!({
             "file": checked.file,
             "dump": checked.dump,
+            "name": checked.name,
             "release": checked.release.map(|release| release.name()),
             "verdict": Status::of(checked).name(),
             "error": checked.outcome.as_ref().err().map(ToString::to_string),

@@ -1,19 +1,31 @@
 //! `--verify-diagnostics`: compares what was reported with the input's `expected-error @below {{text}}` comments.
 //!
-//! Every expectation must be met, and every error and warning must be expected. Notes must be expected only where the
-//! input expects any, and a note with no place of its own never has to be.
+//! Every expectation must be met, and every error, warning and remark must be expected. Notes must be expected only
+//! where the input expects any, and a note with no place of its own never has to be.
 
 use std::ops::Range;
 use std::sync::Arc;
 
 use aref_ir::{Diagnostic, Position, Severity, Source};
+use regex_lite::Regex;
 
 struct Expectation<'a> {
     written_at: Position,
     severity: Severity,
     target: Target,
     text: &'a str,
+/// What `text` stands for in an `expected-error-re` and its like.
+pattern: Option<Regex>,
     is_met: bool,
+}
+
+impl Expectation<'_> {
+    fn describes(&self, message: &str) -> bool {
+        match &self.pattern {
+            Some(pattern) => pattern.is_match(message),
+            None => message.contains(self.text),
+        }
+    }
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -42,7 +54,7 @@ pub(super) fn verify(
             let position = diagnostic.position().or(parent.position());
             let target = position.map_or(Target::Unknown, |position| Target::Line(position.line()));
             let fits = |e: &&mut Expectation| {
-                e.severity == severity && e.target == target && message.contains(e.text)
+                e.severity == severity && e.target == target && e.describes(message)
             };
             match expectations
                 .iter_mut()
@@ -114,14 +126,13 @@ fn parse(
         .split_once('@')
         .map_or((head, None), |(kind, place)| (kind, Some(place.trim())));
     let refuse = |message: &str| Some(Err(Diagnostic::error(message).at(written_at.clone())));
-    let severity = match kind.trim_end() {
+    let kind = kind.trim_end();
+let severity = match kind.strip_suffix("-re").unwrap_or(kind) {
         "error" => Severity::Error,
         "warning" => Severity::Warning,
         "note" => Severity::Note,
-        "remark" | "remark-re" | "error-re" | "warning-re" | "note-re" => {
-            return refuse("only expected-error, expected-warning and expected-note are supported");
-        }
-        _ => return None,
+        "remark" => Severity::Remark,
+_ => return None,
     };
     let target = match place {
         None => Target::Line(line),
@@ -140,11 +151,21 @@ fn parse(
     let Some((text, _)) = text.rsplit_once("}}") else {
         return refuse("expected '}}' at the end of the line");
     };
-    Some(Ok(Expectation {
-        written_at,
-        severity,
-        target,
-        text,
+    let pattern = match kind.ends_with("-re").then(|| pattern_of(text)).transpose() {
+ Ok(pattern) => pattern, Err(fault) => return refuse(&fault), };
+Some(Ok(Expectation { written_at, severity, target, text, pattern,
         is_met: false,
     }))
+}
+
+/// `text` is taken as it is, but for the regular expressions between `{{` and `}}`.
+fn pattern_of(mut text: &str) -> Result<Regex, String> {
+    let mut pattern = String::new();
+    while let Some((plain, rest)) = text.split_once("{{") {
+        let (expression, after) = rest.split_once("}}").ok_or("found the start of a regular expression with no end '}}'")?;
+        pattern += &format!("{}(?:{expression})", regex_lite::escape(plain));
+        text = after;
+    }
+    pattern += &regex_lite::escape(text);
+    Regex::new(&pattern).map_err(|fault| format!("invalid regular expression: {fault}"))
 }

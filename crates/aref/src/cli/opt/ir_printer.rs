@@ -31,14 +31,16 @@ pub(super) struct IrPrinting {
     /// Print the IR after a pass only if the pass changed it
     #[arg(long = "mlir-print-ir-after-change")]
     after_change: bool,
+/// Print the IR after a pass that fails
+#[arg(long = "mlir-print-ir-after-failure")]
+after_failure: bool,
 }
 
 impl IrPrinting {
     pub fn is_on(&self) -> bool {
         self.before_all
             || self.after_all
-            || self.after_change
-            || self.named_passes().next().is_some()
+            || self.after_change || self.after_failure || self.named_passes().next().is_some()
     }
 
     pub fn named_passes(&self) -> impl Iterator<Item = &str> {
@@ -117,14 +119,15 @@ impl Instrumentation for IrPrinter<'_> {
         error: Option<&Diagnostic>,
     ) {
         let started_from = self.started_from.pop().flatten();
-        if !self.flags.prints_after(pass.name()) {
+        let shows_failure = self.flags.after_failure && error.is_some();
+if !shows_failure && !self.flags.prints_after(pass.name()) {
             return;
         }
         // Custom form can be trusted only with IR that verifies.
         let mut options = self.options;
-        options.generic |= error.is_some();
+        options.generic |= error.is_some() && aref_ir::verify_op(module, root).is_err();
         let ir = aref_text::print_op(module, root, &options);
-        if started_from.as_ref() != Some(&ir) {
+        if shows_failure || started_from.as_ref() != Some(&ir) {
             self.dump(
                 "After",
                 pass,

@@ -18,7 +18,7 @@ use clap::FromArgMatches;
 
 use self::flags::Flags;
 use super::{Input, for_each_in_order, log, parse_arguments, report, watch, write_file};
-use crate::{Job, Session};
+use crate::{Job, Release, Session};
 
 const WRONG_USAGE: u8 = 2;
 
@@ -71,7 +71,8 @@ impl<'a> Tool<'a> {
         let job = Job {
             parse: flags.parse.clone().into(),
             pipeline: flags::pipeline(matches, session.passes()).map_err(Diagnostic::error)?,
-            verify_each: flags.verify_each,
+            run_reproducer: flags.run_reproducer,
+verify_each: flags.verify_each,
             print: flags.print.options(),
         };
         Ok(Self {
@@ -90,8 +91,15 @@ impl<'a> Tool<'a> {
                 tables::passes(self.session.passes()).as_bytes(),
             ));
         }
+        if flags.show_dialects {
+            let registry = self.session.context(self.job.parse.release.unwrap_or(Release::LATEST)).registry();
+            return Ok(self.write(Path::new("-"), tables::dialects(registry).as_bytes()));
+        }
         let inputs = flags.find_inputs();
         flags.check_targets(&inputs).map_err(Diagnostic::error)?;
+        if flags.dump_pass_pipeline && !flags.run_reproducer {
+            log(tables::pipeline(&self.job.pipeline));
+        }
         if flags.mlir_timing || flags.trace.is_some() {
             self.session.trace().start();
         }

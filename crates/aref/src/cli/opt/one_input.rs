@@ -11,7 +11,8 @@ use memchr::memmem;
 use super::ir_printer::IrPrinter;
 use super::{Tool, expectations, tables};
 use crate::cli::{Input, log};
-use crate::dumps;
+use crate::input::Log;
+use crate::render::printable;
 use crate::session::{Extent, Remarks};
 
 const SPLIT_MARKER: &str = "// -----";
@@ -35,10 +36,13 @@ impl Tool<'_> {
         };
         match input.load(self.session) {
             Err(error) => self.note(&error.into(), &mut outcome),
-            Ok(source) if self.flags.list_dumps => match dumps(source.text()).as_slice() {
-                [] => self.note(&crate::input::not_a_log(&source), &mut outcome),
-                found => outcome.text = tables::dumps(found),
-            },
+            Ok(source) if self.flags.list_dumps => {
+                let log = Log::of(&source);
+                match log.check_not_empty() {
+                    Ok(()) => outcome.text = tables::dumps(&log),
+                    Err(error) => self.note(&error, &mut outcome),
+                }
+            }
             Ok(source) if self.flags.split_input_file => {
                 for part in split(source.text()) {
                     if part.start > 0 {
@@ -77,13 +81,14 @@ impl Tool<'_> {
             .session
             .transform(source, extent, &self.job, instrument, &mut remarks);
 
+        if let (Some(pipeline), true) = (&remarks.reproducer, flags.dump_pass_pipeline) {
+            outcome.log += &tables::pipeline(pipeline);
+        }
         if let Some(release) = remarks.release.filter(|_| flags.verbose) {
             let reason = if self.job.parse.release.is_some() {
-                "as asked"
-            } else {
-                "the newest release that fits"
+                "as asked" } else if remarks.is_release_guessed { "the newest release that fits" } else { "as the trace says"
             };
-            let place = Position::new(source, range.start);
+            let place = printable(&Position::new(source, range.start).to_string());
             let _ = writeln!(
                 outcome.log,
                 "{place}: note: read as Triton {release}, {reason}"

@@ -1,11 +1,14 @@
-//! What an opt tool prints besides IR: passes, dumps, times and statistics.
+//! What an opt tool prints besides IR: passes, dialects, dumps, times and statistics.
 
 use std::collections::{BTreeMap, HashMap};
 use std::time::Duration;
 
-use aref_rewrite::{PassRegistry, Statistic};
+use aref_ir::decl::Registry;
+use aref_rewrite::{PassRegistry, Pipeline, Statistic};
 
 use crate::Dump;
+use crate::input::Log;
+use crate::render::printable;
 use crate::trace::{Event, Phase, Track};
 
 pub(super) fn passes(registry: &PassRegistry) -> String {
@@ -25,18 +28,25 @@ pub(super) fn passes(registry: &PassRegistry) -> String {
         .collect()
 }
 
-pub(super) fn dumps(dumps: &[Dump]) -> String {
-    let row = |Dump {
-                   number,
-                   line,
-                   moment,
-                   pass,
-                   class,
-                   ..
-               }: &Dump| {
-        format!("{number:>4}  line {line:<7} {moment:<6} {pass} ({class})\n")
-    };
-    dumps.iter().map(row).collect()
+pub(super) fn dialects(registry: &Registry) -> String {
+    let mut names: Vec<_> = registry.dialects().iter().map(|dialect| dialect.name).collect();
+    names.sort_unstable();
+    format!("Available Dialects: {}\n", names.join(","))
+}
+
+pub(super) fn pipeline(pipeline: &Pipeline) -> String {
+    let lines: String = format!("{pipeline:#}").lines().map(|line| printable(line) + "\n").collect();
+    format!("Pass Manager with {} passes:\n{lines}", pipeline.len())
+}
+
+pub(super) fn dumps(log: &Log) -> String {
+    let mut table = String::new();
+    for entry in &log.entries {
+        let Dump { number, line, moment, pass, class, .. } = &entry.dump;
+        table += &printable(&format!("{number:>4}  line {line:<7} {moment:<6} {pass} ({class})"));
+        table.push('\n');
+    }
+    table
 }
 
 fn banner(title: &str) -> String {

@@ -1,6 +1,8 @@
 //! Turns bytes into a [`Source`]: UTF-8 with plain line ends and no byte-order mark. Lines keep their numbers.
+//!
+//! Bytes that are not UTF-8 become U+FFFD, which is harmless in a comment, and which the parser points at elsewhere.
 
-use std::fmt::Write;
+
 use std::io::Read;
 use std::sync::Arc;
 
@@ -45,7 +47,7 @@ pub(super) fn read_sized(name: &str, stream: impl Read, size: u64) -> Result<Arc
     }
     Ok(from_text(
         name,
-        String::from_utf8(bytes).unwrap_or_else(|invalid| repair(invalid.as_bytes())),
+        String::from_utf8(bytes).unwrap_or_else(|invalid| String::from_utf8_lossy(invalid.as_bytes()).into()),
     ))
 }
 
@@ -70,35 +72,3 @@ pub(crate) fn from_text(name: &str, mut text: String) -> Arc<Source> {
     Source::new(name, text)
 }
 
-/// Makes UTF-8 of text in another 8-bit encoding, with its meaning as MLIR unchanged.
-///
-/// A stray byte in a string becomes the escape for that byte. Elsewhere it becomes U+FFFD, which is harmless in a
-/// comment and which the parser points at in code.
-fn repair(bytes: &[u8]) -> String {
-    let mut text = String::with_capacity(bytes.len());
-    let (mut in_string, mut in_comment, mut previous) = (false, false, b'\n');
-    for chunk in bytes.utf8_chunks() {
-        for byte in chunk.valid().bytes() {
-            match (previous, byte) {
-                (_, b'\n') => (in_string, in_comment) = (false, false),
-                (b'\\', _) if in_string => {
-                    previous = b' ';
-                    continue;
-                }
-                (_, b'"') if !in_comment => in_string = !in_string,
-                (b'/', b'/') if !in_string => in_comment = true,
-                _ => {}
-            }
-            previous = byte;
-        }
-        text += chunk.valid();
-        for byte in chunk.invalid() {
-            if in_string {
-                let _ = write!(text, "\\{byte:02X}");
-            } else {
-                text.push(char::REPLACEMENT_CHARACTER);
-            }
-        }
-    }
-    text
-}
