@@ -15,6 +15,12 @@ module @a {} module @a {}
 
 // -----
 
-// expected-error-re @below {{redefinition}}
+// expected-error-re @below {{{{(redefinition}}}}
 // expected-error @sideways {{redefinition}}
 module {}
+
+// -----
+
+// expected-remark @below {{never said}}
+// expected-error-re @below {{redefinition of sym.ol}}
+module @a {} module @a {}

@@ -19,3 +19,8 @@ module @a {} module @a {}
 
 // Prose about an expected-error is not one, and nor is an unexpected-value {{here}}.
 module {}
+
+// -----
+
+// expected-error-re @below {{of {{sym.ol|value}} named '{{[a-z]+}}'}}
+module @a {} module @a {}

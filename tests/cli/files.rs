@@ -38,10 +38,12 @@ fn an_empty_file_is_an_empty_module() {
 }
 
 #[test]
-fn a_stray_byte_in_a_string_keeps_its_value() {
+fn a_stray_byte_in_a_string_is_not_lost_in_silence() {
     let sandbox = Sandbox::new();
-    sandbox.write("k.mlir", b"module attributes {a.b = \"\\\"//\xE9\"} {}");
-    assert!(sandbox.opt("k.mlir").success().contains(r#""\22//\E9""#));
+    sandbox.write("k.mlir", b"module attributes {a.b = \"caf\xE9\"} {}");
+    let run = sandbox.opt("k.mlir");
+    run.assert_fails(1, "k.mlir:1:30: error: ");
+    run.assert_fails(1, "not UTF-8");
 }
 
 #[test]

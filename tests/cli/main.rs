@@ -3,6 +3,7 @@
 mod batch;
 mod check;
 mod files;
+mod logs;
 mod manual;
 mod output;
 mod sandbox;

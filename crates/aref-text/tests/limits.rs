@@ -1,7 +1,7 @@
 //! Input at each limit is read and printed on an ordinary thread's stack, and input past it is refused.
 
 use aref_ir::{Context, Source};
-use aref_text::limits::{ITEM_DEPTH, REGION_DEPTH};
+use aref_text::limits::{AFFINE_DEPTH, ITEM_DEPTH, NUMBER_BITS, REGION_DEPTH};
 use aref_text::{PrintOptions, parse, print};
 
 fn reprint(text: &str) -> Result<String, String> {
@@ -113,4 +113,19 @@ fn doubling_aliases_do_not_explode() {
             .unwrap_err()
             .contains("expand the input by more than the limit")
     );
+}
+
+#[test]
+fn affine_expressions_nest_to_their_limits() {
+    let map = |expression: String| format!("affine_map<(i)[n] -> ({expression})>");
+    let deepest = |attr: String| nest("module {", &op_with(&nest("[", &attr, "]", ITEM_DEPTH - 3)), "}", REGION_DEPTH);
+    assert_limit(|depth| deepest(map(format!("i{}", " floordiv n".repeat(depth - 1)))), AFFINE_DEPTH, "deeper than the limit");
+    assert_limit(|depth| op_with(&map(nest("(", "i", ")", depth))), ITEM_DEPTH - 1, "nest deeper");
+    assert_limit(|depth| op_with(&map(nest("-", "i", "", depth))), ITEM_DEPTH - 1, "nest deeper");
+}
+
+#[test]
+fn numbers_are_as_wide_as_their_limit() {
+    let number = |bits: usize| op_with(&format!("0x1{} : ui{bits}", "0".repeat((bits - 1) / 4)));
+    assert_limit(number, NUMBER_BITS as usize, "wider than the limit");
 }
