@@ -5,7 +5,9 @@ use std::fmt::Write;
 use std::path::Path;
 
 use aref_dialects::Release;
-use aref_ir::decl::{Arity, AttrDecl, Dialect, EffectKinds, Effects, OpDecl, ParamDecl, Presence, Registry, Traits};
+use aref_ir::decl::{
+    Arity, AttrDecl, Dialect, EffectKinds, Effects, OpDecl, ParamDecl, Presence, Registry, Traits,
+};
 
 const HEAD: &str = "\
 # Ops
@@ -28,7 +30,10 @@ fn the_reference_follows_the_declarations() {
     let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../docs/ops.md");
     let mut dialects = Release::LATEST.registry().dialects().to_vec();
     dialects.sort_by_key(|dialect| dialect.name);
-    let links: Vec<_> = dialects.iter().map(|it| format!("[{0}](#{0})", it.name)).collect();
+    let links: Vec<_> = dialects
+        .iter()
+        .map(|it| format!("[{0}](#{0})", it.name))
+        .collect();
     let mut text = format!("{HEAD}\n{}\n", links.join(" · "));
     text.extend(dialects.into_iter().map(section));
     if std::fs::read_to_string(&path).ok().as_ref() != Some(&text) {
@@ -48,10 +53,16 @@ fn section(dialect: &Dialect) -> String {
             writeln!(text, "| `{name}` | {releases} | {cells} |").unwrap();
         }
     }
-    text + &items("Types", '!', dialect.types, Registry::ty) + &items("Attributes", '#', dialect.attrs, Registry::attr)
+    text + &items("Types", '!', dialect.types, Registry::ty)
+        + &items("Attributes", '#', dialect.attrs, Registry::attr)
 }
 
-fn items(title: &str, sigil: char, rows: &[ParamDecl], find: fn(&Registry, &str) -> Option<&'static ParamDecl>) -> String {
+fn items(
+    title: &str,
+    sigil: char,
+    rows: &[ParamDecl],
+    find: fn(&Registry, &str) -> Option<&'static ParamDecl>,
+) -> String {
     let mut items = Vec::new();
     for name in BTreeSet::from_iter(rows.iter().map(|row| row.name)) {
         for (releases, ()) in by_release(|registry| find(registry, name).map(drop)) {
@@ -61,7 +72,11 @@ fn items(title: &str, sigil: char, rows: &[ParamDecl], find: fn(&Registry, &str)
             });
         }
     }
-    if items.is_empty() { String::new() } else { format!("\n{title}: {}.\n", items.join(", ")) }
+    if items.is_empty() {
+        String::new()
+    } else {
+        format!("\n{title}: {}.\n", items.join(", "))
+    }
 }
 
 /// What `describe` says, with each run of releases that it says it of.

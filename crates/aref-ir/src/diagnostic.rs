@@ -17,8 +17,8 @@ pub enum Severity {
     Warning,
     /// More about another diagnostic.
     Note,
-/// Nothing is wrong: a pass says what it did or found.
-Remark,
+    /// Nothing is wrong: a pass says what it did or found.
+    Remark,
 }
 
 impl fmt::Display for Severity {
@@ -27,7 +27,7 @@ impl fmt::Display for Severity {
             Self::Error => "error",
             Self::Warning => "warning",
             Self::Note => "note",
-Self::Remark => "remark",
+            Self::Remark => "remark",
         })
     }
 }

@@ -26,7 +26,11 @@ impl<'a> Parts<'a> {
     }
 
     /// The text of the whole module after a change to each part.
-    pub fn print_changed<T: Send>(&self, _: &Module, _: impl Fn(&mut Module) -> Option<T> + Sync) -> Option<(String, Vec<T>)> {
+    pub fn print_changed<T: Send>(
+        &self,
+        _: &Module,
+        _: impl Fn(&mut Module) -> Option<T> + Sync,
+    ) -> Option<(String, Vec<T>)> {
         match self.0 {}
     }
 }

@@ -118,10 +118,29 @@ fn doubling_aliases_do_not_explode() {
 #[test]
 fn affine_expressions_nest_to_their_limits() {
     let map = |expression: String| format!("affine_map<(i)[n] -> ({expression})>");
-    let deepest = |attr: String| nest("module {", &op_with(&nest("[", &attr, "]", ITEM_DEPTH - 3)), "}", REGION_DEPTH);
-    assert_limit(|depth| deepest(map(format!("i{}", " floordiv n".repeat(depth - 1)))), AFFINE_DEPTH, "deeper than the limit");
-    assert_limit(|depth| op_with(&map(nest("(", "i", ")", depth))), ITEM_DEPTH - 1, "nest deeper");
-    assert_limit(|depth| op_with(&map(nest("-", "i", "", depth))), ITEM_DEPTH - 1, "nest deeper");
+    let deepest = |attr: String| {
+        nest(
+            "module {",
+            &op_with(&nest("[", &attr, "]", ITEM_DEPTH - 3)),
+            "}",
+            REGION_DEPTH,
+        )
+    };
+    assert_limit(
+        |depth| deepest(map(format!("i{}", " floordiv n".repeat(depth - 1)))),
+        AFFINE_DEPTH,
+        "deeper than the limit",
+    );
+    assert_limit(
+        |depth| op_with(&map(nest("(", "i", ")", depth))),
+        ITEM_DEPTH - 1,
+        "nest deeper",
+    );
+    assert_limit(
+        |depth| op_with(&map(nest("-", "i", "", depth))),
+        ITEM_DEPTH - 1,
+        "nest deeper",
+    );
 }
 
 #[test]

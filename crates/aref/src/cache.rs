@@ -12,7 +12,6 @@ use aref_text::PrintOptions;
 use lru::LruCache;
 use rustc_hash::FxBuildHasher;
 
-
 use crate::{Job, Output, ParseOptions, lock};
 
 /// What an entry costs besides its texts, roughly.
@@ -27,15 +26,15 @@ pub struct ResultCache {
 
 struct State {
     results: LruCache<Key, Entry, FxBuildHasher>,
-/// The sum of the sizes of `results`.
-bytes: usize,
+    /// The sum of the sizes of `results`.
+    bytes: usize,
     hits: u64,
     misses: u64,
 }
 
 struct Entry {
     output: Arc<Output>,
-bytes: usize,
+    bytes: usize,
     /// The name of the input, if it shows in the output or in a warning.
     only_for: Option<Box<str>>,
 }
@@ -59,7 +58,7 @@ pub(crate) struct Key {
     content: Content,
     parse: ParseOptions,
     pipeline: String,
-run_reproducer: bool,
+    run_reproducer: bool,
     verify_each: bool,
     print: PrintOptions,
 }
@@ -89,7 +88,8 @@ impl ResultCache {
         Self {
             limit,
             state: Mutex::new(State {
-                results: LruCache::unbounded_with_hasher(FxBuildHasher), bytes: 0,
+                results: LruCache::unbounded_with_hasher(FxBuildHasher),
+                bytes: 0,
                 hits: 0,
                 misses: 0,
             }),
@@ -99,9 +99,9 @@ impl ResultCache {
     /// Forgets every result.
     pub fn clear(&self) {
         let mut state = lock(&self.state);
-state.results = LruCache::unbounded_with_hasher(FxBuildHasher);
-state.bytes = 0;
-}
+        state.results = LruCache::unbounded_with_hasher(FxBuildHasher);
+        state.bytes = 0;
+    }
 
     /// How full it is, and how well it has served.
     pub fn usage(&self) -> CacheUsage {
@@ -123,7 +123,7 @@ state.bytes = 0;
             },
             parse: job.parse.clone(),
             pipeline: job.pipeline.to_string(),
-run_reproducer: job.run_reproducer,
+            run_reproducer: job.run_reproducer,
             verify_each: job.verify_each,
             print: job.print,
         })
@@ -151,7 +151,7 @@ run_reproducer: job.run_reproducer,
     }
 
     /// A result that is over the limit by itself is not kept, and displaces nothing.
-pub(crate) fn insert(&self, key: Key, output: Arc<Output>) {
+    pub(crate) fn insert(&self, key: Key, output: Arc<Output>) {
         let source = &key.content.source;
         let only_for =
             (key.print.debug_info || !output.warnings.is_empty()).then(|| source.name().into());
@@ -167,10 +167,19 @@ pub(crate) fn insert(&self, key: Key, output: Arc<Output>) {
         }
         let mut state = lock(&self.state);
         state.bytes += bytes;
-        if let Some(replaced) = state.results.put(key, Entry { output, bytes, only_for }) {
+        if let Some(replaced) = state.results.put(
+            key,
+            Entry {
+                output,
+                bytes,
+                only_for,
+            },
+        ) {
             state.bytes -= replaced.bytes;
         }
-        while state.bytes > self.limit && let Some((_, oldest)) = state.results.pop_lru() {
+        while state.bytes > self.limit
+            && let Some((_, oldest)) = state.results.pop_lru()
+        {
             state.bytes -= oldest.bytes;
         }
     }

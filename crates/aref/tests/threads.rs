@@ -1,6 +1,5 @@
 //! A large module gives the same text, warnings and errors on several threads as on one.
 
-
 use aref::{Job, Session, Source};
 
 /// `count` copies of the tutorial's two-consumer kernel, and then `more`.
@@ -104,4 +103,3 @@ fn what_only_the_whole_module_shows_is_seen() {
         );
     }
 }
-

@@ -4,7 +4,9 @@ use aref_ir::decl::Fold;
 use aref_ir::{Attr, DYNAMIC, MemRefType, Module, Op, Value};
 
 use super::check::count_dynamic;
-use super::{AnyOp, Cast, CollapseShape, Dim, ExpandShape, MemorySpaceCast, Rank, ReinterpretCast, Subview};
+use super::{
+    AnyOp, Cast, CollapseShape, Dim, ExpandShape, MemorySpaceCast, Rank, ReinterpretCast, Subview,
+};
 
 fn shape(m: &Module, value: Value) -> Option<&[i64]> {
     MemRefType::of(m.ty(value))?.shape
@@ -21,12 +23,24 @@ fn index_attr(m: &Module, value: i64) -> Attr {
 }
 
 fn in_place(has_changed: bool) -> Fold {
-    if has_changed { Fold::InPlace } else { Fold::Unchanged }
+    if has_changed {
+        Fold::InPlace
+    } else {
+        Fold::Unchanged
+    }
 }
 
 /// Makes the operand in `role` skip a cast from a ranked memref that `may_skip` accepts, and says whether it did.
-fn skip_cast(m: &mut Module, op: Op, role: &'static str, may_skip: fn(MemRefType<'_>, MemRefType<'_>) -> bool) -> bool {
-    let Some(cast) = m.operand_in(op, role).and_then(|operand| Cast::defining(m, operand)) else {
+fn skip_cast(
+    m: &mut Module,
+    op: Op,
+    role: &'static str,
+    may_skip: fn(MemRefType<'_>, MemRefType<'_>) -> bool,
+) -> bool {
+    let Some(cast) = m
+        .operand_in(op, role)
+        .and_then(|operand| Cast::defining(m, operand))
+    else {
         return false;
     };
     let source = cast.source(m);
@@ -43,7 +57,9 @@ fn only_forgets(from: MemRefType<'_>, to: MemRefType<'_>) -> bool {
     let (Some(from), Some(to)) = (extents(from), extents(to)) else {
         return false;
     };
-    from.iter().zip(to).all(|(&from, to)| from != DYNAMIC || to == DYNAMIC)
+    from.iter()
+        .zip(to)
+        .all(|(&from, to)| from != DYNAMIC || to == DYNAMIC)
 }
 
 /// The memory that a view looks at, if the view has its type.
@@ -103,10 +119,12 @@ pub(super) fn dim(m: &mut Module, op: Op, constants: &[Option<Attr>]) -> Fold {
         return Fold::Unchanged;
     };
     match sizes_through(m, dim, index.as_ref()) {
-        Some([earlier @ .., DYNAMIC]) => match dynamic_sizes(m, dim.source(m)).get(count_dynamic(earlier)) {
-            Some(&size) => size.into(),
-            None => in_place(skip_cast(m, op, "source", |_, _| true)),
-        },
+        Some([earlier @ .., DYNAMIC]) => {
+            match dynamic_sizes(m, dim.source(m)).get(count_dynamic(earlier)) {
+                Some(&size) => size.into(),
+                None => in_place(skip_cast(m, op, "source", |_, _| true)),
+            }
+        }
         Some([.., size]) => index_attr(m, *size).into(),
         _ => Fold::Unchanged,
     }
@@ -120,7 +138,9 @@ fn dynamic_sizes(m: &Module, memref: Value) -> &[Value] {
         Some(AnyOp::View(view)) => view.sizes(m),
         Some(AnyOp::Subview(view)) => view.sizes(m),
         // Its type may have forgotten sizes that it was given as numbers.
-        Some(AnyOp::ReinterpretCast(cast)) if Some(cast.static_sizes(m)) == shape(m, memref) => cast.sizes(m),
+        Some(AnyOp::ReinterpretCast(cast)) if Some(cast.static_sizes(m)) == shape(m, memref) => {
+            cast.sizes(m)
+        }
         _ => &[],
     }
 }
@@ -131,7 +151,10 @@ pub(super) fn reinterpret_cast(m: &mut Module, op: Op, _: &[Option<Attr>]) -> Fo
         return Fold::Unchanged;
     };
     let starts_alike = |view: Subview| view.static_offsets(m).iter().all(|&offset| offset == 0);
-    let earlier = match m.defining_op(cast.source(m)).and_then(|op| AnyOp::of(m, op)) {
+    let earlier = match m
+        .defining_op(cast.source(m))
+        .and_then(|op| AnyOp::of(m, op))
+    {
         Some(AnyOp::ReinterpretCast(earlier)) => earlier.source(m),
         Some(AnyOp::Cast(earlier)) => earlier.source(m),
         Some(AnyOp::Subview(earlier)) if starts_alike(earlier) => earlier.source(m),
@@ -149,11 +172,18 @@ pub(super) fn subview(m: &mut Module, op: Op, _: &[Option<Attr>]) -> Fold {
 pub(super) fn reassociation(m: &mut Module, op: Op, _: &[Option<Attr>]) -> Fold {
     let undone = || {
         let (original, result) = match AnyOp::of(m, op)? {
-            AnyOp::ExpandShape(expand) => (CollapseShape::defining(m, expand.src(m))?.src(m), expand.result(m)),
-            AnyOp::CollapseShape(collapse) => (ExpandShape::defining(m, collapse.src(m))?.src(m), collapse.result(m)),
+            AnyOp::ExpandShape(expand) => (
+                CollapseShape::defining(m, expand.src(m))?.src(m),
+                expand.result(m),
+            ),
+            AnyOp::CollapseShape(collapse) => (
+                ExpandShape::defining(m, collapse.src(m))?.src(m),
+                collapse.result(m),
+            ),
             _ => return None,
         };
-        (m.ty(original) == m.ty(result) && count_dynamic(shape(m, original)?) < 2).then_some(original)
+        (m.ty(original) == m.ty(result) && count_dynamic(shape(m, original)?) < 2)
+            .then_some(original)
     };
     unchanged_source(m, op).or_else(undone).into()
 }

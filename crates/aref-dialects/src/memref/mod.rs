@@ -97,7 +97,8 @@ const ALLOCATIONS: &[OpDecl] = &[
         .results(&[many("results", &ANY)])
         .regions(&[region("bodyRegion", Arity::One)])
         .implicit_terminator(SCOPE_RETURN)
-        .flow(&RegionFlow::BRANCH).recursive_effects()
+        .flow(&RegionFlow::BRANCH)
+        .recursive_effects()
         .format("custom<Scope>($bodyRegion, type($results)) attr-dict")
         .directives(&[syntax::SCOPE])
         .verify(checks!(check::scope)),
@@ -173,7 +174,8 @@ const QUERIES: &[OpDecl] = &[
         .effects(&[])
         .format("attr-dict $source `,` $index `:` type($source)")
         .name_result(name_after_op)
-        .speculatable_if(fold::dim_is_in_range).verify(checks!(check::dim))
+        .speculatable_if(fold::dim_is_in_range)
+        .verify(checks!(check::dim))
         .fold(fold::dim),
     OpDecl::new("memref.rank")
         .operands(&[one("memref", &ANY_MEMREF)])
@@ -202,7 +204,10 @@ const QUERIES: &[OpDecl] = &[
 
 /// Its result is the memory of its first operand, seen in another way.
 const VIEW: OpDecl = OpDecl::new("")
-    .results(&[one("result", &RANKED)]).traits(Traits::VIEW).pure().name_result(name_after_op);
+    .results(&[one("result", &RANKED)])
+    .traits(Traits::VIEW)
+    .pure()
+    .name_result(name_after_op);
 
 const CAST: OpDecl = VIEW
     .operands(&[one("source", &ANY_MEMREF)])

@@ -164,7 +164,8 @@ impl<'i> PassManager<'i> {
 
     /// Keeps `diagnostic` as a remark, which is handed over among the warnings.
     pub fn remark(&mut self, diagnostic: Diagnostic) {
-        self.warnings.push(diagnostic.with_severity(Severity::Remark));
+        self.warnings
+            .push(diagnostic.with_severity(Severity::Remark));
     }
 
     /// Adds `count` to the running pass's statistic called `name`.

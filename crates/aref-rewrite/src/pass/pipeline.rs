@@ -74,7 +74,11 @@ impl Pipeline {
     /// With `{:#}`, each step has a line of its own, `depth` levels in.
     fn write(&self, anchor: &str, depth: usize, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let new_line = |f: &mut fmt::Formatter<'_>, depth: usize| {
-            if f.alternate() { write!(f, "\n{}", "  ".repeat(depth)) } else { Ok(()) }
+            if f.alternate() {
+                write!(f, "\n{}", "  ".repeat(depth))
+            } else {
+                Ok(())
+            }
         };
         write!(f, "{anchor}(")?;
         for (index, step) in self.steps.iter().enumerate() {

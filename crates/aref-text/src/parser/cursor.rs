@@ -212,8 +212,13 @@ impl<'a> Parser<'a> {
     #[inline]
     fn check_encoding(&self, start: usize, end: usize) -> Result {
         let contents = &self.text[start..end];
-        if !contents.is_ascii() && let Some(at) = contents.find(char::REPLACEMENT_CHARACTER) {
-            return Err(self.error_at(start + at, "this string has U+FFFD in it, which can only be written as \\EF\\BF\\BD"));
+        if !contents.is_ascii()
+            && let Some(at) = contents.find(char::REPLACEMENT_CHARACTER)
+        {
+            return Err(self.error_at(
+                start + at,
+                "this string has U+FFFD in it, which can only be written as \\EF\\BF\\BD",
+            ));
         }
         Ok(())
     }

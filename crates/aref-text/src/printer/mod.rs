@@ -15,7 +15,6 @@ mod stems;
 use aref_ir::decl::Traits;
 use aref_ir::{Module, Op};
 
-
 /// How to print. The default is custom form, with aliases and without locations.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
@@ -51,4 +50,3 @@ pub fn print_op(module: &Module, op: Op, options: &PrintOptions) -> String {
     let resources = if is_root { module.resources() } else { &[] };
     aliases::fill(module, buffer, is_root && !options.local_scope, resources)
 }
-

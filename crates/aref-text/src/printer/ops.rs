@@ -21,7 +21,7 @@ pub(super) struct Printer<'a> {
     formats: FxHashMap<usize, Option<&'static Format>>,
     indent: usize,
     default_dialect: &'static str,
-    }
+}
 
 impl<'a> Printer<'a> {
     pub(super) fn new(module: &'a Module, names: &'a Names, options: &'a PrintOptions) -> Self {
@@ -34,7 +34,6 @@ impl<'a> Printer<'a> {
             formats,
             indent: 0,
             default_dialect: "builtin",
-            
         }
     }
 
@@ -124,8 +123,8 @@ impl<'a> Printer<'a> {
             .filter(|&last| !shows_terminator && module.has(last, Traits::TERMINATOR));
         self.indent += INDENT;
         let owner = module.block_owner(block);
-match owner.and_then(|owner| module.read_in_parallel(owner, |ops| self.buffer_of(ops))) {
-Some(buffers) => self.buffer.set_in(buffers),
+        match owner.and_then(|owner| module.read_in_parallel(owner, |ops| self.buffer_of(ops))) {
+            Some(buffers) => self.buffer.set_in(buffers),
             None => module
                 .ops(block)
                 .filter(|&op| Some(op) != hidden)
@@ -139,7 +138,7 @@ Some(buffers) => self.buffer.set_in(buffers),
         let mut printer = Self {
             buffer: PrintBuffer::default(),
             formats: FxHashMap::default(),
-            
+
             ..*self
         };
         ops.iter().for_each(|&op| printer.op(op));

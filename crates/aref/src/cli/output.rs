@@ -8,14 +8,24 @@ use super::{Input, terminal};
 
 /// Refuses a `path`, given for `flag`, that leads to one of the `inputs`.
 pub(super) fn check_not_an_input(flag: &str, path: &Path, inputs: &[Input]) -> Result<(), String> {
-    let Some(target) = fs::canonicalize(path).ok().filter(|target| target.is_file() && path != Path::new("-")) else {
+    let Some(target) = fs::canonicalize(path)
+        .ok()
+        .filter(|target| target.is_file() && path != Path::new("-"))
+    else {
         return Ok(());
     };
     for input in inputs {
         // Standard input may have been redirected from the file.
-        let read = if input.is_stdin() { Path::new("/dev/stdin") } else { &input.path };
+        let read = if input.is_stdin() {
+            Path::new("/dev/stdin")
+        } else {
+            &input.path
+        };
         if fs::canonicalize(read).is_ok_and(|read| read == target) {
-            return Err(format!("{flag} would overwrite the input '{}'", path.display()));
+            return Err(format!(
+                "{flag} would overwrite the input '{}'",
+                path.display()
+            ));
         }
     }
     Ok(())

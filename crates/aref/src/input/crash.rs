@@ -17,11 +17,16 @@ pub(super) fn reproducers(log: &str) -> Vec<Range<usize>> {
             continue;
         }
         let before = std::mem::replace(&mut searched, block)..block;
-        let (Some(start), true) = (start_of_last_module(log, before.clone()), log[before].contains("\n{-#")) else {
+        let (Some(start), true) = (
+            start_of_last_module(log, before.clone()),
+            log[before].contains("\n{-#"),
+        ) else {
             continue;
         };
         // What follows the block is never part of the module, even if it looks like IR.
-        searched = log[block..].find("\n#-}").map_or(log.len(), |end| block + end + "\n#-}".len());
+        searched = log[block..]
+            .find("\n#-}")
+            .map_or(log.len(), |end| block + end + "\n#-}".len());
         found.push(ir_within(log, start..searched));
     }
     found
@@ -42,7 +47,13 @@ fn start_of_last_module(log: &str, within: Range<usize>) -> Option<usize> {
 
 /// Whether `text` has the marks of a crash.
 pub(super) fn is_crash(text: &str) -> bool {
-    const MARKS: [&str; 3] = ["Traceback (most recent call last):", ": Assertion `", "Failures have been detected while processing an MLIR pass pipeline"];
-    let mut lines = text.lines().filter(|line| !line.trim_start().starts_with("//"));
+    const MARKS: [&str; 3] = [
+        "Traceback (most recent call last):",
+        ": Assertion `",
+        "Failures have been detected while processing an MLIR pass pipeline",
+    ];
+    let mut lines = text
+        .lines()
+        .filter(|line| !line.trim_start().starts_with("//"));
     lines.any(|line| MARKS.iter().any(|mark| line.contains(mark)))
 }

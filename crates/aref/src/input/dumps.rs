@@ -33,8 +33,7 @@ impl Dump {
                 .iter()
                 .any(|name| name.eq_ignore_ascii_case(selector.trim_start_matches('-')))
     }
-
-    }
+}
 
 /// The dumps in `log`, in order. Text with no banner has none.
 ///
@@ -63,7 +62,9 @@ pub(super) fn dumps_until(log: &str, reproducers: &[Range<usize>]) -> Vec<Dump> 
         let (moment, class, pass) = parse_banner(banner);
         let mut range = ir_within(log, start + banner.len()..end);
         let later = reproducers.partition_point(|reproducer| reproducer.start <= range.start);
-        range.end = reproducers.get(later).map_or(range.end, |next| next.start.min(range.end));
+        range.end = reproducers
+            .get(later)
+            .map_or(range.end, |next| next.start.min(range.end));
         Dump {
             number,
             line,

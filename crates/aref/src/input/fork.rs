@@ -25,8 +25,12 @@ const SYMPTOMS: [&str; 13] = [
 
 /// Adds a hint to `error` if a fork would explain it. `asked` is the release that was asked for, if one was.
 pub(crate) fn suspect_fork(error: Diagnostic, asked: Option<Release>) -> Diagnostic {
-    let is_symptom = SYMPTOMS.iter().any(|symptom| error.message().contains(symptom));
-    let is_explained = error.notes().iter().any(|note| note.message().starts_with("did you mean") || note.message().contains("is known to Triton"));
+    let is_symptom = SYMPTOMS
+        .iter()
+        .any(|symptom| error.message().contains(symptom));
+    let is_explained = error.notes().iter().any(|note| {
+        note.message().starts_with("did you mean") || note.message().contains("is known to Triton")
+    });
     if !is_symptom || is_explained || !is_at_triton_name(&error) {
         return error;
     }
@@ -48,7 +52,15 @@ fn is_at_triton_name(error: &Diagnostic) -> bool {
     let is_separator = |c: char| !c.is_ascii_alphanumeric() && !"_.%".contains(c);
     let has_dialect = |word: &&str| word.contains('.') && !word.starts_with('%');
     let line = position.line_text();
-    let here = line.get(position.column() - 1..).unwrap_or_default().trim_start_matches(['"', '#', '!']);
-    let mut words = here.split(is_separator).take(1).chain(line.split(is_separator));
-    words.find(has_dialect).is_some_and(|name| DIALECTS.iter().any(|dialect| name.starts_with(dialect)))
+    let here = line
+        .get(position.column() - 1..)
+        .unwrap_or_default()
+        .trim_start_matches(['"', '#', '!']);
+    let mut words = here
+        .split(is_separator)
+        .take(1)
+        .chain(line.split(is_separator));
+    words
+        .find(has_dialect)
+        .is_some_and(|name| DIALECTS.iter().any(|dialect| name.starts_with(dialect)))
 }

@@ -40,11 +40,17 @@ impl Log {
         } else {
             printed_entries(source)
         };
-        Self { source: Arc::clone(source), entries }
+        Self {
+            source: Arc::clone(source),
+            entries,
+        }
     }
 
     pub fn of_kind(&self, kind: EntryKind) -> Vec<&Entry> {
-        self.entries.iter().filter(|entry| entry.kind == kind).collect()
+        self.entries
+            .iter()
+            .filter(|entry| entry.kind == kind)
+            .collect()
     }
 
     /// The entry that stands for the whole log: its only one, or its only crash. `None` if it has none.
@@ -54,23 +60,41 @@ impl Log {
             ([only], _) | (_, &[only]) => Ok(Some(only)),
             (all, _) => Err(self
                 .error(format!("this is a log of {} IR dumps", all.len()))
-                .with_hint("list them with --list-dumps, and pick one with --dump=<number or pass name>")),
+                .with_hint(
+                    "list them with --list-dumps, and pick one with --dump=<number or pass name>",
+                )),
         }
     }
 
     /// The entry that `selector` names, and a warning if it names several.
     pub fn select(&self, selector: &str) -> Result<(&Entry, Option<Diagnostic>)> {
         self.check_not_empty()?;
-        let named: Vec<_> = self.entries.iter().filter(|entry| entry.dump.matches(selector)).collect();
+        let named: Vec<_> = self
+            .entries
+            .iter()
+            .filter(|entry| entry.dump.matches(selector))
+            .collect();
         match named[..] {
             [] => Err(self
-                .error(format!("none of this log's {} dumps is '{selector}'", self.entries.len()))
+                .error(format!(
+                    "none of this log's {} dumps is '{selector}'",
+                    self.entries.len()
+                ))
                 .with_hint("list them with --list-dumps")),
             [only] => Ok((only, None)),
             [first, ..] => {
-                let numbers: Vec<_> = named.iter().map(|entry| entry.dump.number.to_string()).collect();
-                let warning = first.warning(format!("'{selector}' names dumps {}; taking the first", numbers.join(", ")));
-                Ok((first, Some(warning.with_hint("pick another with --dump=<number>"))))
+                let numbers: Vec<_> = named
+                    .iter()
+                    .map(|entry| entry.dump.number.to_string())
+                    .collect();
+                let warning = first.warning(format!(
+                    "'{selector}' names dumps {}; taking the first",
+                    numbers.join(", ")
+                ));
+                Ok((
+                    first,
+                    Some(warning.with_hint("pick another with --dump=<number>")),
+                ))
             }
         }
     }
@@ -90,18 +114,29 @@ impl Log {
 impl Entry {
     /// Its IR; nothing if the log does not have it.
     pub fn text(&self) -> &str {
-        self.source.as_ref().map_or("", |source| &source.text()[self.dump.range.clone()])
+        self.source
+            .as_ref()
+            .map_or("", |source| &source.text()[self.dump.range.clone()])
     }
 
     /// A warning at its start.
     pub fn warning(&self, message: String) -> Diagnostic {
-        let start = self.source.as_ref().ok().map(|source| Position::new(source, self.dump.range.start));
-        Diagnostic::error(message).at(start).with_severity(Severity::Warning)
+        let start = self
+            .source
+            .as_ref()
+            .ok()
+            .map(|source| Position::new(source, self.dump.range.start));
+        Diagnostic::error(message)
+            .at(start)
+            .with_severity(Severity::Warning)
     }
 
     /// Adds to an error in it that the IR may well have been invalid when it was printed.
     pub fn explain(&self, error: Diagnostic) -> Diagnostic {
-        let is_generic = self.text().lines().any(|line| line.starts_with("\"builtin.module\""));
+        let is_generic = self
+            .text()
+            .lines()
+            .any(|line| line.starts_with("\"builtin.module\""));
         if self.kind != EntryKind::Dump || !is_generic {
             return error;
         }
@@ -114,7 +149,12 @@ impl Entry {
 
 /// Reproducers are numbered after the dumps, so that those keep the numbers that [`dumps`](super::dumps) gives them.
 fn printed_entries(log: &Arc<Source>) -> Vec<Entry> {
-    let entry = |kind, dump| Entry { dump, kind, metadata: None, source: Ok(Arc::clone(log)) };
+    let entry = |kind, dump| Entry {
+        dump,
+        kind,
+        metadata: None,
+        source: Ok(Arc::clone(log)),
+    };
     let reproducers = crash::reproducers(log.text());
     let dumps = dumps_until(log.text(), &reproducers).into_iter();
     let mut entries: Vec<_> = dumps.map(|dump| entry(EntryKind::Dump, dump)).collect();
@@ -134,16 +174,30 @@ fn printed_entries(log: &Arc<Source>) -> Vec<Entry> {
 
 fn compiled_entries(trace: &Arc<Source>) -> Vec<Entry> {
     let mut entries = Vec::new();
-    for tritonparse::Compilation { line, metadata, ttgir } in tritonparse::compilations(trace) {
+    for tritonparse::Compilation {
+        line,
+        metadata,
+        ttgir,
+    } in tritonparse::compilations(trace)
+    {
         let dump = Dump {
             number: entries.len() + 1,
             line,
             moment: "Kernel".into(),
-            pass: metadata.as_ref().map_or(String::new(), |metadata| metadata.function.clone()),
-            class: metadata.as_ref().map_or(String::new(), |metadata| metadata.configuration.clone()),
+            pass: metadata
+                .as_ref()
+                .map_or(String::new(), |metadata| metadata.function.clone()),
+            class: metadata
+                .as_ref()
+                .map_or(String::new(), |metadata| metadata.configuration.clone()),
             range: 0..ttgir.as_ref().map_or(0, |ttgir| ttgir.text().len()),
         };
-        entries.push(Entry { dump, kind: EntryKind::Compiled, metadata, source: ttgir });
+        entries.push(Entry {
+            dump,
+            kind: EntryKind::Compiled,
+            metadata,
+            source: ttgir,
+        });
     }
     entries
 }

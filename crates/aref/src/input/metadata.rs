@@ -28,7 +28,9 @@ impl KernelMetadata {
         Some(Self {
             function: json["name"].as_str()?.into(),
             configuration: settings.join(", "),
-            release: json["triton_version"].as_str().and_then(|version| version.parse().ok()),
+            release: json["triton_version"]
+                .as_str()
+                .and_then(|version| version.parse().ok()),
         })
     }
 

@@ -2,7 +2,6 @@
 //!
 //! Bytes that are not UTF-8 become U+FFFD, which is harmless in a comment, and which the parser points at elsewhere.
 
-
 use std::io::Read;
 use std::sync::Arc;
 
@@ -47,7 +46,8 @@ pub(super) fn read_sized(name: &str, stream: impl Read, size: u64) -> Result<Arc
     }
     Ok(from_text(
         name,
-        String::from_utf8(bytes).unwrap_or_else(|invalid| String::from_utf8_lossy(invalid.as_bytes()).into()),
+        String::from_utf8(bytes)
+            .unwrap_or_else(|invalid| String::from_utf8_lossy(invalid.as_bytes()).into()),
     ))
 }
 
@@ -71,4 +71,3 @@ pub(crate) fn from_text(name: &str, mut text: String) -> Arc<Source> {
     }
     Source::new(name, text)
 }
-

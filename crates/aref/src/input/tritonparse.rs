@@ -21,7 +21,11 @@ pub(super) struct Compilation {
 
 pub(super) fn is_trace(text: &str) -> bool {
     let text = text.trim_ascii_start();
-    text.starts_with("{\"") && text.lines().next().is_some_and(|line| line.contains("\"event_type\""))
+    text.starts_with("{\"")
+        && text
+            .lines()
+            .next()
+            .is_some_and(|line| line.contains("\"event_type\""))
 }
 
 /// Each kernel once, though every process that loads it logs it again. A line that is cut short counts as one.
@@ -39,22 +43,40 @@ pub(super) fn compilations(trace: &Arc<Source>) -> Vec<Compilation> {
             Ok(event) if event["event_type"] == "compilation" => event,
             Ok(_) => continue,
             Err(fault) => {
-                let ttgir = Err(error(&format!("this event of the trace is not JSON: {fault}")));
-                found.push(Compilation { line, metadata: None, ttgir });
+                let ttgir = Err(error(&format!(
+                    "this event of the trace is not JSON: {fault}"
+                )));
+                found.push(Compilation {
+                    line,
+                    metadata: None,
+                    ttgir,
+                });
                 continue;
             }
         };
         let payload = &event["payload"];
         let mut files = payload["file_content"].as_object().into_iter().flatten();
-        let file = files.find_map(|(name, text)| Some((name, text.as_str().filter(|_| name.ends_with(".ttgir"))?)));
+        let file = files.find_map(|(name, text)| {
+            Some((name, text.as_str().filter(|_| name.ends_with(".ttgir"))?))
+        });
         let ttgir = match file {
             None => Err(error("this compilation has no TTGIR in the trace")),
             // In place of a file that is too large or unreadable, tritonparse says so.
-            Some((_, excuse)) if excuse.starts_with('<') => Err(error(&format!("the trace holds no TTGIR here, only {excuse}"))),
-            Some((_, text)) if !seen.insert((payload["metadata"]["hash"].to_string(), text.to_owned())) => continue,
+            Some((_, excuse)) if excuse.starts_with('<') => Err(error(&format!(
+                "the trace holds no TTGIR here, only {excuse}"
+            ))),
+            Some((_, text))
+                if !seen.insert((payload["metadata"]["hash"].to_string(), text.to_owned())) =>
+            {
+                continue;
+            }
             Some((name, text)) => Ok(Source::new(format!("{}:{line}/{name}", trace.name()), text)),
         };
-        found.push(Compilation { line, metadata: KernelMetadata::of(&payload["metadata"]), ttgir });
+        found.push(Compilation {
+            line,
+            metadata: KernelMetadata::of(&payload["metadata"]),
+            ttgir,
+        });
     }
     found
 }

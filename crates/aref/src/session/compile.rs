@@ -20,8 +20,8 @@ pub struct Job {
     pub parse: ParseOptions,
     /// The passes to run.
     pub pipeline: Pipeline,
-/// Whether to run the pipeline in the input's `mlir_reproducer` block before those. Its `verify_each` holds too.
-pub run_reproducer: bool,
+    /// Whether to run the pipeline in the input's `mlir_reproducer` block before those. Its `verify_each` holds too.
+    pub run_reproducer: bool,
     /// Whether to verify the IR after each pass, as is the default.
     pub verify_each: bool,
     /// How to print the result.
@@ -33,7 +33,9 @@ impl Job {
     pub fn new(pipeline: Pipeline) -> Self {
         Self {
             parse: ParseOptions::default(),
-            pipeline, run_reproducer: false, verify_each: true,
+            pipeline,
+            run_reproducer: false,
+            verify_each: true,
             print: PrintOptions::default(),
         }
     }
@@ -61,14 +63,14 @@ pub struct Output {
 #[derive(Default)]
 pub(crate) struct Remarks {
     pub release: Option<Release>,
-pub is_release_guessed: bool,
+    pub is_release_guessed: bool,
     /// Warnings about how the input was read, as opposed to what is in it.
     pub cautions: Vec<Diagnostic>,
     /// The warnings and remarks of passes.
     pub warnings: Vec<Diagnostic>,
     pub statistics: Vec<Statistic>,
-/// The passes that were run, if the input named some of them.
-pub reproducer: Option<Pipeline>,
+    /// The passes that were run, if the input named some of them.
+    pub reproducer: Option<Pipeline>,
     /// The releases under which the passes would have given another result, each with a first place where.
     differences: Vec<(Version, Diagnostic)>,
     /// What passes wrote in place of the module.
@@ -135,7 +137,7 @@ impl Session {
     ) -> Result<(Module, String), Diagnostic> {
         let mut parsed = self.parse_extent(source, extent, &job.parse)?;
         remarks.release = Some(parsed.release);
-remarks.is_release_guessed = parsed.module.context().is_version_guessed();
+        remarks.is_release_guessed = parsed.module.context().is_version_guessed();
         remarks.cautions.append(&mut parsed.warnings);
         let reproducing;
         let job = if job.run_reproducer {

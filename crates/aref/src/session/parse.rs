@@ -91,31 +91,52 @@ impl Session {
         extent: Extent,
         options: &ParseOptions,
     ) -> Result<Parsed, Diagnostic> {
-        self.traced(source,  || match extent {
+        self.traced(source, || match extent {
             Extent::Whole => self.parse_file_or_log(source, options),
             Extent::Part(range) => self.parse_range(source, range, options),
         })
     }
 
     /// Reads one module of a log.
-#[cfg(feature = "cli")]
-    pub(crate) fn parse_entry(&self, entry: &Entry, options: &ParseOptions) -> Result<Parsed, Diagnostic> {
+    #[cfg(feature = "cli")]
+    pub(crate) fn parse_entry(
+        &self,
+        entry: &Entry,
+        options: &ParseOptions,
+    ) -> Result<Parsed, Diagnostic> {
         let source = entry.source.clone()?;
-self.traced(&source, || self.read_entry(entry, options))
+        self.traced(&source, || self.read_entry(entry, options))
     }
 
     /// Reads a file that Triton has described as `metadata`.
     #[cfg(feature = "cli")]
-    pub(crate) fn parse_compiled(&self, source: &Arc<Source>, metadata: Option<&KernelMetadata>, options: &ParseOptions) -> Result<Parsed, Diagnostic> {
-        self.traced(source,  || as_recorded(metadata, options, |options| self.parse_file_or_log(source, options)))
+    pub(crate) fn parse_compiled(
+        &self,
+        source: &Arc<Source>,
+        metadata: Option<&KernelMetadata>,
+        options: &ParseOptions,
+    ) -> Result<Parsed, Diagnostic> {
+        self.traced(source, || {
+            as_recorded(metadata, options, |options| {
+                self.parse_file_or_log(source, options)
+            })
+        })
     }
 
-    fn traced(&self, source: &Source, parse: impl FnOnce() -> Result<Parsed, Diagnostic>) -> Result<Parsed, Diagnostic> {
+    fn traced(
+        &self,
+        source: &Source,
+        parse: impl FnOnce() -> Result<Parsed, Diagnostic>,
+    ) -> Result<Parsed, Diagnostic> {
         let _span = self.trace.span(source.name(), "parse");
         parse().inspect_err(|_| _ = self.trace.instant(source.name(), "error"))
     }
 
-    fn parse_file_or_log(&self, source: &Arc<Source>, options: &ParseOptions) -> Result<Parsed, Diagnostic> {
+    fn parse_file_or_log(
+        &self,
+        source: &Arc<Source>,
+        options: &ParseOptions,
+    ) -> Result<Parsed, Diagnostic> {
         let log = Log::of(source);
         if let Some(selector) = &options.dump {
             let (entry, warning) = log.select(selector)?;
@@ -127,19 +148,27 @@ self.traced(&source, || self.read_entry(entry, options))
         let Some(entry) = log.sole_entry()? else {
             return whole().map_err(|error| input::explain_crash(error, source.text()));
         };
-        if entry.kind == EntryKind::Compiled || log.of_kind(EntryKind::Dump).iter().any(|dump| dump.dump.range.start != entry.dump.range.start) {
+        if entry.kind == EntryKind::Compiled
+            || log
+                .of_kind(EntryKind::Dump)
+                .iter()
+                .any(|dump| dump.dump.range.start != entry.dump.range.start)
+        {
             return self.read_entry(entry, options);
         }
         // A lone banner or a reproducer's block may stand in a file that was cut from a log and then edited.
         whole().or_else(|error| match error.position() {
-            Some(position) if entry.dump.range.contains(&position.offset())  => Err(entry.explain(error)),
+            Some(position) if entry.dump.range.contains(&position.offset()) => {
+                Err(entry.explain(error))
+            }
             _ => self.read_entry(entry, options),
         })
     }
 
     fn read_entry(&self, entry: &Entry, options: &ParseOptions) -> Result<Parsed, Diagnostic> {
         let source = entry.source.clone()?;
-        let read = |options: &ParseOptions| self.parse_range(&source, entry.dump.range.clone(), options);
+        let read =
+            |options: &ParseOptions| self.parse_range(&source, entry.dump.range.clone(), options);
         as_recorded(entry.metadata.as_ref(), options, read).map_err(|error| entry.explain(error))
     }
 
@@ -157,7 +186,8 @@ self.traced(&source, || self.read_entry(entry, options))
             },
             None => detect(source, range, context),
         };
-        let (release, module) = read.map_err(|error| input::suspect_fork(input::explain(error), options.release))?;
+        let (release, module) =
+            read.map_err(|error| input::suspect_fork(input::explain(error), options.release))?;
         Ok(Parsed {
             module,
             release,
@@ -196,10 +226,18 @@ self.traced(&source, || self.read_entry(entry, options))
 
 /// Reads as the release that `metadata` names, unless another is asked for. A build between two releases has the number
 /// of one and perhaps the syntax of the other, so if that fails, the release is left to detection.
-fn as_recorded(metadata: Option<&KernelMetadata>, options: &ParseOptions, parse: impl Fn(&ParseOptions) -> Result<Parsed, Diagnostic>) -> Result<Parsed, Diagnostic> {
-    if let (None, release @ Some(_)) = (options.release, metadata.and_then(|metadata| metadata.release))
-        && let Ok(parsed) = parse(&ParseOptions { release, ..options.clone() })
-    {
+fn as_recorded(
+    metadata: Option<&KernelMetadata>,
+    options: &ParseOptions,
+    parse: impl Fn(&ParseOptions) -> Result<Parsed, Diagnostic>,
+) -> Result<Parsed, Diagnostic> {
+    if let (None, release @ Some(_)) = (
+        options.release,
+        metadata.and_then(|metadata| metadata.release),
+    ) && let Ok(parsed) = parse(&ParseOptions {
+        release,
+        ..options.clone()
+    }) {
         return Ok(parsed);
     }
     parse(options)

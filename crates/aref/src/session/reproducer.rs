@@ -10,10 +10,15 @@ impl Session {
     pub(super) fn with_reproducer(&self, job: &Job, module: &Module) -> Result<Job> {
         let setting = |key: &str| {
             let mut resources = module.resources().iter();
-            resources.find(|resource| resource.is_of_reproducer() && &*resource.key == key).map(|resource| &resource.value)
+            resources
+                .find(|resource| resource.is_of_reproducer() && &*resource.key == key)
+                .map(|resource| &resource.value)
         };
         let Some(text) = setting("pipeline").and_then(|pipeline| pipeline.as_str()) else {
-            return Err(Diagnostic::error("this input has no 'mlir_reproducer' block with a pipeline to run").at(place_of(module, "")));
+            return Err(Diagnostic::error(
+                "this input has no 'mlir_reproducer' block with a pipeline to run",
+            )
+            .at(place_of(module, "")));
         };
         let pipeline: Pipeline = self.passes.parse(text).map_err(|error| match error {
             PipelineError::UnknownPass { name, .. } => {
@@ -25,7 +30,8 @@ impl Session {
         })?;
         Ok(Job {
             pipeline: pipeline.then(job.pipeline.clone()),
-            verify_each: job.verify_each && setting("verify_each").and_then(|value| value.as_bool()) != Some(false),
+            verify_each: job.verify_each
+                && setting("verify_each").and_then(|value| value.as_bool()) != Some(false),
             ..job.clone()
         })
     }
@@ -36,5 +42,8 @@ fn place_of(module: &Module, word: &str) -> Option<Position> {
     let (source, range) = (module.source()?, module.source_range());
     let text = &source.text()[range.clone()];
     let block = text.rfind("mlir_reproducer").unwrap_or(0);
-    Some(Position::new(source, range.start + block + text[block..].find(word).unwrap_or(0)))
+    Some(Position::new(
+        source,
+        range.start + block + text[block..].find(word).unwrap_or(0),
+    ))
 }

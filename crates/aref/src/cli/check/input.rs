@@ -13,8 +13,8 @@ pub(super) struct Checked {
     pub file: String,
     /// Its number in a dump log, if it was picked without being asked for.
     pub dump: Option<usize>,
-/// Its function and configuration, if it is from Triton's cache or a trace of tritonparse's.
-pub name: Option<String>,
+    /// Its function and configuration, if it is from Triton's cache or a trace of tritonparse's.
+    pub name: Option<String>,
     pub release: Option<Release>,
     pub warnings: Vec<Diagnostic>,
     pub outcome: Result<Report, Diagnostic>,
@@ -34,17 +34,41 @@ impl Checker<'_> {
         } else {
             input.path.display().to_string()
         };
-        let picker = Picker { session: self.session, options: self.flags.parse.clone().into() };
-        let modules = match input.load(self.session) {
-            Ok(source) => picker.modules(&source, KernelMetadata::beside(&input.path, self.session.files())),
-            Err(error) => vec![Picked { dump: None, metadata: None, parsed: Err(error.into()) }],
+        let picker = Picker {
+            session: self.session,
+            options: self.flags.parse.clone().into(),
         };
-        let checked = modules.into_iter().map(|Picked { dump, metadata, parsed }| {
-            let release = parsed.as_ref().ok().map(|parsed| parsed.release);
-            let mut warnings = Vec::new();
-            let outcome = parsed.and_then(|parsed| Ok(self.check_module(parsed, &mut warnings)?));
-            Checked { file: file.clone(), dump, name: metadata.map(|metadata| metadata.to_string()), release, warnings, outcome }
-        });
+        let modules = match input.load(self.session) {
+            Ok(source) => picker.modules(
+                &source,
+                KernelMetadata::beside(&input.path, self.session.files()),
+            ),
+            Err(error) => vec![Picked {
+                dump: None,
+                metadata: None,
+                parsed: Err(error.into()),
+            }],
+        };
+        let checked = modules.into_iter().map(
+            |Picked {
+                 dump,
+                 metadata,
+                 parsed,
+             }| {
+                let release = parsed.as_ref().ok().map(|parsed| parsed.release);
+                let mut warnings = Vec::new();
+                let outcome =
+                    parsed.and_then(|parsed| Ok(self.check_module(parsed, &mut warnings)?));
+                Checked {
+                    file: file.clone(),
+                    dump,
+                    name: metadata.map(|metadata| metadata.to_string()),
+                    release,
+                    warnings,
+                    outcome,
+                }
+            },
+        );
         checked.collect()
     }
 
@@ -63,4 +87,3 @@ impl Checker<'_> {
         self.session.check(&parsed.module, &self.options)
     }
 }
-

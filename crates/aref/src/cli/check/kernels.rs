@@ -37,8 +37,14 @@ impl Picker<'_> {
                 return self.whole_kernels(source, &kernels);
             }
         }
-        let parsed = self.session.parse_compiled(source, metadata.as_ref(), &self.options);
-        vec![Picked { dump: None, metadata, parsed }]
+        let parsed = self
+            .session
+            .parse_compiled(source, metadata.as_ref(), &self.options);
+        vec![Picked {
+            dump: None,
+            metadata,
+            parsed,
+        }]
     }
 
     fn read(&self, entry: &Entry) -> Picked {
@@ -54,13 +60,19 @@ impl Picker<'_> {
             // It may be a file of IR with a reproducer's block, and no log.
             [only] if only.kind == EntryKind::Reproducer => {
                 let parsed = self.session.parse_compiled(source, None, &self.options);
-                vec![Picked { dump: None, metadata: None, parsed }]
+                vec![Picked {
+                    dump: None,
+                    metadata: None,
+                    parsed,
+                }]
             }
             _ => entries.iter().map(|entry| self.read(entry)).collect(),
         };
         for (picked, entry) in picked.iter_mut().zip(entries) {
             if entry.kind == EntryKind::Reproducer && !entry.text().contains(END_OF_TTGIR) {
-                picked.warn(entry.warning(format!("checking the IR that the failed pipeline started from; {MAY_MISS}")));
+                picked.warn(entry.warning(format!(
+                    "checking the IR that the failed pipeline started from; {MAY_MISS}"
+                )));
             }
         }
         picked
@@ -77,7 +89,9 @@ impl Picker<'_> {
             }
             let mut early = self.last_readable(dumps);
             if let (Some(last), true) = (dumps.last(), compilations.len() > 1) {
-                early.warn(last.warning(format!("this kernel's dumps end before its final TTGIR; {MAY_MISS}")));
+                early.warn(last.warning(format!(
+                    "this kernel's dumps end before its final TTGIR; {MAY_MISS}"
+                )));
             }
             picked.push(early);
         }
@@ -93,8 +107,14 @@ impl Picker<'_> {
                 unreadable = Some(picked);
                 continue;
             }
-            if let Some(Picked { parsed: Err(error), .. }) = unreadable {
-                let message = format!("checking an earlier dump, since this one cannot be read: {}", error.message());
+            if let Some(Picked {
+                parsed: Err(error), ..
+            }) = unreadable
+            {
+                let message = format!(
+                    "checking an earlier dump, since this one cannot be read: {}",
+                    error.message()
+                );
                 picked.warn(error.with_message(message).with_severity(Severity::Warning));
             }
             return picked;
@@ -135,12 +155,18 @@ fn length_of_first_compilation(dumps: &[&Entry]) -> usize {
         let dump = &entry.dump;
         // Gluon's inliner also runs straight after the end of TTGIR.
         let follows_ttgir = index > 0 && dumps[index - 1].dump.matches(END_OF_TTGIR);
-        let is_inliner = dump.class.starts_with("Inliner") || dump.matches("gluon-inline") && !follows_ttgir;
+        let is_inliner =
+            dump.class.starts_with("Inliner") || dump.matches("gluon-inline") && !follows_ttgir;
         // Before the end, a pass may dump a scratch module, whose function is not marked as public.
-        let function = first_function(entry.text()).filter(|&(_, is_public)| is_public || is_finished || is_final(entry));
+        let function = first_function(entry.text())
+            .filter(|&(_, is_public)| is_public || is_finished || is_final(entry));
         let function = function.map(|(name, _)| name);
-        let is_other = kernel.zip(function).is_some_and(|(kernel, function)| kernel != function);
-        if index > 0 && (is_inliner && dump.moment == "Before" || is_other || is_finished && is_final(entry)) {
+        let is_other = kernel
+            .zip(function)
+            .is_some_and(|(kernel, function)| kernel != function);
+        if index > 0
+            && (is_inliner && dump.moment == "Before" || is_other || is_finished && is_final(entry))
+        {
             return index;
         }
         kernel = kernel.or(function);
@@ -152,7 +178,10 @@ fn length_of_first_compilation(dumps: &[&Entry]) -> usize {
 /// The name of the first function in `ir` that is not private, and whether it is marked as public.
 fn first_function(ir: &str) -> Option<(&str, bool)> {
     ir.lines().find_map(|line| {
-        let (visibility, rest) = line.trim_start().strip_prefix("tt.func ")?.split_once('@')?;
+        let (visibility, rest) = line
+            .trim_start()
+            .strip_prefix("tt.func ")?
+            .split_once('@')?;
         let name = rest.split('(').next()?;
         (visibility != "private ").then_some((name, visibility == "public "))
     })

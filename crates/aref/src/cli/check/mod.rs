@@ -65,7 +65,10 @@ fn fail(session: &Session, message: impl std::fmt::Display) -> Status {
 
 fn run(checker: &Checker, inputs: &[Input]) -> Status {
     let Checker { session, flags, .. } = *checker;
-    if let Some(trace) = &flags.trace && let Err(clash) = cli::output::check_not_an_input("--trace", trace, &find_inputs(&flags.inputs)) {
+    if let Some(trace) = &flags.trace
+        && let Err(clash) =
+            cli::output::check_not_an_input("--trace", trace, &find_inputs(&flags.inputs))
+    {
         return fail(session, clash);
     }
     let is_batch = inputs.len() > 1;

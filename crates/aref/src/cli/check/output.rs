@@ -61,7 +61,9 @@ impl Status {
 impl Display for Checked {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&printable(self.name.as_ref().unwrap_or(&self.file)))?;
-        self.dump.iter().try_for_each(|number| write!(f, " (dump {number})"))
+        self.dump
+            .iter()
+            .try_for_each(|number| write!(f, " (dump {number})"))
     }
 }
 

@@ -14,8 +14,8 @@ struct Expectation<'a> {
     severity: Severity,
     target: Target,
     text: &'a str,
-/// What `text` stands for in an `expected-error-re` and its like.
-pattern: Option<Regex>,
+    /// What `text` stands for in an `expected-error-re` and its like.
+    pattern: Option<Regex>,
     is_met: bool,
 }
 
@@ -127,12 +127,12 @@ fn parse(
         .map_or((head, None), |(kind, place)| (kind, Some(place.trim())));
     let refuse = |message: &str| Some(Err(Diagnostic::error(message).at(written_at.clone())));
     let kind = kind.trim_end();
-let severity = match kind.strip_suffix("-re").unwrap_or(kind) {
+    let severity = match kind.strip_suffix("-re").unwrap_or(kind) {
         "error" => Severity::Error,
         "warning" => Severity::Warning,
         "note" => Severity::Note,
         "remark" => Severity::Remark,
-_ => return None,
+        _ => return None,
     };
     let target = match place {
         None => Target::Line(line),
@@ -152,8 +152,15 @@ _ => return None,
         return refuse("expected '}}' at the end of the line");
     };
     let pattern = match kind.ends_with("-re").then(|| pattern_of(text)).transpose() {
- Ok(pattern) => pattern, Err(fault) => return refuse(&fault), };
-Some(Ok(Expectation { written_at, severity, target, text, pattern,
+        Ok(pattern) => pattern,
+        Err(fault) => return refuse(&fault),
+    };
+    Some(Ok(Expectation {
+        written_at,
+        severity,
+        target,
+        text,
+        pattern,
         is_met: false,
     }))
 }
@@ -162,7 +169,9 @@ Some(Ok(Expectation { written_at, severity, target, text, pattern,
 fn pattern_of(mut text: &str) -> Result<Regex, String> {
     let mut pattern = String::new();
     while let Some((plain, rest)) = text.split_once("{{") {
-        let (expression, after) = rest.split_once("}}").ok_or("found the start of a regular expression with no end '}}'")?;
+        let (expression, after) = rest
+            .split_once("}}")
+            .ok_or("found the start of a regular expression with no end '}}'")?;
         pattern += &format!("{}(?:{expression})", regex_lite::escape(plain));
         text = after;
     }

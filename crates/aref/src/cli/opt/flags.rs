@@ -39,9 +39,9 @@ pub(super) struct Flags {
     /// List the passes and their options
     #[arg(long)]
     pub list_passes: bool,
-/// List the dialects that are read in custom form
-#[arg(long)]
-pub show_dialects: bool,
+    /// List the dialects that are read in custom form
+    #[arg(long)]
+    pub show_dialects: bool,
 
     #[command(flatten)]
     pub parse: ParseFlags,
@@ -65,12 +65,12 @@ pub show_dialects: bool,
     #[arg(default_value = "true", default_missing_value = "true", value_parser = BoolishValueParser::new())]
     #[arg(hide_possible_values = true)]
     pub verify_each: bool,
-/// Run the pipeline in the input's `mlir_reproducer` block, before any other passes
-#[arg(long, conflicts_with = "list_dumps")]
-pub run_reproducer: bool,
-/// Print the pipeline, with all of its options
-#[arg(long)]
-pub dump_pass_pipeline: bool,
+    /// Run the pipeline in the input's `mlir_reproducer` block, before any other passes
+    #[arg(long, conflicts_with = "list_dumps")]
+    pub run_reproducer: bool,
+    /// Print the pipeline, with all of its options
+    #[arg(long)]
+    pub dump_pass_pipeline: bool,
     /// Report the time that each step took
     #[arg(long)]
     pub mlir_timing: bool,

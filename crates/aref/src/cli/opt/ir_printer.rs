@@ -31,16 +31,18 @@ pub(super) struct IrPrinting {
     /// Print the IR after a pass only if the pass changed it
     #[arg(long = "mlir-print-ir-after-change")]
     after_change: bool,
-/// Print the IR after a pass that fails
-#[arg(long = "mlir-print-ir-after-failure")]
-after_failure: bool,
+    /// Print the IR after a pass that fails
+    #[arg(long = "mlir-print-ir-after-failure")]
+    after_failure: bool,
 }
 
 impl IrPrinting {
     pub fn is_on(&self) -> bool {
         self.before_all
             || self.after_all
-            || self.after_change || self.after_failure || self.named_passes().next().is_some()
+            || self.after_change
+            || self.after_failure
+            || self.named_passes().next().is_some()
     }
 
     pub fn named_passes(&self) -> impl Iterator<Item = &str> {
@@ -120,7 +122,7 @@ impl Instrumentation for IrPrinter<'_> {
     ) {
         let started_from = self.started_from.pop().flatten();
         let shows_failure = self.flags.after_failure && error.is_some();
-if !shows_failure && !self.flags.prints_after(pass.name()) {
+        if !shows_failure && !self.flags.prints_after(pass.name()) {
             return;
         }
         // Custom form can be trusted only with IR that verifies.

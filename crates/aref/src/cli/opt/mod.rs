@@ -72,7 +72,7 @@ impl<'a> Tool<'a> {
             parse: flags.parse.clone().into(),
             pipeline: flags::pipeline(matches, session.passes()).map_err(Diagnostic::error)?,
             run_reproducer: flags.run_reproducer,
-verify_each: flags.verify_each,
+            verify_each: flags.verify_each,
             print: flags.print.options(),
         };
         Ok(Self {
@@ -92,7 +92,10 @@ verify_each: flags.verify_each,
             ));
         }
         if flags.show_dialects {
-            let registry = self.session.context(self.job.parse.release.unwrap_or(Release::LATEST)).registry();
+            let registry = self
+                .session
+                .context(self.job.parse.release.unwrap_or(Release::LATEST))
+                .registry();
             return Ok(self.write(Path::new("-"), tables::dialects(registry).as_bytes()));
         }
         let inputs = flags.find_inputs();

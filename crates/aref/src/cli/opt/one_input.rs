@@ -86,7 +86,11 @@ impl Tool<'_> {
         }
         if let Some(release) = remarks.release.filter(|_| flags.verbose) {
             let reason = if self.job.parse.release.is_some() {
-                "as asked" } else if remarks.is_release_guessed { "the newest release that fits" } else { "as the trace says"
+                "as asked"
+            } else if remarks.is_release_guessed {
+                "the newest release that fits"
+            } else {
+                "as the trace says"
             };
             let place = printable(&Position::new(source, range.start).to_string());
             let _ = writeln!(

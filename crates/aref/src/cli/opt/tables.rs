@@ -29,21 +29,37 @@ pub(super) fn passes(registry: &PassRegistry) -> String {
 }
 
 pub(super) fn dialects(registry: &Registry) -> String {
-    let mut names: Vec<_> = registry.dialects().iter().map(|dialect| dialect.name).collect();
+    let mut names: Vec<_> = registry
+        .dialects()
+        .iter()
+        .map(|dialect| dialect.name)
+        .collect();
     names.sort_unstable();
     format!("Available Dialects: {}\n", names.join(","))
 }
 
 pub(super) fn pipeline(pipeline: &Pipeline) -> String {
-    let lines: String = format!("{pipeline:#}").lines().map(|line| printable(line) + "\n").collect();
+    let lines: String = format!("{pipeline:#}")
+        .lines()
+        .map(|line| printable(line) + "\n")
+        .collect();
     format!("Pass Manager with {} passes:\n{lines}", pipeline.len())
 }
 
 pub(super) fn dumps(log: &Log) -> String {
     let mut table = String::new();
     for entry in &log.entries {
-        let Dump { number, line, moment, pass, class, .. } = &entry.dump;
-        table += &printable(&format!("{number:>4}  line {line:<7} {moment:<6} {pass} ({class})"));
+        let Dump {
+            number,
+            line,
+            moment,
+            pass,
+            class,
+            ..
+        } = &entry.dump;
+        table += &printable(&format!(
+            "{number:>4}  line {line:<7} {moment:<6} {pass} ({class})"
+        ));
         table.push('\n');
     }
     table

@@ -46,10 +46,21 @@ impl Flags {
     pub fn check_targets(&self, inputs: &[Input]) -> Result<(), String> {
         if let Some(trace) = &self.trace {
             check_not_an_input("--trace", trace, inputs)?;
-            let real = |path: &Path| fs::canonicalize(path).or_else(|_| std::path::absolute(path)).ok();
+            let real = |path: &Path| {
+                fs::canonicalize(path)
+                    .or_else(|_| std::path::absolute(path))
+                    .ok()
+            };
             let is_file = trace != Path::new("-") && (trace.is_file() || !trace.exists());
-            if is_file && inputs.iter().any(|input| real(&self.target(input)) == real(trace)) {
-                return Err(format!("--trace would overwrite the result '{}'", trace.display()));
+            if is_file
+                && inputs
+                    .iter()
+                    .any(|input| real(&self.target(input)) == real(trace))
+            {
+                return Err(format!(
+                    "--trace would overwrite the result '{}'",
+                    trace.display()
+                ));
             }
         }
         if self.output_dir.is_none() && (self.inputs.len() > 1 || self.inputs[0].is_dir()) {
