@@ -87,9 +87,10 @@ impl Module {
             &regions,
             &successors,
         );
-        mapping
-            .values
-            .extend(self.results(op).zip(self.results(copy)));
+        for (original, result) in self.results(op).zip(self.results(copy)) {
+            self.values[result].loc = self.values[original].loc;
+            mapping.insert(original, result);
+        }
         copy
     }
 }

@@ -299,7 +299,7 @@ impl Module {
                 def,
                 newest_use: None,
                 group,
-                loc,
+                loc: Loc::UNKNOWN,
             });
         }
         for &donor in regions {

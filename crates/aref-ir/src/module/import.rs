@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use super::uses::Link;
 use super::{BlockData, OpData, RegionData, ValueData};
 use crate::handles::{Slot, Span};
-use crate::{Block, Handle, InsertPoint, Loc, Module, Op, Region, SideTable, Value, ValueDef};
+use crate::{Block, Handle, InsertPoint, Module, Op, Region, SideTable, Value, ValueDef};
 
 /// The objects of one kind to copy, and the handle that each will get.
 struct Renumbering<H> {
@@ -114,13 +114,11 @@ impl Module {
             self.ops.push(copy);
         }
         for data in values.originals.iter().map(|&value| &from.values[value]) {
-            let (def, loc) = match data.def {
-                ValueDef::Result(op, index) => (ValueDef::Result(ops.get(op), index), Loc::UNKNOWN),
-                ValueDef::Argument(block, index) => (
-                    ValueDef::Argument(blocks.get(block), index),
-                    self.import_location(from, data.loc, &mut locations),
-                ),
+            let def = match data.def {
+                ValueDef::Result(op, index) => ValueDef::Result(ops.get(op), index),
+                ValueDef::Argument(block, index) => ValueDef::Argument(blocks.get(block), index),
             };
+            let loc = self.import_location(from, data.loc, &mut locations);
             self.values.push(ValueData {
                 def,
                 loc,

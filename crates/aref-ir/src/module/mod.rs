@@ -9,6 +9,7 @@ mod create;
 mod effects;
 mod import;
 mod layout;
+mod names;
 mod parallel;
 mod uses;
 mod walk;
@@ -129,7 +130,7 @@ struct ValueData {
     newest_use: Option<Slot>,
     /// For a result, which of the declaration's results it belongs to.
     group: u8,
-    /// For an argument; a result has its op's.
+    /// An argument's location. A result has its op's, and keeps its [name](Module::value_name) here.
     loc: Loc,
 }
 

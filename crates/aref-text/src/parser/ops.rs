@@ -30,7 +30,9 @@ impl Parser<'_> {
         }
         let mut next = 0;
         for &(name, count) in &names {
-            self.define(name, self.module.result(op, next), count)?;
+            let first = self.module.result(op, next);
+            self.module.set_name_offset(first, name.start as usize);
+            self.define(name, first, count)?;
             next += count as usize;
         }
         Ok(())
