@@ -4,9 +4,10 @@
 //! on full and arrives on empty.
 
 use aref_dialects::ttg::{MemDesc, MemorySpace};
-use aref_ir::{Attr, Context, Module, Result, Type, Value};
+use aref_dialects::{arith, ttg, ttng};
+use aref_ir::{Attr, Context, Location, Module, Result, Type, Value};
+use aref_rewrite::Rewriter;
 
-use crate::emit::{Emitter, Number};
 use crate::graph::{Aref, Side};
 use crate::views::{self, Slicing};
 
@@ -100,8 +101,10 @@ impl BarrierTypes {
 }
 
 impl BarrierArray {
-    pub(crate) fn allocate(emit: &mut Emitter, types: &BarrierTypes) -> Self {
-        let memory = emit.value("ttg.local_alloc", [], types.array.clone());
+    /// `name` is what the checker's reports call it.
+    pub(crate) fn allocate(rewriter: &mut Rewriter, types: &BarrierTypes, name: &str) -> Self {
+        let memory = ttg::local_alloc(rewriter, types.array.clone(), None);
+        rewriter.module_mut().set_result_name(memory, name);
         Self {
             memory,
             element: types.element.clone(),
@@ -110,32 +113,30 @@ impl BarrierArray {
     }
 
     /// The barrier of the slot `stage`.
-    pub(crate) fn at(&self, emit: &mut Emitter, stage: Value) -> Value {
-        let slice = |emit: &mut Emitter| {
+    pub(crate) fn at(&self, rewriter: &mut Rewriter, stage: Value) -> Value {
+        let slice = |rewriter: &mut Rewriter| {
             self.slicing
-                .slice(emit, self.memory, [stage], self.element.clone())
+                .slice(rewriter, self.memory, stage, &[], self.element.clone())
         };
         match self.slicing {
-            Slicing::Subview => slice(emit),
-            Slicing::Index => emit.located(emit.value_loc(self.memory), slice),
+            Slicing::Subview => slice(rewriter),
+            Slicing::Index => rewriter.located(rewriter.value_loc(self.memory), slice),
         }
     }
 
     /// Makes each phase of the barrier of `stage` end after `count` arrivals.
-    pub(crate) fn init(&self, emit: &mut Emitter, stage: Value, count: usize) {
-        let barrier = self.at(emit, stage);
-        emit.numbered_op("ttng.init_barrier", (Number::Count, count as i64), |spec| {
-            spec.operands([barrier])
-        });
+    pub(crate) fn init(&self, rewriter: &mut Rewriter, stage: Value, count: usize) {
+        let barrier = self.at(rewriter, stage);
+        ttng::init_barrier(rewriter, barrier, count as i64);
     }
 
-    pub(crate) fn invalidate(&self, emit: &mut Emitter, stage: Value) {
-        let barrier = self.at(emit, stage);
-        emit.op("ttng.inval_barrier", |spec| spec.operands([barrier]));
+    pub(crate) fn invalidate(&self, rewriter: &mut Rewriter, stage: Value) {
+        let barrier = self.at(rewriter, stage);
+        ttng::inval_barrier(rewriter, barrier);
     }
 
-    pub(crate) fn free(&self, emit: &mut Emitter) {
-        emit.op("ttg.local_dealloc", |spec| spec.operands([self.memory]));
+    pub(crate) fn free(&self, rewriter: &mut Rewriter) {
+        ttg::local_dealloc(rewriter, self.memory);
     }
 }
 
@@ -156,49 +157,43 @@ impl Barriers {
     }
 
     /// Blocks until `side` may have the slot `stage`.
-    pub(crate) fn wait(&self, emit: &mut Emitter, side: Side, stage: Value, phase: Value) {
-        let barrier = self.signalled_by(side.other()).at(emit, stage);
-        wait(emit, barrier, phase);
+    pub(crate) fn wait(&self, rewriter: &mut Rewriter, side: Side, stage: Value, phase: Value) {
+        let barrier = self.signalled_by(side.other()).at(rewriter, stage);
+        ttng::wait_barrier(rewriter, barrier, phase, None, &[]);
     }
 }
 
-/// Blocks until the parity of the barrier's phase is not `phase`.
-pub(crate) fn wait(emit: &mut Emitter, barrier: Value, phase: Value) {
-    emit.op("ttng.wait_barrier", |spec| {
-        spec.operand_in("alloc", barrier).operand_in("phase", phase)
-    });
+/// What reports call the empty and the full barriers of `aref`.
+pub(crate) fn names(m: &Module, aref: Aref) -> [String; 2] {
+    let location = m.location(m.loc(aref.create));
+    let name = match (m.value_name(aref.value(m)), &*location) {
+        (Some(written), _) => written,
+        (None, Location::Name { name, .. }) => name,
+        (None, _) => "aref",
+    };
+    [format!("{name}.empty"), format!("{name}.full")]
 }
 
 /// Arrives `count` times at once.
-pub(crate) fn arrive(emit: &mut Emitter, barrier: Value, count: usize) {
-    const ARRIVE: &str = "ttng.arrive_barrier";
-    let context = emit.context();
-    // Triton spells out that the arrival reaches no other CTA, under whichever name its release has for that.
-    let declared = context.registry().op(ARRIVE);
-    let mask = ["ctaMask", "multicastCTA"]
-        .into_iter()
-        .find(|name| declared.is_some_and(|op| op.attr(name).is_some()));
-    let mask = mask.map(|name| (name, context.i32_attr(0)));
-    emit.numbered_op(ARRIVE, (Number::Count, count as i64), |spec| {
-        mask.into_iter()
-            .fold(spec.operand_in("alloc", barrier), |spec, (name, none)| {
-                spec.attr(name, none)
-            })
-    });
+pub(crate) fn arrive(rewriter: &mut Rewriter, barrier: Value, count: usize) {
+    let arrival = ttng::arrive_barrier(rewriter, barrier, None, count as i64);
+    // Triton spells out the default, that the arrival reaches no other CTA, in whichever mask its release has.
+    let m = rewriter.module_mut();
+    if let mask @ Some(_) = arrival.cta_mask(m) {
+        arrival.set_cta_mask(m, mask);
+    } else if let mask @ Some(_) = arrival.multicast_cta(m) {
+        arrival.set_multicast_cta(m, mask);
+    }
 }
 
 /// Arrives once the tensor-core work that was issued so far is done.
-pub(crate) fn commit(emit: &mut Emitter, barrier: Value) {
-    emit.op("ttng.tc_gen5_commit", |spec| {
-        spec.operand_in("barrier", barrier)
-    });
+pub(crate) fn commit(rewriter: &mut Rewriter, barrier: Value) {
+    ttng::tc_gen5_commit(rewriter, barrier, None, &[]);
 }
 
 /// Arrives, and keeps the phase open until `bytes` have been copied. Returns the predicate for the copies.
-pub(crate) fn expect(emit: &mut Emitter, barrier: Value, bytes: i64) -> Value {
-    let always = emit.truth();
-    emit.numbered_op("ttng.barrier_expect", (Number::Size, bytes), |spec| {
-        spec.operands([barrier, always])
-    });
+pub(crate) fn expect(rewriter: &mut Rewriter, barrier: Value, bytes: i64) -> Value {
+    let always = arith::constant_bool(rewriter, true);
+    ttng::barrier_expect(rewriter, barrier, always, bytes);
     always
 }

@@ -3,16 +3,16 @@
 //! Two greedy phases with CSE between them: the first gives each aref its barriers, and the second turns enters into
 //! waits and exits into arrivals. Both also fold and hoist whatever else is there, as Triton's do.
 
-use aref_dialects::nvws;
 use aref_dialects::ttg::{self, MemDesc};
-use aref_ir::{InsertPoint, Module, Op, OpSpec, Result};
+use aref_dialects::{arith, nvws, scf};
+use aref_ir::{InsertPoint, Module, Op, Result};
 use aref_rewrite::{CsePass, Greedy, PassManager, Rewriter};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use crate::barriers::{self, BarrierArray, BarrierTypes, Barriers};
-use crate::emit::Emitter;
-use crate::graph::{Access, AccessKind, Aref, ArefGraph, CREATE, Side};
+use crate::graph::{Access, AccessKind, Aref, ArefGraph, Side, named_aref};
+use crate::shares::Shares;
 use crate::views::{self, Slicing};
 
 /// The numbers that the barriers of one aref are set up with.
@@ -32,18 +32,27 @@ pub(crate) fn lower(
     let graph = ArefGraph::build(m, root)?;
     check(m, &graph)?;
 
+    let of_both_sides = |&aref: &Aref| {
+        (
+            aref.create,
+            Side::BOTH.map(|side| shares(&graph, aref, side)),
+        )
+    };
+    let shares: FxHashMap<Op, [Shares; 2]> = graph.arefs().iter().map(of_both_sides).collect();
+
     let mut barriers: FxHashMap<Op, Barriers> = FxHashMap::default();
     let mut add_barriers = |rewriter: &mut Rewriter, op: Op| {
-        let is_new = rewriter.name(op) == CREATE && !barriers.contains_key(&op);
-        let Some(aref) = is_new.then(|| graph.aref(op)).flatten() else {
+        let Some(aref) = graph.aref(op).filter(|_| !barriers.contains_key(&op)) else {
             return Ok(false);
         };
         let sizes = if upstream_exact {
             upstream_sizes(rewriter, aref)
         } else {
-            sizes(rewriter, &graph, aref)
+            let [puts, gets] = shares[&op].each_ref().map(|shares| shares.count);
+            let depth = barriers::depth(rewriter, aref);
+            Sizes { depth, gets, puts }
         };
-        barriers.insert(op, set_up(&mut Emitter::new(rewriter), aref, &sizes));
+        barriers.insert(op, set_up(rewriter, aref, &sizes));
         Ok(true)
     };
     Greedy::default().apply(m, root, &mut [&mut add_barriers])?;
@@ -55,15 +64,15 @@ pub(crate) fn lower(
             return Ok(false);
         };
         // CSE may have merged the create that the graph knows into an equal one.
-        let create = rewriter
-            .defining_op(rewriter.operands(op)[0])
-            .unwrap_or(access.aref.create);
-        rewrite_access(
-            &mut Emitter::new(rewriter),
-            access,
-            create,
-            &barriers[&create],
-        );
+        let create = named_aref(rewriter, op).and_then(|aref| rewriter.defining_op(aref));
+        let create = create.unwrap_or(access.aref.create);
+        let arrivals = match access.kind {
+            AccessKind::Exit(side) if !upstream_exact => {
+                shares[&access.aref.create][side as usize].of(&access.agent)
+            }
+            _ => 1,
+        };
+        rewrite_access(rewriter, access, create, &barriers[&create], arrivals);
         Ok(true)
     };
     Greedy::default().apply(m, root, &mut [&mut lower_access])?;
@@ -93,30 +102,13 @@ fn check(m: &Module, graph: &ArefGraph) -> Result {
 }
 
 fn batch_axes(m: &Module, aref: Aref) -> i64 {
-    nvws::Aref::of(m.ty(m.result(aref.create, 0))).map_or(0, nvws::Aref::batch_axes)
+    nvws::Aref::of(m.ty(aref.value(m))).map_or(0, nvws::Aref::batch_axes)
 }
 
-fn sizes(m: &Module, graph: &ArefGraph, aref: Aref) -> Sizes {
-    // The regions of one op run together, and the ops one after another.
-    let exiting_groups = |side| {
-        let exits = graph.accesses_of(aref, AccessKind::Exit(side));
-        let mut groups: Vec<_> = exits
-            .map(|exit| &exit.agent)
-            .filter(|agent| agent.warp_group().is_some())
-            .collect();
-        groups.sort_unstable();
-        groups.dedup();
-        groups
-            .chunk_by(|a, b| a.warp_group() == b.warp_group())
-            .map(<[_]>::len)
-            .max()
-            .unwrap_or(1)
-    };
-    Sizes {
-        depth: barriers::depth(m, aref),
-        gets: exiting_groups(Side::Get),
-        puts: exiting_groups(Side::Put),
-    }
+fn shares(graph: &ArefGraph, aref: Aref, side: Side) -> Shares {
+    let exits = graph.accesses_of(aref, AccessKind::Exit(side));
+    let in_groups = exits.filter(|exit| exit.agent.warp_group().is_some());
+    Shares::new(in_groups.map(|exit| (&exit.agent, 1)))
 }
 
 fn upstream_sizes(m: &Module, aref: Aref) -> Sizes {
@@ -132,60 +124,67 @@ fn upstream_sizes(m: &Module, aref: Aref) -> Sizes {
 }
 
 /// Allocates both arrays after the create, and initialises them in one loop.
-fn set_up(emit: &mut Emitter, aref: Aref, sizes: &Sizes) -> Barriers {
-    let (context, loc) = (emit.context().clone(), emit.loc(aref.create));
+fn set_up(rewriter: &mut Rewriter, aref: Aref, sizes: &Sizes) -> Barriers {
+    let (context, loc) = (rewriter.context().clone(), rewriter.loc(aref.create));
     let layout = ttg::flat_shared_layout(&context, 1, false);
     let types = BarrierTypes::new(&context, &layout, &[sizes.depth], &[1], Slicing::Subview);
 
-    emit.at(InsertPoint::After(aref.create), loc);
-    let [empty, full] = ["aref_empty_mbarriers", "aref_full_mbarriers"].map(|name| {
-        let array = BarrierArray::allocate(emit, &types);
-        let m = emit.module_mut();
-        m.set_attr(
-            m.defining_op(array.memory).expect("it was just built"),
-            name,
-            context.unit_attr(),
-        );
+    rewriter.at(InsertPoint::After(aref.create), loc);
+    let [empty, full] = barriers::names(rewriter, aref);
+    let [empty, full] = [
+        (empty, "aref_empty_mbarriers"),
+        (full, "aref_full_mbarriers"),
+    ]
+    .map(|(name, mark)| {
+        let array = BarrierArray::allocate(rewriter, &types, &name);
+        let m = rewriter.module_mut();
+        let allocation = m.defining_op(array.memory).expect("it was just built");
+        m.set_attr(allocation, mark, context.unit_attr());
         array
     });
-    let bounds = [0, sizes.depth, 1].map(|bound| emit.i32(bound));
-    let m = emit.module_mut();
+    let [first, end, step] = [0, sizes.depth, 1].map(|bound| arith::constant_i32(rewriter, bound));
+    let m = rewriter.module_mut();
     let region = m.create_region();
     let body = m.add_block(region);
     let stage = m.add_argument(body, context.i32(), loc);
-    m.build(InsertPoint::End(body), OpSpec::new("scf.yield", loc));
-    emit.op("scf.for", |spec| spec.operands(bounds).region(region));
+    scf::for_(rewriter, [], first, end, step, &[], &[region]);
 
-    emit.at(InsertPoint::Start(body), loc);
-    empty.init(emit, stage, sizes.gets);
-    full.init(emit, stage, sizes.puts);
+    rewriter.at(InsertPoint::End(body), loc);
+    empty.init(rewriter, stage, sizes.gets);
+    full.init(rewriter, stage, sizes.puts);
+    scf::yield_(rewriter, &[]);
     Barriers { empty, full }
 }
 
-fn rewrite_access(emit: &mut Emitter, access: &Access, create: Op, barriers: &Barriers) {
-    let (op, loc) = (access.op, emit.loc(access.op));
-    let stage = emit.operands(op)[1];
-    emit.at(InsertPoint::Before(op), loc);
+fn rewrite_access(
+    rewriter: &mut Rewriter,
+    access: &Access,
+    create: Op,
+    barriers: &Barriers,
+    arrivals: usize,
+) {
+    let stage = access.stage(rewriter).expect("this form names every slot");
+    rewriter.before(access.op);
     match access.kind {
         AccessKind::Enter(side) => {
-            let (zero, phase) = (emit.i32(0), emit.operands(op)[2]);
-            barriers.wait(emit, side, stage, phase);
-            let buffers: SmallVec<[_; 4]> = emit.operands(create).into();
-            for (view, buffer) in access.views(emit).zip(buffers) {
-                let Some(ty) = views::slot_type(emit, buffer) else {
+            let phase = access.phase(rewriter).expect("this form names every phase");
+            let zero = arith::constant_i32(rewriter, 0);
+            barriers.wait(rewriter, side, stage, phase);
+            let buffers: SmallVec<[_; 4]> = rewriter.operands(create).into();
+            for (view, buffer) in access.views(rewriter).zip(buffers) {
+                let Some(ty) = views::slot_type(rewriter, buffer) else {
                     continue;
                 };
                 let rank = MemDesc::of(&ty).map_or(0, |slot| slot.shape.len());
-                let offsets = [stage].into_iter().chain(std::iter::repeat_n(zero, rank));
-                let slot = Slicing::Subview.slice(emit, buffer, offsets, ty);
-                views::replace(emit.module_mut(), view, slot, |_| false);
+                let slot = Slicing::Subview.slice(rewriter, buffer, stage, &vec![zero; rank], ty);
+                views::replace(rewriter.module_mut(), view, slot, |_| false);
             }
         }
         AccessKind::Exit(side) => {
-            let barrier = barriers.signalled_by(side).at(emit, stage);
-            barriers::arrive(emit, barrier, 1);
+            let barrier = barriers.signalled_by(side).at(rewriter, stage);
+            barriers::arrive(rewriter, barrier, arrivals);
         }
         AccessKind::Buffer => unreachable!("this form has no such op"),
     }
-    emit.erase(op);
+    rewriter.erase(access.op);
 }

@@ -15,12 +15,14 @@
 //! ```
 
 mod barriers;
-mod emit;
-mod flow;
+mod control;
+#[doc(hidden)]
+pub mod dot;
 mod graph;
 mod indexed;
 mod passes;
 mod rules;
+mod shares;
 mod stage_phase;
 mod tokens;
 mod views;

@@ -1,12 +1,13 @@
 //! The passes over arefs: their names and options, and which lowering a release gets.
 
+use aref_dialects::nvws::ArefCreate;
 use aref_ir::decl::Traits;
 use aref_ir::{Module, Op, Result};
-use aref_rewrite::{Pass, PassManager, PassOption};
+use aref_rewrite::{Pass, PassManager};
 
 use crate::barriers::MAX_DEPTH;
-use crate::graph::{ArefGraph, CREATE, aref_graph_dot};
-use crate::rules::{Form, Policy, Rules};
+use crate::graph::{ArefGraph, aref_graph_dot};
+use crate::rules::{Form, Policy};
 use crate::{indexed, stage_phase, tokens};
 
 /// The pass `nvws-lower-aref`: replaces arefs with mbarriers, and their enters and exits with waits and arrivals.
@@ -15,6 +16,7 @@ use crate::{indexed, stage_phase, tokens};
 pub struct LowerAref {
     num_stages: u16,
     await_commits: bool,
+    merge_arefs: bool,
     upstream_exact: bool,
 }
 
@@ -23,6 +25,7 @@ impl Default for LowerAref {
         Self {
             num_stages: 3,
             await_commits: false,
+            merge_arefs: true,
             upstream_exact: false,
         }
     }
@@ -43,6 +46,15 @@ impl LowerAref {
         }
     }
 
+    /// From Triton 3.6: whether arefs that go from one partition to the same op of another share their barriers, as they do
+    /// by default and in Triton.
+    pub fn merge_arefs(self, merge_arefs: bool) -> Self {
+        Self {
+            merge_arefs,
+            ..self
+        }
+    }
+
     /// For Triton 3.4: whether to reproduce its output, with which the kernel may hang or overrun its barriers.
     pub fn upstream_exact(self, upstream_exact: bool) -> Self {
         Self {
@@ -58,6 +70,10 @@ fn is_stage_count(&count: &u16) -> bool {
     (1..=MAX_DEPTH).contains(&count.into())
 }
 
+fn parse_stage_count(text: &str) -> Result<u16, &'static str> {
+    text.parse().ok().filter(is_stage_count).ok_or(STAGE_RANGE)
+}
+
 impl Pass for LowerAref {
     fn name(&self) -> &'static str {
         "nvws-lower-aref"
@@ -67,40 +83,16 @@ impl Pass for LowerAref {
         "Lower arefs to mbarrier waits and arrivals"
     }
 
-    fn options(&self) -> Vec<PassOption> {
-        vec![
-            PassOption::new(
-                "num-stages",
-                self.num_stages,
-                "From 3.6: the slots of an aref that TMA loads feed",
-            ),
-            PassOption::new(
-                "await-commits",
-                self.await_commits,
-                "From 3.6: unlike Triton, wait for the last tcgen05 commits before invalidating their barriers",
-            ),
-            PassOption::new(
-                "upstream-exact",
-                self.upstream_exact,
-                "For 3.4: keep Triton's two defects, which are otherwise corrected: empty barriers with a count of 0, \
-                 and one barrier for a whole ring whose type names no batch axis",
-            ),
-        ]
-    }
-
-    fn set_option(&mut self, name: &str, value: &str) -> Result<(), &'static str> {
-        match name {
-            "num-stages" => {
-                self.num_stages = value
-                    .parse()
-                    .ok()
-                    .filter(is_stage_count)
-                    .ok_or(STAGE_RANGE)?
-            }
-            "await-commits" => self.await_commits = PassOption::parse_bool(value)?,
-            _ => self.upstream_exact = PassOption::parse_bool(value)?,
-        }
-        Ok(())
+    aref_rewrite::pass_options! {
+        /// From 3.6: the slots of an aref that TMA loads feed
+        "num-stages" => num_stages, by parse_stage_count;
+        /// From 3.6: unlike Triton, wait for the last tcgen05 commits before invalidating their barriers
+        "await-commits" => await_commits;
+        /// From 3.6: let arefs that feed the same op share their barriers
+        "merge-arefs" => merge_arefs;
+        /// For 3.4: keep Triton's two defects, which are otherwise corrected: empty barriers with a count of 0,
+        /// and one barrier for a whole ring whose type names no batch axis
+        "upstream-exact" => upstream_exact;
     }
 
     fn is_function_local(&self) -> bool {
@@ -117,12 +109,13 @@ impl Pass for LowerAref {
         let lowered = match Form::of(module)? {
             Form::Indexed => indexed::lower(module, root, self.upstream_exact, manager)?,
             Form::Transitional => refuse_arefs(module, root, TRANSITIONAL).map(|()| 0)?,
-            Form::Tokens(rules) => {
+            Form::Tokens => {
                 let options = tokens::Options {
                     stages: self.num_stages.into(),
                     awaits_commits: self.await_commits,
+                    merges_arefs: self.merge_arefs,
                 };
-                by_function(module, root, rules, manager, |m, function, policy| {
+                by_function(module, root, manager, |m, function, policy| {
                     tokens::lower(m, function, options, policy)
                 })?
             }
@@ -153,14 +146,12 @@ impl Pass for AssignStagePhase {
         match Form::of(module)? {
             Form::Indexed => refuse_arefs(module, root, INDEXED),
             Form::Transitional => refuse_arefs(module, root, TRANSITIONAL),
-            Form::Tokens(rules) => {
-                by_function(module, root, rules, manager, |m, function, policy| {
-                    let graph = ArefGraph::build(m, function)?;
-                    stage_phase::check(m, &graph)?;
-                    stage_phase::assign(m, function, &graph, policy).map(|()| graph.arefs().len())
-                })
-                .map(drop)
-            }
+            Form::Tokens => by_function(module, root, manager, |m, function, policy| {
+                let graph = ArefGraph::build(m, function)?;
+                stage_phase::check(m, &graph)?;
+                stage_phase::assign(m, function, &graph, policy).map(|()| graph.arefs().len())
+            })
+            .map(drop),
         }
     }
 }
@@ -197,18 +188,19 @@ const INDEXED: Refusal = [
 ];
 
 fn refuse_arefs(m: &Module, root: Op, [problem, hint]: Refusal) -> Result {
-    let create = m.pre_order(root).find(|&op| m.name(op) == CREATE);
+    let create = m
+        .pre_order(root)
+        .find(|&op| ArefCreate::of(m, op).is_some());
     create.map_or(Ok(()), |create| {
         Err(m.op_error(create, problem).with_hint(hint))
     })
 }
 
-/// Runs `work` under `rules` on one function at a time, while it is in the cache, and sums what that returns. Tells
+/// Runs `work` on one function at a time, while it is in the cache, and sums what that returns. Tells
 /// `manager` of the releases that would have done it differently.
 fn by_function(
     m: &mut Module,
     root: Op,
-    rules: Rules,
     manager: &mut PassManager<'_>,
     work: impl Fn(&mut Module, Op, &mut Policy) -> Result<usize>,
 ) -> Result<usize> {
@@ -220,19 +212,11 @@ fn by_function(
     } else {
         vec![root]
     };
-    let mut policy = Policy::new(rules);
+    let mut policy = Policy::of(m)?;
     let outcome = functions
         .into_iter()
         .map(|function| work(m, function, &mut policy))
         .sum::<Result<usize>>()?;
-    for dissent in policy.dissents() {
-        let note = || {
-            m.error_at(
-                dissent.loc,
-                format_args!("Triton {} would {}", dissent.release, dissent.about),
-            )
-        };
-        manager.note_version_difference(dissent.release.version(), note);
-    }
+    policy.report(m, manager);
     Ok(outcome)
 }

@@ -1,7 +1,8 @@
 //! Everything in which the releases lower arefs differently, and a record of where that mattered.
 
 use aref_dialects::Release;
-use aref_ir::{Loc, Module, Op, Result};
+use aref_ir::{Diagnostic, Loc, Module, Op, Result};
+use aref_rewrite::PassManager;
 
 /// How a release writes its arefs.
 #[derive(Clone, Copy, Debug)]
@@ -9,7 +10,7 @@ pub(crate) enum Form {
     /// Enters and exits name their slot and phase.
     Indexed,
     /// An exit takes the token of its enter, and the lowering counts slots and phases.
-    Tokens(Rules),
+    Tokens,
     /// Tokens as well as indices. It is not lowered.
     Transitional,
 }
@@ -84,31 +85,43 @@ const V3_9: Rules = Rules {
 };
 
 impl Form {
-    const fn of_release(release: Release) -> Self {
-        match release {
-            Release::V3_4 => Self::Indexed,
-            Release::V3_5 => Self::Transitional,
-            Release::V3_6 => Self::Tokens(V3_6),
-            Release::V3_7 | Release::V3_8 => Self::Tokens(V3_7),
-            _ => Self::Tokens(V3_9),
-        }
-    }
-
     /// The form of the release that `m` was read for.
     pub(crate) fn of(m: &Module) -> Result<Self> {
-        release_of(m).map(Self::of_release)
+        Ok(match release_of(m)? {
+            Release::V3_4 => Self::Indexed,
+            Release::V3_5 => Self::Transitional,
+            _ => Self::Tokens,
+        })
+    }
+}
+
+/// A table of what each release does in one pass.
+pub(crate) trait ByRelease: Copy {
+    /// `None` for a release that the table has no say on.
+    fn of_release(release: Release) -> Option<Self>;
+}
+
+impl ByRelease for Rules {
+    fn of_release(release: Release) -> Option<Self> {
+        match release {
+            Release::V3_4 | Release::V3_5 => None,
+            Release::V3_6 => Some(V3_6),
+            Release::V3_7 | Release::V3_8 => Some(V3_7),
+            _ => Some(V3_9),
+        }
     }
 }
 
 /// The release that `m` was read for.
-pub(crate) fn release_of(m: &Module) -> Result<Release> {
-    let unknown = || {
-        m.error(
-            m.root(),
-            "this module was not read for any supported Triton release",
-        )
-    };
-    Release::of(m.context()).ok_or_else(unknown)
+fn release_of(m: &Module) -> Result<Release> {
+    Release::of(m.context()).ok_or_else(|| unsupported(m))
+}
+
+fn unsupported(m: &Module) -> Diagnostic {
+    m.error(
+        m.root(),
+        "this module was not read for any supported Triton release",
+    )
 }
 
 /// How a release lowers `nvws.warp_group`.
@@ -122,39 +135,40 @@ pub(crate) struct Grouping {
     pub(crate) remainder_traps: bool,
 }
 
-impl Grouping {
-    pub(crate) fn of_release(release: Release) -> Self {
+impl ByRelease for Grouping {
+    fn of_release(release: Release) -> Option<Self> {
         let is_first = release == Release::V3_4;
-        Self {
+        Some(Self {
             numbers_warps: is_first,
             recomputes_tensors: !is_first,
             remainder_traps: release >= Release::V3_8,
-        }
+        })
     }
 }
 
 /// A release that would have lowered the input differently.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Dissent {
-    pub(crate) release: Release,
+struct ReleaseDifference {
+    release: Release,
     /// The first place where it would.
-    pub(crate) loc: Loc,
+    loc: Loc,
     /// What it would do otherwise there.
-    pub(crate) about: &'static str,
+    about: &'static str,
 }
 
-/// The only way to consult [`Rules`], so that no difference between releases goes unrecorded.
-pub(crate) struct Policy {
-    rules: Rules,
-    dissents: Vec<Dissent>,
+/// The only way to consult [`Rules`] or [`Grouping`], so that no difference between releases goes unrecorded.
+pub(crate) struct Policy<Table = Rules> {
+    table: Table,
+    differences: Vec<ReleaseDifference>,
 }
 
-impl Policy {
-    pub(crate) fn new(rules: Rules) -> Self {
-        Self {
-            rules,
-            dissents: Vec::new(),
-        }
+impl<Table: ByRelease> Policy<Table> {
+    /// That of the release that `m` was read for.
+    pub(crate) fn of(m: &Module) -> Result<Self> {
+        Ok(Self {
+            table: Table::of_release(release_of(m)?).ok_or_else(|| unsupported(m))?,
+            differences: Vec::new(),
+        })
     }
 
     /// The `outcome` of one `rule` at `op`. Each release whose rule has another outcome is noted.
@@ -162,27 +176,28 @@ impl Policy {
         &mut self,
         (m, op): (&Module, Op),
         about: &'static str,
-        rule: fn(&Rules) -> R,
+        rule: fn(&Table) -> R,
         outcome: impl Fn(R) -> T,
     ) -> T {
-        let ours = rule(&self.rules);
+        let ours = rule(&self.table);
         let chosen = outcome(ours);
-        let mut previous = (ours, false);
+        // Neighbouring releases mostly share a rule, and an outcome can be costly.
+        let (mut tried, mut differs) = (ours, false);
         for &release in Release::ALL {
-            let Form::Tokens(rules) = Form::of_release(release) else {
+            let Some(theirs) = Table::of_release(release).as_ref().map(rule) else {
                 continue;
             };
-            let theirs = rule(&rules);
-            if theirs == ours || self.dissents.iter().any(|known| known.release == release) {
+            if theirs == ours || self.differences.iter().any(|it| it.release == release) {
                 continue;
             }
-            if theirs != previous.0 {
-                previous = (theirs, outcome(theirs) != chosen);
+            if theirs != tried {
+                (tried, differs) = (theirs, outcome(theirs) != chosen);
             }
-            if previous.1 {
-                self.dissents.push(Dissent {
+            if differs {
+                let loc = m.loc(op);
+                self.differences.push(ReleaseDifference {
                     release,
-                    loc: m.loc(op),
+                    loc,
                     about,
                 });
             }
@@ -190,7 +205,16 @@ impl Policy {
         chosen
     }
 
-    pub(crate) fn dissents(&self) -> &[Dissent] {
-        &self.dissents
+    /// Tells `manager` of the releases that would have decided otherwise. It warns if the release was guessed.
+    pub(crate) fn report(self, m: &Module, manager: &mut PassManager<'_>) {
+        for ReleaseDifference {
+            release,
+            loc,
+            about,
+        } in self.differences
+        {
+            let note = || m.error_at(loc, format_args!("Triton {release} would {about}"));
+            manager.note_version_difference(release.version(), note);
+        }
     }
 }

@@ -1,12 +1,14 @@
 //! Views of one slot of a ring: making them, following them, and keeping the types of derived views right.
 
 use aref_dialects::ttg::{Layout, MemDesc};
-use aref_ir::{Module, Op, Result, Type, Value};
+use aref_dialects::{arith, ttg};
+use aref_ir::decl::Traits;
+use aref_ir::flow::Junction;
+use aref_ir::{Module, Op, Result, Type, Use, Value};
+use aref_rewrite::Rewriter;
 use rustc_hash::FxHashSet;
 use smallvec::{SmallVec, smallvec};
 
-use crate::emit::Emitter;
-use crate::flow::Gate;
 use crate::graph::Access;
 
 /// The op that takes one slot out of a ring.
@@ -19,18 +21,21 @@ pub(crate) enum Slicing {
 }
 
 impl Slicing {
+    /// `offsets` are those within the slot, for the op that has them.
     pub(crate) fn slice(
         self,
-        emit: &mut Emitter,
+        rewriter: &mut Rewriter,
         ring: Value,
-        offsets: impl IntoIterator<Item = Value>,
+        stage: Value,
+        offsets: &[Value],
         ty: Type,
     ) -> Value {
-        let name = match self {
-            Self::Subview => "ttg.memdesc_subview",
-            Self::Index => "ttg.memdesc_index",
-        };
-        emit.value(name, [ring].into_iter().chain(offsets), ty)
+        match self {
+            Self::Subview => {
+                ttg::memdesc_subview(rewriter, ty, ring, &[&[stage], offsets].concat())
+            }
+            Self::Index => ttg::memdesc_index(rewriter, ty, ring, stage),
+        }
     }
 }
 
@@ -84,39 +89,50 @@ pub(crate) fn check_views(m: &Module, access: &Access) -> Result {
         .with_hint("give each buffer one view, with its element type, layout and memory, and without its first axis"))
 }
 
-/// What a view op keeps of its source.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Derivation {
-    /// All of it, arranged otherwise. Its type follows from the source's.
-    Whole,
-    /// Part of it.
-    Slice,
+/// Whether `op` is a view of part of its source. The type of any other view follows from its source's.
+fn is_slice(m: &Module, op: Op) -> bool {
+    use ttg::AnyOp::{MemdescReinterpret, MemdescReshape, MemdescTrans};
+    let keeps_all = matches!(
+        ttg::AnyOp::of(m, op),
+        Some(MemdescTrans(_) | MemdescReshape(_) | MemdescReinterpret(_))
+    );
+    m.has(op, Traits::VIEW) && !keeps_all
 }
 
-fn derivation(m: &Module, op: Op) -> Option<Derivation> {
-    match m.name(op) {
-        "ttg.memdesc_trans" | "ttg.memdesc_reshape" | "ttg.memdesc_reinterpret" => {
-            Some(Derivation::Whole)
-        }
-        "ttg.memdesc_index"
-        | "ttg.memdesc_subslice"
-        | "ttg.memdesc_subview"
-        | "ttng.tmem_subslice" => Some(Derivation::Slice),
-        _ => None,
+/// The values that refer to the same memory as `operand` because of that use, if it is one that only passes it on.
+fn aliases(m: &Module, operand: Use) -> Option<SmallVec<[Value; 2]>> {
+    let Use { op, index } = operand;
+    if m.has(op, Traits::VIEW) || arith::Select::of(m, op).is_some() {
+        Some(m.results(op).collect())
+    } else if m.has(op, Traits::PASS_THROUGH) {
+        Some(m.results(op).get(index).into_iter().collect())
+    } else {
+        Junction::fed_by(m, operand).map(|(junction, index)| junction.outputs(m, index))
     }
 }
 
-pub(crate) fn is_view_op(m: &Module, op: Op) -> bool {
-    derivation(m, op).is_some()
+/// The ops that do something with the memory of `view`, however it reaches them.
+pub(crate) fn users_of_aliases(m: &Module, view: Value) -> SmallVec<[Op; 4]> {
+    let (mut users, mut seen) = (SmallVec::new(), FxHashSet::default());
+    let mut pending: SmallVec<[Value; 4]> = smallvec![view];
+    while let Some(value) = pending.pop() {
+        for operand in m.uses(value) {
+            match aliases(m, operand) {
+                Some(next) => pending.extend(next.into_iter().filter(|&it| seen.insert(it))),
+                None => users.push(operand.op),
+            }
+        }
+    }
+    users
 }
 
-/// The ops that use `view` or a view of it, other than those that only make such views.
+/// The ops that use `view` or a view of it, other than those that only make such views. Triton looks no further.
 pub(crate) fn consumers(m: &Module, view: Value) -> impl Iterator<Item = Op> {
     let mut pending: SmallVec<[Op; 8]> = m.users(view).collect();
     std::iter::from_fn(move || {
         loop {
             let user = pending.pop()?;
-            if !is_view_op(m, user) {
+            if !m.has(user, Traits::VIEW) {
                 return Some(user);
             }
             pending.extend(m.users(m.result(user, 0)));
@@ -170,23 +186,11 @@ fn derived_values(m: &Module, view: Value, follows_slices: bool) -> Derived {
     let mut pending: SmallVec<[Value; 4]> = smallvec![view];
     while let Some(value) = pending.pop() {
         for operand in m.uses(value) {
-            let next: SmallVec<[Value; 2]> = match derivation(m, operand.op) {
-                Some(Derivation::Slice) if !follows_slices => {
-                    derived.meets_slice = true;
-                    continue;
-                }
-                Some(_) => m.results(operand.op).collect(),
-                None if m.name(operand.op) == "arith.select" => m.results(operand.op).collect(),
-                None if m.name(operand.op) == "ttng.warp_group_dot_wait" => m
-                    .results(operand.op)
-                    .get(operand.index)
-                    .into_iter()
-                    .collect(),
-                None => Gate::fed_by(m, operand)
-                    .into_iter()
-                    .flat_map(|(gate, at)| gate.outputs(m, at))
-                    .collect(),
-            };
+            if !follows_slices && is_slice(m, operand.op) {
+                derived.meets_slice = true;
+                continue;
+            }
+            let next = aliases(m, operand).unwrap_or_default();
             for value in next.into_iter().filter(|&value| seen.insert(value)) {
                 derived.values.push(value);
                 pending.push(value);

@@ -10,10 +10,12 @@ pub(crate) mod predicate;
 
 use aref_ir::decl::Dialect;
 use aref_ir::{Attr, AttrKind, Context, InsertPoint, Loc, Module, Op, OpSpec, Type, Value};
+use aref_rewrite::Rewriter;
 
 pub use aref_ir::scalar::FloatPredicate;
 pub use flags::RoundingMode;
 pub(crate) use flags::{FASTMATH, ROUNDING};
+pub use ops::divisor;
 pub(crate) use ops::{
     BOOL_LIKE, FLOAT_BINARY, FLOAT_LIKE, FLOAT_UNARY, INT_BINARY, INT_LIKE, PURE, bools_like,
     to_nearest,
@@ -40,6 +42,16 @@ pub(crate) fn materialize(context: &Context, value: &Attr, ty: &Type, loc: Loc) 
                 .result(ty.clone())
         })
     })
+}
+
+/// Builds an `arith.constant` of type `i32`.
+pub fn constant_i32(rewriter: &mut Rewriter, value: i64) -> Value {
+    constant(rewriter, &rewriter.context().i32_attr(value))
+}
+
+/// Builds an `arith.constant` of type `i1`.
+pub fn constant_bool(rewriter: &mut Rewriter, value: bool) -> Value {
+    constant(rewriter, &rewriter.context().bool_attr(value))
 }
 
 /// Builds an `arith.constant` of the integer type `ty`.

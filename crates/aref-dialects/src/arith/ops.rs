@@ -426,8 +426,8 @@ pub(super) const OTHERS: &[OpDecl] = &[
         .fold(folder!(compare::select)),
 ];
 
-/// The divisor of `op`, if it is one constant in every element.
-fn divisor(module: &Module, op: Op) -> Option<i128> {
+/// The divisor of a quotient or a remainder, if it is one constant in every element.
+pub fn divisor(module: &Module, op: Op) -> Option<i128> {
     let constant = module.constant(module.operand_in(op, "rhs")?)?;
     Some(uniform::<Int>(constant)?.signed)
 }

@@ -1,6 +1,7 @@
 //! The attributes by which Triton assigns an op to partitions, and to a stage of a pipelined loop.
 
 use aref_ir::{Attr, Context, Dictionary, Module, NamedAttr, Op};
+use aref_rewrite::Rewriter;
 use smallvec::SmallVec;
 
 use super::{PARTITION, PARTITION_OUTPUTS};
@@ -155,4 +156,10 @@ pub fn placement(m: &Module, op: Op) -> Dictionary {
     } else {
         inherited.clone()
     }
+}
+
+/// Makes typed builders work just before `op`, with its location and [placement].
+pub fn in_place_of<'r, 'm>(rewriter: &'r mut Rewriter<'m>, op: Op) -> &'r mut Rewriter<'m> {
+    let inherited = placement(rewriter, op);
+    rewriter.before(op).inheriting(inherited)
 }

@@ -1,18 +1,20 @@
 //! Finds the arefs under an op, and who accesses each.
 
+use aref_dialects::nvws::ArefCreate;
 use aref_dialects::ttg::partition::Partitions;
+use aref_ir::decl::Traits;
 use aref_ir::{Module, Op, Result, Value};
 use petgraph::graph::NodeIndex;
 
-use super::{Access, AccessKind, Agent, Aref, ArefGraph, CREATE, Node};
-use crate::{flow, views};
+use super::{Access, AccessKind, Agent, Aref, ArefGraph, Node, named_aref};
+use crate::{control, views};
 
 impl ArefGraph {
     pub(crate) fn build(m: &Module, root: Op) -> Result<Self> {
         let mut graph = Self::default();
         let mut accesses = Vec::new();
         for op in m.pre_order(root) {
-            if m.name(op) == CREATE {
+            if ArefCreate::of(m, op).is_some() {
                 graph.add_aref(m, op);
             } else if let Some(kind) = AccessKind::of(m, op) {
                 accesses.push((op, kind));
@@ -27,7 +29,7 @@ impl ArefGraph {
             graph.graph.add_edge(aref.node, access, ());
         }
         for &(op, _) in &accesses {
-            graph.trace_lease(m, op);
+            graph.trace_web(m, op);
         }
         Ok(graph)
     }
@@ -36,7 +38,7 @@ impl ArefGraph {
     pub(crate) fn check_contained(&self, m: &Module) -> Result {
         for aref in self.arefs() {
             if let Some(user) = m
-                .users(m.result(aref.create, 0))
+                .users(aref.value(m))
                 .find(|&user| self.access(user).is_none())
             {
                 let error = m.op_error(
@@ -64,10 +66,8 @@ impl ArefGraph {
     }
 
     fn add_access(&mut self, m: &Module, op: Op, kind: AccessKind) -> Result<(Aref, NodeIndex)> {
-        let Some(aref) = m
-            .defining_op(m.operands(op)[0])
-            .and_then(|create| self.aref(create))
-        else {
+        let create = named_aref(m, op).and_then(|aref| m.defining_op(aref));
+        let Some(aref) = create.and_then(|create| self.aref(create)) else {
             let error = m.op_error(
                 op,
                 "takes an aref that does not come straight from an 'nvws.aref.create'",
@@ -86,7 +86,7 @@ impl ArefGraph {
             has_async_user: false,
             has_token_result,
             node,
-            lease: None,
+            web: None,
         };
         access.has_async_user = access.views(m).any(|view| has_async_user(m, view));
         self.nodes
@@ -109,7 +109,7 @@ fn agent(m: &Module, access: Op, aref: Aref) -> Agent {
         .find_map(|region| {
             let op = m
                 .region_owner(region)
-                .filter(|&op| flow::is_warp_group(m, op))?;
+                .filter(|&op| control::is_warp_group(m, op))?;
             let region = m.regions(op).position(|each| each == region)?;
             Some(Agent::WarpGroup { op, region })
         });
@@ -118,20 +118,12 @@ fn agent(m: &Module, access: Op, aref: Aref) -> Agent {
         .unwrap_or(Agent::Unassigned)
 }
 
+/// What a call or a branch between blocks does with a view is not followed, and so may be anything.
 fn has_async_user(m: &Module, view: Value) -> bool {
-    views::consumers(m, view).any(|user| {
-        let name = m.name(user);
-        [
-            "ttng.tc_gen5_mma",
-            "ttng.async_tma_",
-            "ttg.async_copy_",
-            "nvws.descriptor_",
-        ]
-        .iter()
-        .any(|family| name.starts_with(family))
-            || matches!(
-                name,
-                "ttng.warp_group_dot" | "ttng.tmem_copy" | "nvws.clc_try_cancel"
-            )
-    })
+    let may_be_async = |user| {
+        m.has(user, Traits::ASYNC) || m.has(user, Traits::CALL) || !m.successors(user).is_empty()
+    };
+    views::users_of_aliases(m, view)
+        .into_iter()
+        .any(may_be_async)
 }

@@ -1,12 +1,13 @@
-//! The use-graph as Graphviz dot. Names from the input are always escaped, so they stay text.
+//! The use-graph as Graphviz dot.
 
 use std::fmt::Write;
 
 use aref_dialects::ttg::MemDesc;
-use aref_ir::{Loc, Module, Op, Result};
+use aref_ir::{Module, Op, Result};
 use petgraph::visit::EdgeRef;
 
 use super::{Access, Agent, ArefGraph, Node};
+use crate::dot::{label, place};
 
 /// The use-graph of the arefs under `root`, as Graphviz dot.
 ///
@@ -21,11 +22,7 @@ pub fn aref_graph_dot(module: &Module, root: Op) -> Result<String> {
         String::from("digraph arefs {\n  rankdir=LR;\n  node [fontname=\"monospace\"];\n");
     for index in graph.node_indices() {
         let (lines, style) = describe(module, &graph[index]);
-        let label = lines
-            .iter()
-            .map(|line| escape(line))
-            .collect::<Vec<_>>()
-            .join("\\n");
+        let label = label(&lines);
         let _ = writeln!(dot, "  n{} [label=\"{label}\", {style}];", index.index());
     }
     let mut edges: Vec<_> = graph
@@ -36,7 +33,7 @@ pub fn aref_graph_dot(module: &Module, root: Op) -> Result<String> {
     for (from, to) in edges {
         let is_token = [from, to]
             .iter()
-            .any(|&end| matches!(graph[end], Node::Lease(_)));
+            .any(|&end| matches!(graph[end], Node::TokenWeb(_)));
         let style = if is_token { " [style=dashed]" } else { "" };
         let _ = writeln!(dot, "  n{} -> n{}{style};", from.index(), to.index());
     }
@@ -72,7 +69,7 @@ fn describe(m: &Module, node: &Node) -> (Vec<String>, &'static str) {
                 .map(|name| format!("in @{name}"));
             (
                 vec![
-                    Some(super::CREATE.into()),
+                    Some(m.name(aref.create).into()),
                     function,
                     place(m, m.loc(aref.create)),
                 ],
@@ -91,7 +88,7 @@ fn describe(m: &Module, node: &Node) -> (Vec<String>, &'static str) {
                 "shape=box",
             )
         }
-        Node::Lease(_) => (Vec::new(), "shape=point"),
+        Node::TokenWeb(_) => (Vec::new(), "shape=point"),
     };
     (lines.into_iter().flatten().collect(), style)
 }
@@ -108,28 +105,4 @@ fn agent(access: &Access) -> Option<String> {
                 .join(", ")
         )),
     }
-}
-
-/// The place in the kernel's own source if the IR names one, or else the line of the IR.
-fn place(m: &Module, loc: Loc) -> Option<String> {
-    match m.origin(loc) {
-        Some(origin) => Some(format!("{}:{}", origin.file, origin.line)),
-        None => m
-            .position(loc)
-            .map(|position| format!("line {}", position.line())),
-    }
-}
-
-fn escape(text: &str) -> String {
-    let mut escaped = String::with_capacity(text.len());
-    for character in text.chars() {
-        match character {
-            '"' | '\\' => escaped.extend(['\\', character]),
-            // Graphviz expands HTML entities even in plain labels.
-            '&' => escaped.push_str("&amp;"),
-            _ if character.is_control() => escaped.push(char::REPLACEMENT_CHARACTER),
-            _ => escaped.push(character),
-        }
-    }
-    escaped
 }

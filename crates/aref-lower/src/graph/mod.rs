@@ -1,34 +1,34 @@
 //! The aref use-graph, which drives every step of both lowerings.
 //!
 //! ```text
-//! buffer -> aref -> access        enter -> lease -> exit or aref.buffer
+//! buffer -> aref -> access        enter -> token web -> exit or aref.buffer
 //! ```
 //!
-//! An access is any op that names an aref. A lease joins enters to the ops that their tokens reach, through any
-//! loops and branches. Building the graph fails only where an op's aref cannot be told; all else is for the checks.
+//! An access is any op that names an aref. A token web joins enters to the ops that their tokens reach, through
+//! any loops and branches. Building the graph fails only where an op's aref cannot be told; all else is for the checks.
 
 mod build;
 mod dot;
-mod leases;
+mod token_webs;
 
-use aref_dialects::ttg::partition::Partitions;
 use std::ops::Index;
 
+use aref_dialects::nvws::{self, ArefCreate};
+use aref_dialects::ttg::partition::Partitions;
+use aref_ir::flow::Junction;
 use aref_ir::{Module, Op, Value};
 use petgraph::Direction;
 use petgraph::graph::{DiGraph, NodeIndex};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use crate::flow::Gate;
-
 pub use dot::aref_graph_dot;
-
-pub(crate) const CREATE: &str = "nvws.aref.create";
 
 /// Whether any aref is created under `root`.
 pub fn has_arefs(module: &Module, root: Op) -> bool {
-    module.pre_order(root).any(|op| module.name(op) == CREATE)
+    module
+        .pre_order(root)
+        .any(|op| ArefCreate::of(module, op).is_some())
 }
 
 /// The arefs under one op.
@@ -38,15 +38,15 @@ pub(crate) struct ArefGraph {
     arefs: Vec<Aref>,
     /// The node of each create and each access.
     nodes: FxHashMap<Op, NodeIndex>,
-    /// As which of its values a gate takes a token in.
-    token_entries: FxHashMap<(Gate, Value), usize>,
+    /// As which of its values a junction takes a token in.
+    token_entries: FxHashMap<(Junction, Value), usize>,
 }
 
 enum Node {
     Buffer(Value),
     Aref(Aref),
     Access(Access),
-    Lease(Lease),
+    TokenWeb(TokenWeb),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -61,11 +61,11 @@ pub(crate) struct Access {
     pub(crate) kind: AccessKind,
     pub(crate) aref: Aref,
     pub(crate) agent: Agent,
-    /// Whether an op that may finish after it was issued uses one of its views.
+    /// Whether an op that may finish after it was issued uses one of its views, wherever that flows.
     pub(crate) has_async_user: bool,
     has_token_result: bool,
     node: NodeIndex,
-    lease: Option<NodeIndex>,
+    web: Option<NodeIndex>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -95,9 +95,9 @@ pub(crate) enum Agent {
 
 /// Tokens that flow into one another.
 #[derive(Debug)]
-pub(crate) struct Lease {
-    /// Each gate that they pass, with their number there.
-    pub(crate) crossings: SmallVec<[(Gate, usize); 2]>,
+pub(crate) struct TokenWeb {
+    /// Each junction that they pass, with their number there.
+    pub(crate) crossings: SmallVec<[(Junction, usize); 2]>,
     node: NodeIndex,
 }
 
@@ -121,30 +121,29 @@ impl Side {
 
 impl AccessKind {
     pub(crate) fn of(m: &Module, op: Op) -> Option<Self> {
-        Some(match m.name(op).strip_prefix("nvws.aref.")? {
-            "put.enter" => Self::Enter(Side::Put),
-            "put.exit" => Self::Exit(Side::Put),
-            "get.enter" => Self::Enter(Side::Get),
-            "get.exit" => Self::Exit(Side::Get),
-            "buffer" => Self::Buffer,
+        Some(match nvws::AnyOp::of(m, op)? {
+            nvws::AnyOp::ArefPutEnter(_) => Self::Enter(Side::Put),
+            nvws::AnyOp::ArefPutExit(_) => Self::Exit(Side::Put),
+            nvws::AnyOp::ArefGetEnter(_) => Self::Enter(Side::Get),
+            nvws::AnyOp::ArefGetExit(_) => Self::Exit(Side::Get),
+            nvws::AnyOp::ArefBuffer(_) => Self::Buffer,
             _ => return None,
         })
     }
+}
 
-    pub(crate) fn op_name(self) -> &'static str {
-        match self {
-            Self::Enter(Side::Put) => "nvws.aref.put.enter",
-            Self::Exit(Side::Put) => "nvws.aref.put.exit",
-            Self::Enter(Side::Get) => "nvws.aref.get.enter",
-            Self::Exit(Side::Get) => "nvws.aref.get.exit",
-            Self::Buffer => "nvws.aref.buffer",
-        }
-    }
+/// The aref that an enter, an exit or an `aref.buffer` names.
+pub(crate) fn named_aref(m: &Module, access: Op) -> Option<Value> {
+    m.operand_in(access, "aref")
 }
 
 impl Aref {
     pub(crate) fn buffers(self, m: &Module) -> &[Value] {
         m.operands(self.create)
+    }
+
+    pub(crate) fn value(self, m: &Module) -> Value {
+        m.result(self.create, 0)
     }
 }
 
@@ -153,9 +152,27 @@ impl Access {
         matches!(self.kind, AccessKind::Enter(_))
     }
 
-    /// Whether it names its stage.
+    /// The slot that it names: by a stage, or by an index in the form that has no tokens.
+    pub(crate) fn stage(&self, m: &Module) -> Option<Value> {
+        m.operand_in(self.op, "stage")
+            .or_else(|| m.operand_in(self.op, "index"))
+    }
+
     pub(crate) fn is_staged(&self, m: &Module) -> bool {
-        m.operand_in(self.op, "stage").is_some()
+        self.stage(m).is_some()
+    }
+
+    /// The phase that an enter names.
+    pub(crate) fn phase(&self, m: &Module) -> Option<Value> {
+        nvws::Enter::of(m, self.op)?.phase(m)
+    }
+
+    /// Gives it a stage, and an enter a phase too.
+    pub(crate) fn set_position(&self, m: &mut Module, [stage, phase]: [Value; 2]) {
+        m.set_operands_in(self.op, "stage", &[stage]);
+        if let Some(enter) = nvws::Enter::of(m, self.op) {
+            enter.set_phase(m, Some(phase));
+        }
     }
 
     /// Its results but the token: one for each buffer, or none for an exit.
@@ -238,39 +255,45 @@ impl ArefGraph {
     }
 
     /// `None` for an access that the token of no enter reaches.
-    pub(crate) fn lease(&self, access: &Access) -> Option<&Lease> {
-        match &self.graph[access.lease?] {
-            Node::Lease(lease) => Some(lease),
+    pub(crate) fn web(&self, access: &Access) -> Option<&TokenWeb> {
+        match &self.graph[access.web?] {
+            Node::TokenWeb(web) => Some(web),
             _ => None,
         }
     }
 
-    /// The leases of the enters of `aref`, each once.
-    pub(crate) fn leases(&self, aref: Aref) -> impl Iterator<Item = &Lease> {
-        self.accesses(aref)
-            .filter(|access| access.is_enter())
-            .filter_map(|enter| {
-                self.lease(enter).filter(|lease| {
-                    self.enters(lease)
-                        .next()
-                        .is_some_and(|first| first.op == enter.op)
-                })
-            })
+    /// Whether the slot of `access` may be one that `side` has entered.
+    pub(crate) fn may_hold(&self, access: &Access, side: Side) -> bool {
+        match (access.kind, self.web(access)) {
+            (AccessKind::Enter(own) | AccessKind::Exit(own), _) => own == side,
+            (AccessKind::Buffer, Some(web)) => self
+                .enters(web)
+                .any(|enter| enter.kind == AccessKind::Enter(side)),
+            (AccessKind::Buffer, None) => true,
+        }
     }
 
-    /// The enters whose tokens make up `lease`. There is at least one.
-    pub(crate) fn enters(&self, lease: &Lease) -> impl Iterator<Item = &Access> + Clone {
-        self.neighbours(lease.node, Direction::Incoming)
+    /// The webs of the enters of `aref`, each once.
+    pub(crate) fn webs(&self, aref: Aref) -> impl Iterator<Item = &TokenWeb> {
+        self.accesses(aref).filter_map(|access| {
+            let web = self.web(access)?;
+            (self.enters(web).next()?.op == access.op).then_some(web)
+        })
     }
 
-    /// The exits and `aref.buffer`s that take a token of `lease`.
-    pub(crate) fn holders(&self, lease: &Lease) -> impl Iterator<Item = &Access> + Clone {
-        self.neighbours(lease.node, Direction::Outgoing)
+    /// The enters whose tokens make up `web`. There is at least one.
+    pub(crate) fn enters(&self, web: &TokenWeb) -> impl Iterator<Item = &Access> + Clone {
+        self.neighbours(web.node, Direction::Incoming)
     }
 
-    /// The number under which `token` goes into `gate`, if it does.
-    pub(crate) fn entry_of(&self, token: Value, gate: Gate) -> Option<usize> {
-        self.token_entries.get(&(gate, token)).copied()
+    /// The exits and `aref.buffer`s that take a token of `web`.
+    pub(crate) fn holders(&self, web: &TokenWeb) -> impl Iterator<Item = &Access> + Clone {
+        self.neighbours(web.node, Direction::Outgoing)
+    }
+
+    /// The number under which `token` goes into `junction`, if it does.
+    pub(crate) fn entry_of(&self, token: Value, junction: Junction) -> Option<usize> {
+        self.token_entries.get(&(junction, token)).copied()
     }
 
     fn neighbours(

@@ -1,210 +1,185 @@
 //! Carries out a plan: widens each loop and branch once, builds the counters, and hands the accesses their operands.
 
+use aref_dialects::arith::{self, IntPredicate};
 use aref_dialects::ttg::PARTITION_OUTPUTS;
 use aref_dialects::ttg::partition::{self, Partitions};
-use aref_ir::{Dictionary, InsertPoint, Loc, Module, OpSpec, Value};
+use aref_dialects::{nvws, scf};
+use aref_ir::flow::Junction;
+use aref_ir::{Attr, Dictionary, InsertPoint, Loc, Module, Op, Value};
 use aref_rewrite::Rewriter;
-use smallvec::SmallVec;
 
 use super::{Plan, Position};
 use crate::barriers;
-use crate::emit::Emitter;
-use crate::flow::{Gate, GateKind, Port};
+use crate::control::{self, Port};
 use crate::graph::{ArefGraph, Side};
 
 /// A stage and a phase.
 type Pair = [Value; 2];
 
 /// The values that stand for the positions of a plan.
-#[derive(Default)]
 struct Built {
     starts: Vec<Pair>,
     steps: Vec<Pair>,
-    /// For each lane: its gate after widening, and the number of its stage there.
-    lanes: Vec<(Gate, usize)>,
+    /// For each carried counter: its junction after widening, and the number of its stage there.
+    carried: Vec<(Junction, usize)>,
 }
 
 impl Built {
     fn pair(&self, m: &Module, position: Position) -> Pair {
-        match position {
-            Position::Start(start) => self.starts[start],
-            Position::Step(step) => self.steps[step],
-            Position::Carried(lane, port) => {
-                let (gate, index) = self.lanes[lane];
-                [index, index + 1]
-                    .map(|index| gate.output(m, port, index).expect("the gate was widened"))
+        let pair = match position {
+            Position::Start(start) => return self.starts[start],
+            Position::Step(step) => return self.steps[step],
+            Position::Carried(counter, port) => {
+                let (junction, index) = self.carried[counter];
+                [index, index + 1].map(|index| port.value(m, junction, index))
             }
-            Position::Written(enter) => {
-                ["stage", "phase"].map(|role| m.operand_in(enter, role).expect("it was written"))
+            Position::Written(op) => {
+                nvws::Enter::of(m, op).map_or([None; 2], |enter| [enter.stage(m), enter.phase(m)])
             }
-        }
+        };
+        pair.map(|value| value.expect("the plan names only values that exist"))
     }
 }
 
 pub(super) fn apply(m: &mut Module, graph: &ArefGraph, plan: &Plan, partitions: &[Partitions]) {
-    let mut by_op: Vec<usize> = (0..plan.lanes.len()).collect();
-    by_op.sort_by_key(|&lane| plan.lanes[lane].gate.op);
-    let groups = || by_op.chunk_by(|&a, &b| plan.lanes[a].gate.op == plan.lanes[b].gate.op);
+    let junction_of = |counter: usize| plan.carried[counter].junction;
+    let mut sorted: Vec<usize> = (0..plan.carried.len()).collect();
+    sorted.sort_by_key(|&counter| junction_of(counter));
+    let by_junction = || sorted.chunk_by(|&a, &b| junction_of(a) == junction_of(b));
 
     let mut built = Built {
-        lanes: plan.lanes.iter().map(|lane| (lane.gate, 0)).collect(),
-        ..Built::default()
+        starts: Vec::new(),
+        steps: Vec::new(),
+        carried: plan.carried.iter().map(|it| (it.junction, 0)).collect(),
     };
-    groups().for_each(|lanes| widen(m, plan, lanes, partitions, &mut built));
-
-    let mut rewriter = Rewriter::new(m, InsertPoint::End(m.body()));
-    let emit = &mut Emitter::new(&mut rewriter);
+    let rewriter = &mut Rewriter::new(m, InsertPoint::End(m.body()));
+    for counters in sorted.chunk_by(|&a, &b| junction_of(a).op() == junction_of(b).op()) {
+        widen(rewriter, counters, partitions, &mut built);
+    }
     for &(aref, side) in &plan.starts {
         // One step from here, a put is at slot 0 in phase 1, which a fresh barrier lets pass, and a get in phase 0.
-        let (last, loc) = (barriers::depth(emit, aref) - 1, emit.loc(aref.create));
-        emit.at(InsertPoint::After(aref.create), loc);
+        let (last, loc) = (
+            barriers::depth(rewriter, aref) - 1,
+            rewriter.loc(aref.create),
+        );
+        rewriter.at(InsertPoint::After(aref.create), loc);
+        let start = [last, i64::from(side == Side::Get)];
         built
             .starts
-            .push([last, i64::from(side == Side::Get)].map(|number| emit.i32(number)));
+            .push(start.map(|number| arith::constant_i32(rewriter, number)));
     }
     for step in &plan.steps {
-        let (from, depth) = (
-            built.pair(emit, step.from),
-            barriers::depth(emit, graph[step.enter].aref),
-        );
-        built
-            .steps
-            .push(advance(emit.in_place_of(step.enter), from, depth));
+        let from = built.pair(rewriter, step.from);
+        let depth = barriers::depth(rewriter, graph[step.enter].aref);
+        built.steps.push(advance(
+            partition::in_place_of(rewriter, step.enter),
+            from,
+            depth,
+        ));
     }
 
-    groups().for_each(|lanes| feed(m, plan, lanes, &built));
+    for counters in by_junction() {
+        feed(m, plan, counters, &built);
+    }
     for &(access, position) in &plan.given {
-        let [stage, phase] = built.pair(m, position);
-        m.set_operands_in(access, "stage", &[stage]);
-        if graph[access].is_enter() {
-            m.set_operands_in(access, "phase", &[phase]);
-        }
+        graph[access].set_position(m, built.pair(m, position));
     }
 }
 
-fn advance(emit: &mut Emitter, [stage, phase]: Pair, depth: i64) -> Pair {
-    let one = emit.i32(1);
-    let next = emit.arith("arith.addi", [stage, one]);
-    let end = emit.i32(depth);
-    let wraps = emit.equal(next, end);
-    let zero = emit.i32(0);
-    let stage = emit.arith("arith.select", [wraps, zero, next]);
-    let one = emit.i32(1);
-    let flipped = emit.arith("arith.xori", [phase, one]);
-    [stage, emit.arith("arith.select", [wraps, flipped, phase])]
+fn advance(rewriter: &mut Rewriter, [stage, phase]: Pair, depth: i64) -> Pair {
+    let one = arith::constant_i32(rewriter, 1);
+    let next = arith::addi(rewriter, stage, one);
+    let end = arith::constant_i32(rewriter, depth);
+    let wraps = arith::cmpi(rewriter, next, end, IntPredicate::Eq);
+    let zero = arith::constant_i32(rewriter, 0);
+    let stage = arith::select(rewriter, wraps, zero, next);
+    let one = arith::constant_i32(rewriter, 1);
+    let flipped = arith::xori(rewriter, phase, one);
+    [stage, arith::select(rewriter, wraps, flipped, phase)]
 }
 
-/// Rebuilds the op that `lanes` go through with arguments and results for them. Nothing feeds those yet.
+/// Gives the op that `counters` go through arguments and results for them. Nothing feeds those yet.
 fn widen(
-    m: &mut Module,
-    plan: &Plan,
-    lanes: &[usize],
+    rewriter: &mut Rewriter,
+    counters: &[usize],
     partitions: &[Partitions],
     built: &mut Built,
 ) {
-    let old = plan.lanes[lanes[0]].gate.op;
-    let (loc, i32) = (m.loc(old), m.context().i32());
-    let with_results: Vec<usize> = lanes
+    let mut op = built.carried[counters[0]].0.op();
+    let outputs = partition::outputs(rewriter, op).map(<[_]>::to_vec);
+    let junctions: Vec<_> = counters
         .iter()
-        .copied()
-        .filter(|&lane| plan.lanes[lane].gate.has_results())
+        .map(|&counter| (counter, built.carried[counter].0))
         .collect();
-    let types = m.results(old).map(|result| m.ty(result).clone());
-    let spec = OpSpec::of_kind(m.op_name(old).clone(), loc)
-        .attrs(m.attrs(old).clone())
-        .operands(m.operands(old).iter().copied())
-        .results(types.chain(std::iter::repeat_n(i32.clone(), 2 * with_results.len())));
-    let new = m.build(
-        InsertPoint::Before(old),
-        m.regions(old).fold(spec, OpSpec::region),
-    );
-    m.results(old)
-        .zip(m.results(new))
-        .for_each(|(old, new)| m.replace_uses(old, new));
-
-    for region in m.regions(new) {
-        if m.entry(region).is_none() {
-            let block = m.add_block(region);
-            m.build(InsertPoint::End(block), OpSpec::new("scf.yield", loc));
-        }
-    }
-    let mut widths = [m.operands(old).len(), m.results(old).len()];
-    for &lane in lanes {
-        let gate = Gate {
-            op: new,
-            ..plan.lanes[lane].gate
-        };
-        let width = &mut widths[usize::from(gate.has_results())];
-        built.lanes[lane] = (gate, *width);
-        *width += 2;
-        if let Some(block) = gate.block(m) {
-            m.add_argument(block, i32.clone(), loc);
-            m.add_argument(block, i32.clone(), loc);
-        }
-    }
-
-    if let (Some(mut ids), Some(outputs)) = (Partitions::of(m, old), partition::outputs(m, old)) {
-        let mut outputs = outputs.to_vec();
-        for &lane in &with_results {
-            ids.extend(partitions[lane].ids());
-            outputs.extend(std::iter::repeat_n(
-                partitions[lane].to_attr(m.context()),
-                2,
-            ));
-        }
-        if let (GateKind::For, [_, terminator]) = (
-            built.lanes[lanes[0]].0.kind,
-            &*built.lanes[lanes[0]].0.feeders(m),
-        ) {
-            m.set_attrs(*terminator, Dictionary::default());
-        }
-        m.set_attr(new, PARTITION_OUTPUTS, m.context().array_attr(outputs));
-        ids.assign(m, new);
-    }
-    m.erase(old);
-}
-
-/// Appends the inputs of `lanes`, which all go through one op, to the operands of their feeders.
-fn feed(m: &mut Module, plan: &Plan, lanes: &[usize], built: &Built) {
-    let mut gates: SmallVec<[Gate; 2]> = SmallVec::new();
-    for &lane in lanes {
-        gates.extend(Some(built.lanes[lane].0).filter(|gate| !gates.contains(gate)));
-    }
-    for gate in gates {
-        let own = lanes
-            .iter()
-            .copied()
-            .filter(|&lane| built.lanes[lane].0 == gate);
-        for (index, feeder) in gate.feeders(m).into_iter().enumerate() {
-            let mut operands = m.operands(feeder).to_vec();
-            operands.extend(
-                own.clone()
-                    .flat_map(|lane| built.pair(m, plan.lanes[lane].inputs[index])),
-            );
-            m.set_operands(feeder, &operands);
-        }
-        // As in Triton, a new argument of a `for` is located at its initial value.
-        for lane in own.filter(|_| gate.kind == GateKind::For) {
-            let loc = start_loc(m, plan, built, lane);
-            let arguments = built.pair(m, Position::Carried(lane, Port::Argument));
-            arguments
-                .into_iter()
-                .for_each(|argument| m.set_argument_loc(argument, loc));
-        }
-    }
-}
-
-/// The location of the initial value of a lane, looking past the arguments of the `for` loops around it.
-fn start_loc(m: &Module, plan: &Plan, built: &Built, mut lane: usize) -> Loc {
-    loop {
-        match plan.lanes[lane].inputs[0] {
-            Position::Carried(outer, Port::Argument)
-                if plan.lanes[outer].gate.kind == GateKind::For =>
-            {
-                lane = outer
+    let mut new_results = Vec::new();
+    for group in junctions.chunk_by(|a, b| a.1 == b.1) {
+        let junction = group[0].1.moved_to(op);
+        let feeder = junction.feeders(rewriter)[0];
+        let width = rewriter.forwarded(feeder).len();
+        let types = vec![rewriter.context().i32(); 2 * group.len()];
+        op = scf::add_results(rewriter, junction, &types).op();
+        for (nth, &(counter, _)) in group.iter().enumerate() {
+            built.carried[counter].1 = width + 2 * nth;
+            if junction.has_results(rewriter) {
+                new_results.extend([&partitions[counter]; 2]);
             }
-            Position::Carried(outer, _) => return m.loc(built.lanes[outer].0.op),
-            position => return m.value_loc(built.pair(m, position)[0]),
         }
+    }
+    for (counter, junction) in junctions {
+        built.carried[counter].0 = junction.moved_to(op);
+    }
+    if let Some(outputs) = outputs {
+        annotate(rewriter.module_mut(), op, outputs, &new_results);
+    }
+}
+
+/// Names the partitions of the results that `op` has gained, after its earlier `outputs`.
+fn annotate(m: &mut Module, op: Op, mut outputs: Vec<Attr>, new_results: &[&Partitions]) {
+    let Some(mut ids) = Partitions::of(m, op) else {
+        return;
+    };
+    for partitions in new_results {
+        ids.extend(partitions.ids());
+        outputs.push(partitions.to_attr(m.context()));
+    }
+    if let Some(counted) = scf::For::of(m, op) {
+        m.set_attrs(counted.yield_op(m), Dictionary::default());
+    }
+    m.set_attr(op, PARTITION_OUTPUTS, m.context().array_attr(outputs));
+    ids.assign(m, op);
+}
+
+/// Appends the inputs of `counters`, which all go through one junction, to the operands of its feeders.
+fn feed(m: &mut Module, plan: &Plan, counters: &[usize], built: &Built) {
+    let junction = built.carried[counters[0]].0;
+    for (index, feeder) in junction.feeders(m).into_iter().enumerate() {
+        let input_of = |&counter: &usize| built.pair(m, plan.carried[counter].inputs[index]);
+        let inputs: Vec<Value> = counters.iter().flat_map(input_of).collect();
+        scf::feed(m, feeder, inputs);
+    }
+    if !control::is_for(m, junction.op()) {
+        return;
+    }
+    // As in Triton, a new argument of a `for` is located at its initial value.
+    for &counter in counters {
+        let loc = start_loc(m, plan, built, counter);
+        for argument in built.pair(m, Position::Carried(counter, Port::Argument)) {
+            m.set_argument_loc(argument, loc);
+        }
+    }
+}
+
+/// The location of the initial value of a counter, looking past the arguments of the `for` loops around it.
+fn start_loc(m: &Module, plan: &Plan, built: &Built, mut counter: usize) -> Loc {
+    loop {
+        let start = plan.carried[counter].inputs[0];
+        let Position::Carried(outer, port) = start else {
+            return m.value_loc(built.pair(m, start)[0]);
+        };
+        let op = built.carried[outer].0.op();
+        if port == Port::Result || !control::is_for(m, op) {
+            return m.loc(op);
+        }
+        counter = outer;
     }
 }

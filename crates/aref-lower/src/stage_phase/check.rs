@@ -5,8 +5,8 @@ use aref_dialects::ttg::partition::{self, Partitions};
 use aref_ir::{Block, Diagnostic, Module, Op, Result};
 use rustc_hash::FxHashSet;
 
-use crate::flow::{self, Gate};
-use crate::graph::{Access, AccessKind, Agent, Aref, ArefGraph, Lease, Side};
+use crate::control::{self, Control};
+use crate::graph::{Access, AccessKind, Agent, Aref, ArefGraph, Side, TokenWeb};
 use crate::{barriers, views};
 
 pub(crate) fn check(m: &Module, graph: &ArefGraph) -> Result {
@@ -18,7 +18,7 @@ pub(crate) fn check(m: &Module, graph: &ArefGraph) -> Result {
             if !matches!(access.kind, AccessKind::Exit(_)) {
                 views::check_views(m, access)?;
             }
-            if graph.lease(access).is_none() && !access.is_staged(m) {
+            if graph.web(access).is_none() && !access.is_staged(m) {
                 let error = m.op_error(access.op, "has no enter: its token comes from none");
                 return Err(
                     error.with_hint("give it the last result of the enter that took the slot")
@@ -26,8 +26,8 @@ pub(crate) fn check(m: &Module, graph: &ArefGraph) -> Result {
             }
         }
         graph
-            .leases(aref)
-            .try_for_each(|lease| check_lease(m, graph, lease))?;
+            .webs(aref)
+            .try_for_each(|web| check_web(m, graph, web))?;
         Side::BOTH
             .into_iter()
             .try_for_each(|side| check_warp_groups(m, graph, aref, side))?;
@@ -59,7 +59,8 @@ fn check_surroundings(
         let is_one_block = m
             .parent_region(inner)
             .is_some_and(|region| m.blocks(region).nth(1).is_none());
-        if !(is_one_block && (flow::is_warp_group(m, outer) || Gate::of(m, outer).is_some())) {
+        if !(is_one_block && (control::is_warp_group(m, outer) || Control::of(m, outer).is_some()))
+        {
             let message = format!(
                 "stands in '{}', through which a stage cannot be carried",
                 m.name(outer)
@@ -94,13 +95,13 @@ pub(super) fn missing_partition(m: &Module, op: Op) -> Diagnostic {
     ))
 }
 
-fn check_lease(m: &Module, graph: &ArefGraph, lease: &Lease) -> Result {
-    let Some(first) = graph.enters(lease).next() else {
+fn check_web(m: &Module, graph: &ArefGraph, web: &TokenWeb) -> Result {
+    let Some(first) = graph.enters(web).next() else {
         return Ok(());
     };
-    let other_aref = graph.enters(lease).find(|enter| enter.aref != first.aref);
-    let other_side = graph.enters(lease).find(|enter| enter.kind != first.kind);
-    for holder in graph.holders(lease) {
+    let other_aref = graph.enters(web).find(|enter| enter.aref != first.aref);
+    let other_side = graph.enters(web).find(|enter| enter.kind != first.kind);
+    for holder in graph.holders(web) {
         let refuse = |what: &str, enter: &Access| {
             Err(m
                 .op_error(holder.op, what)
@@ -153,7 +154,7 @@ fn check_warp_groups(m: &Module, graph: &ArefGraph, aref: Aref, side: Side) -> R
             .op_error(staged.op, message)
             .with_hint("leave them out everywhere, and they will be counted"));
     }
-    let repeats = flow::repeats_after(m, group, aref.create);
+    let repeats = control::repeats_after(m, group, aref.create);
     let later = enters
         .skip_while(|enter| enter.op != first.op)
         .find(|enter| enter.agent.warp_group() != Some(group));

@@ -1,15 +1,16 @@
-//! Plans the counters of one aref: a step at each enter, and a lane through each loop and branch on the way.
+//! Plans the counters of one aref: a step at each enter, and a way through each loop and branch.
 //!
 //! A counter also goes through control flow that merely holds an `aref.buffer` of its latest token, as Triton's does.
 //! Only the ops around an aref's own accesses are visited.
 
 use aref_dialects::ttg::partition::Partitions;
+use aref_ir::flow::Junction;
 use aref_ir::{Module, Op, Value};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::{Lane, Plan, Position, Step};
-use crate::flow::{Gate, GateKind, Port};
+use super::{CarriedCounter, Plan, Position, Step};
+use crate::control::{self, Control, Port};
 use crate::graph::{Access, AccessKind, Agent, Aref, ArefGraph, Side};
 use crate::rules::{Counting, Policy};
 
@@ -26,7 +27,7 @@ pub(super) struct Counter {
     /// Whether exits take their stage from it even where it is not the first partition of their enter.
     leads_all: bool,
     pub(super) steps: FxHashMap<Op, Position>,
-    pub(super) lanes: FxHashMap<Gate, usize>,
+    pub(super) carried: FxHashMap<Junction, usize>,
 }
 
 impl Counters {
@@ -106,7 +107,7 @@ pub(super) fn plan(
                 agent,
                 leads_all,
                 steps: FxHashMap::default(),
-                lanes: FxHashMap::default(),
+                carried: FxHashMap::default(),
             };
             let is_relevant = |site: &&Site| {
                 site.access.kind == AccessKind::Buffer || counter.counts(site.access)
@@ -186,14 +187,17 @@ impl<'g> Site<'g> {
             .iter()
             .rev()
             .try_fold(self.access.token(m)?, |mut token, &(op, _)| {
-                if Gate::of(m, op).is_none_or(|gate| gate.kind == GateKind::Branch) {
+                if !matches!(
+                    Control::of(m, op),
+                    Some(Control::For(_) | Control::While(_))
+                ) {
                     return Some(token);
                 }
                 loop {
-                    let (gate, index, _) =
-                        Gate::defining(m, token).filter(|(gate, ..)| gate.op == op)?;
-                    token = gate.inputs(m, index).next()?;
-                    if gate.kind != GateKind::WhileBody {
+                    let (junction, index) =
+                        control::defining(m, token).filter(|it| it.0.op() == op)?;
+                    token = junction.inputs(m, index).next()?;
+                    if Some(junction) == Junction::of_entry(m, op) {
                         return Some(token);
                     }
                 }
@@ -263,7 +267,8 @@ impl Walker<'_> {
             return state;
         };
         let regions = 0..m.regions(op).len();
-        let Some(gate) = Gate::of(m, op) else {
+        let junctions = Junction::of_entry(m, op).zip(Junction::of_results(m, op));
+        let Some((control, (head, tail))) = Control::of(m, op).zip(junctions) else {
             // A warp group op. The check has seen to it that no enter follows one that moves the counter.
             for region in regions {
                 self.region(sites, level, region, state);
@@ -271,64 +276,54 @@ impl Walker<'_> {
             return state;
         };
         let equal_to = enter.is_none().then(|| self.plan.origin(state.at));
-        let lane = self.open(gate.head(), reason, equal_to);
-        let inside = self.cross(gate.head(), lane, Port::Argument, state);
-        match gate.kind {
-            GateKind::Branch => {
-                let inputs = regions
-                    .map(|region| self.region(sites, level, region, state).at)
-                    .collect();
-                self.plan.lanes[lane].inputs = inputs;
-                self.cross(gate, lane, Port::Result, state)
-            }
-            GateKind::For => {
-                let end = self.region(sites, level, 0, inside);
-                self.plan.lanes[lane].inputs.extend([state.at, end.at]);
-                self.cross(gate, lane, Port::Result, state)
-            }
-            GateKind::WhileHead | GateKind::WhileBody => {
-                let body_lane = self.open(gate, reason, equal_to);
-                let tested = self.region(sites, level, 0, inside);
-                let end = self.region(
-                    sites,
-                    level,
-                    1,
-                    self.cross(gate, body_lane, Port::Argument, tested),
-                );
-                self.plan.lanes[lane].inputs.extend([state.at, end.at]);
-                self.plan.lanes[body_lane].inputs.push(tested.at);
-                self.cross(gate, body_lane, Port::Result, tested)
-            }
+        if control == Control::Branch {
+            let out = self.open(tail, reason, equal_to);
+            let ends = regions.map(|region| self.region(sites, level, region, state).at);
+            self.plan.carried[out].inputs = ends.collect();
+            return self.cross(out, Port::Result, state);
         }
+        let around = self.open(head, reason, equal_to);
+        let inside = self.cross(around, Port::Argument, state);
+        if head == tail {
+            let end = self.region(sites, level, 0, inside);
+            self.plan.carried[around].inputs.extend([state.at, end.at]);
+            return self.cross(around, Port::Result, state);
+        }
+        let out = self.open(tail, reason, equal_to);
+        let tested = self.region(sites, level, 0, inside);
+        let end = self.region(sites, level, 1, self.cross(out, Port::Argument, tested));
+        self.plan.carried[around].inputs.extend([state.at, end.at]);
+        self.plan.carried[out].inputs.push(tested.at);
+        self.cross(out, Port::Result, tested)
     }
 
-    fn open(&mut self, gate: Gate, reason: Op, equal_to: Option<Position>) -> usize {
-        let (lane, owners) = (
-            self.plan.lanes.len(),
+    /// Plans to carry the counter through `junction`, and returns an index of [`Plan::carried`].
+    fn open(&mut self, junction: Junction, reason: Op, equal_to: Option<Position>) -> usize {
+        let (index, owners) = (
+            self.plan.carried.len(),
             self.counter.agent.partitions().cloned().unwrap_or_default(),
         );
-        self.plan.lanes.push(Lane {
-            gate,
+        self.plan.carried.push(CarriedCounter {
+            junction,
             inputs: SmallVec::new(),
             equal_to,
             reason,
             owners,
         });
-        self.counter.lanes.insert(gate, lane);
-        lane
+        self.counter.carried.insert(junction, index);
+        index
     }
 
-    /// What `state` is at `port`, when it went into `gate`.
-    fn cross(&self, gate: Gate, lane: usize, port: Port, state: State) -> State {
+    /// What `state` is at `port`, when it went into the junction that `carried` goes through.
+    fn cross(&self, carried: usize, port: Port, state: State) -> State {
+        let junction = self.plan.carried[carried].junction;
         let entry = state
             .token
-            .and_then(|token| self.graph.entry_of(token, gate));
-        let token = entry
-            .and_then(|index| gate.output(self.m, port, index))
-            .or(state.token);
+            .and_then(|token| self.graph.entry_of(token, junction));
+        let token = entry.and_then(|index| port.value(self.m, junction, index));
         State {
-            at: Position::Carried(lane, port),
-            token,
+            at: Position::Carried(carried, port),
+            token: token.or(state.token),
         }
     }
 }

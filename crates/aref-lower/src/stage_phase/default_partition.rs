@@ -4,11 +4,13 @@
 
 use aref_dialects::ttg::PARTITION_OUTPUTS;
 use aref_dialects::ttg::partition::{self, Partitions, TAG};
+use aref_dialects::{scf, tt};
+use aref_ir::flow::Junction;
 use aref_ir::{Module, Op, Result, Value, ValueDef};
 use rustc_hash::FxHashSet;
 
 use super::check::missing_partition;
-use crate::flow::{Gate, GateKind, LOOP_BOUNDS, Port};
+use crate::control::{self, Control, Port};
 
 pub(super) fn extend(m: &mut Module, root: Op) -> Result {
     let is_specialized =
@@ -57,28 +59,26 @@ impl Slice {
     fn add_loop(&mut self, m: &Module, outer: Op) -> Result {
         let runs_by_default = |user: Op| {
             Partitions::of(m, user).is_none()
-                || (m.name(user) == "scf.for" && m.attr(user, TAG).is_some())
+                || (control::is_for(m, user) && m.attr(user, TAG).is_some())
         };
         let is_scalar =
             |value| m.ty(value).int_width().is_some() || m.ty(value).float_kind().is_some();
-        let Some(gate) = Gate::of(m, outer) else {
+        let Some(junction) = Junction::of_results(m, outer) else {
             return Ok(());
         };
+        let is_for = control::is_for(m, outer);
         // Triton leaves a `while` as it is, and then cannot split it if the default partition lacks such a result.
         let is_due = |index: usize| {
             let ids = partition::outputs(m, outer)
                 .and_then(|outputs| outputs.get(index))
                 .map(Partitions::read);
-            gate.kind == GateKind::For || ids.is_some_and(|ids| !ids.contains(Partitions::DEFAULT))
+            is_for || ids.is_some_and(|ids| !ids.contains(Partitions::DEFAULT))
         };
         let (mut pending, mut seen): (Vec<Value>, _) = (Vec::new(), FxHashSet::default());
         for (index, result) in m.results(outer).enumerate() {
             if is_scalar(result) && m.users(result).any(runs_by_default) && is_due(index) {
                 self.results.push((outer, index));
-                pending.extend(
-                    gate.inputs(m, index)
-                        .skip(usize::from(gate.kind == GateKind::For)),
-                );
+                pending.extend(junction.inputs(m, index).skip(usize::from(is_for)));
             }
         }
         while let Some(value) = pending.pop() {
@@ -97,88 +97,62 @@ impl Slice {
         value: Value,
         pending: &mut Vec<Value>,
     ) -> Result {
-        match (Gate::defining(m, value), m.def(value)) {
-            (
-                Some((
-                    gate @ Gate {
-                        kind: GateKind::For,
-                        op,
-                    },
-                    index,
-                    Port::Argument,
-                )),
-                _,
-            ) if m.encloses(outer, op) => {
-                self.results.push((op, index));
-                pending.extend(gate.inputs(m, index).skip(usize::from(op == outer)));
-            }
-            (
-                Some((
-                    gate @ Gate {
-                        kind: GateKind::For,
-                        op,
-                    },
-                    index,
-                    Port::Result,
-                )),
-                _,
-            ) => {
-                self.results.push((op, index));
-                pending.extend(
-                    gate.inputs(m, index)
-                        .skip(1)
-                        .chain(m.operands(op)[..LOOP_BOUNDS].iter().copied()),
-                );
-            }
-            (
-                Some((
-                    gate @ Gate {
-                        kind: GateKind::Branch,
-                        op,
-                    },
-                    index,
-                    _,
-                )),
-                _,
-            ) => {
-                self.results.push((op, index));
-                pending.extend(gate.inputs(m, index).chain(m.operands(op).iter().copied()));
-            }
-            (
-                Some((
-                    gate @ Gate {
-                        kind: GateKind::WhileHead | GateKind::WhileBody,
-                        op,
-                    },
-                    index,
-                    _,
-                )),
-                _,
-            ) => {
-                self.results
-                    .extend((gate.kind == GateKind::WhileBody).then_some((op, index)));
-                pending.extend(gate.inputs(m, index));
-            }
-            (_, ValueDef::Result(op, _)) if op != outer && m.encloses(outer, op) => {
-                if m.name(op) != "tt.reduce" {
+        let is_inner = |op| op != outer && m.encloses(outer, op);
+        if let Some((junction, index)) = control::defining(m, value) {
+            self.add_carried(m, outer, (junction, index), Port::of(m, value), pending);
+            return Ok(());
+        }
+        match m.def(value) {
+            ValueDef::Result(op, _) if is_inner(op) => {
+                if tt::Reduce::of(m, op).is_none() {
                     Partitions::of(m, op).ok_or_else(|| missing_partition(m, op))?;
                     self.ops.push(op);
                 }
                 pending.extend(m.operands(op));
             }
-            // The counter of an inner loop.
-            (None, ValueDef::Argument(block, _)) => {
-                let inner = m
-                    .block_owner(block)
-                    .filter(|&op| op != outer && m.encloses(outer, op));
-                pending.extend(
-                    inner
-                        .into_iter()
-                        .flat_map(|op| m.operands(op).iter().take(LOOP_BOUNDS)),
-                );
+            ValueDef::Argument(block, _) => {
+                // The induction variable of an inner loop.
+                let inner = m.block_owner(block).filter(|&op| is_inner(op));
+                if let Some(inner) = inner.and_then(|op| scf::For::of(m, op)) {
+                    pending.extend(bounds(m, inner));
+                }
             }
-            _ => {}
+            ValueDef::Result(..) => {}
         }
         Ok(())
     }
+
+    /// [`Slice::add_value`] for what comes out of a loop or a branch.
+    fn add_carried(
+        &mut self,
+        m: &Module,
+        outer: Op,
+        (junction, index): (Junction, usize),
+        port: Port,
+        pending: &mut Vec<Value>,
+    ) {
+        let (op, inputs) = (junction.op(), junction.inputs(m, index));
+        match (Control::of(m, op), port) {
+            (Some(Control::For(_)), Port::Argument) if !m.encloses(outer, op) => return,
+            (Some(Control::For(_)), Port::Argument) => {
+                pending.extend(inputs.skip(usize::from(op == outer)))
+            }
+            (Some(Control::For(inner)), Port::Result) => {
+                pending.extend(inputs.skip(1).chain(bounds(m, inner)))
+            }
+            (Some(Control::While(_)), _) => pending.extend(inputs),
+            _ => pending.extend(inputs.chain(m.operands(op).iter().copied())),
+        }
+        if junction.has_results(m) {
+            self.results.push((op, index));
+        }
+    }
+}
+
+fn bounds(m: &Module, counted: scf::For) -> [Value; 3] {
+    [
+        counted.lower_bound(m),
+        counted.upper_bound(m),
+        counted.step(m),
+    ]
 }

@@ -5,17 +5,18 @@
 //! however many counters it carries.
 
 mod apply;
+mod carrying_partitions;
 mod check;
 mod counters;
 mod default_partition;
-mod lane_partitions;
-mod leases;
+mod token_stages;
 
 use aref_dialects::ttg::partition::Partitions;
+use aref_ir::flow::Junction;
 use aref_ir::{Module, Op, Result};
 use smallvec::SmallVec;
 
-use crate::flow::{Gate, Port};
+use crate::control::Port;
 use crate::graph::{Aref, ArefGraph, Side};
 use crate::rules::Policy;
 
@@ -28,7 +29,7 @@ enum Position {
     Start(usize),
     /// After an enter: an index of [`Plan::steps`].
     Step(usize),
-    /// Out of a gate: an index of [`Plan::lanes`].
+    /// Out of a junction: an index of [`Plan::carried`].
     Carried(usize, Port),
     /// What the author wrote on this enter.
     Written(Op),
@@ -40,10 +41,10 @@ struct Step {
     from: Position,
 }
 
-/// A stage and a phase that are added to what a gate carries.
-struct Lane {
-    gate: Gate,
-    /// One for each of the gate's feeders.
+/// A stage and a phase that are added to what a junction carries.
+struct CarriedCounter {
+    junction: Junction,
+    /// One for each of the junction's feeders.
     inputs: SmallVec<[Position; 2]>,
     /// What it always holds, if no enter moves the counter on the way.
     equal_to: Option<Position>,
@@ -57,8 +58,8 @@ struct Lane {
 struct Plan {
     starts: Vec<(Aref, Side)>,
     steps: Vec<Step>,
-    /// A lane comes before those that are nested in it.
-    lanes: Vec<Lane>,
+    /// Each comes before those that are nested in it.
+    carried: Vec<CarriedCounter>,
     /// What each access is given. Of two entries for one access, the later counts.
     given: Vec<(Op, Position)>,
 }
@@ -67,23 +68,23 @@ impl Plan {
     /// The earliest position that is always the same slot as `position`.
     fn origin(&self, position: Position) -> Position {
         match position {
-            Position::Carried(lane, _) => self.lanes[lane].equal_to.unwrap_or(position),
+            Position::Carried(index, _) => self.carried[index].equal_to.unwrap_or(position),
             _ => position,
         }
     }
 }
 
 /// Assigns stages and phases under `root`, whose arefs have passed [`check()`]. The accesses of `graph` stay valid,
-/// but not the gates of its leases.
+/// but not the junctions of its webs.
 pub(crate) fn assign(m: &mut Module, root: Op, graph: &ArefGraph, policy: &mut Policy) -> Result {
     let mut plan = Plan::default();
     for &aref in graph.arefs() {
         let counters = counters::plan(m, graph, aref, policy, &mut plan);
         graph
-            .leases(aref)
-            .for_each(|lease| leases::plan(m, graph, lease, &counters, &mut plan));
+            .webs(aref)
+            .for_each(|web| token_stages::plan(m, graph, web, &counters, &mut plan));
     }
-    let partitions = lane_partitions::choose(m, root, graph, &plan, policy)?;
+    let partitions = carrying_partitions::choose(m, root, graph, &plan, policy)?;
     apply::apply(m, graph, &plan, &partitions);
     default_partition::extend(m, root)
 }

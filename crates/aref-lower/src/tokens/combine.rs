@@ -2,21 +2,19 @@
 //!
 //! Only a plain channel is combined: one buffer, one put and one get. Any other aref keeps its own barriers.
 
-use aref_dialects::ttg::partition::{self, Partitions};
 use std::hash::Hash;
 
-use aref_dialects::nvws;
-use aref_dialects::ttg;
+use aref_dialects::ttg::partition::{self, LOOP_CLUSTER, LOOP_STAGE, Partitions};
+use aref_dialects::{nvws, ttg, ttng};
 use aref_ir::{Attr, Block, InsertPoint, Module, Op, Value};
 use aref_rewrite::Rewriter;
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
 use super::{kinds, multibuffer};
-use crate::emit::Emitter;
-use crate::graph::{Access, AccessKind, Aref, ArefGraph, CREATE, Side};
+use crate::graph::{Access, AccessKind, Aref, ArefGraph, Side};
 use crate::rules::{Combining, Policy};
-use crate::{barriers, views};
+use crate::{barriers, control, views};
 
 /// An aref with one buffer and these four accesses alone.
 #[derive(Clone, Copy, PartialEq)]
@@ -60,10 +58,9 @@ pub(super) fn combine(m: &mut Module, graph: &ArefGraph, policy: &mut Policy) ->
         |rules| rules.combining,
         |how| groups(m, graph, &gets, how),
     );
-    let mut rewriter = Rewriter::new(m, InsertPoint::End(m.body()));
-    let emit = &mut Emitter::new(&mut rewriter);
+    let rewriter = &mut Rewriter::new(m, InsertPoint::End(m.body()));
     Combined {
-        creates: groups.iter().map(|group| merge(emit, group)).collect(),
+        creates: groups.iter().map(|group| merge(rewriter, group)).collect(),
         shared,
     }
 }
@@ -126,7 +123,7 @@ fn have_one_producer(graph: &ArefGraph, gets: &[&Access]) -> bool {
 
 /// The loop body in which `get` may be combined with the others that feed the same op.
 fn scope(m: &Module, get: Op, combining: Combining) -> Option<Block> {
-    let is_for = |op| m.name(op) == "scf.for";
+    let is_for = |op| control::is_for(m, op);
     let is_in_reach = |op| is_for(op) || combining == Combining::WithinForOrWhile;
     let specialized = m
         .ancestors(get)
@@ -142,7 +139,7 @@ fn scope(m: &Module, get: Op, combining: Combining) -> Option<Block> {
 /// The first op of `body` that reads the view of `get`, itself or in its regions.
 fn first_consumer(m: &Module, get: &Access, body: Block) -> Option<Op> {
     let is_reader =
-        |&op: &Op| m.name(op) == "ttg.local_load" || m.name(op).starts_with("ttng.tc_gen5_mma");
+        |&op: &Op| ttg::LocalLoad::of(m, op).is_some() || ttng::MmaV5::of(m, op).is_some();
     let readers = views::consumers(m, m.result(get.op, 0)).filter(is_reader);
     earliest(m, readers.filter_map(|reader| m.ancestor_in(body, reader)))
 }
@@ -173,7 +170,26 @@ fn group(m: &Module, graph: &ArefGraph, mut gets: SmallVec<[&Access; 2]>) -> Opt
     };
     let common = setting(&first);
     group.retain(|channel| setting(channel) == common);
+    while let Some(misfit) = out_of_schedule(m, &group) {
+        group.remove(misfit);
+    }
     (group.len() > 1 && can_wait_for_all_puts(m, &group)).then_some(group)
+}
+
+/// A channel whose slot would be taken too late or released too soon, once the loop is pipelined.
+///
+/// A merged enter gets the schedule of the first enter in the text, and a merged exit that of the last exit. The pipeliner
+/// orders ops by their schedule and not by the text, so Triton can release a slot that a later stage still reads.
+fn out_of_schedule(m: &Module, group: &[Channel]) -> Option<usize> {
+    let time = |op| m.int_attr(op, LOOP_STAGE).zip(m.int_attr(op, LOOP_CLUSTER));
+    let is_sooner = |a, b| matches!((time(a), time(b)), (Some(a), Some(b)) if a < b);
+    let sides: [fn(&Channel) -> Span; 2] = [|channel| channel.put, |channel| channel.get];
+    sides.into_iter().find_map(|side| {
+        let first = earliest(m, group.iter().map(|channel| side(channel).enter))?;
+        let last = latest(m, group.iter().map(|channel| side(channel).exit));
+        let is_misfit = |span: Span| is_sooner(span.enter, first) || is_sooner(last, span.exit);
+        group.iter().map(side).position(is_misfit)
+    })
 }
 
 fn channel(m: &Module, graph: &ArefGraph, aref: Aref) -> Option<Channel> {
@@ -229,75 +245,87 @@ fn can_wait_for_all_puts(m: &Module, group: &[Channel]) -> bool {
 }
 
 /// Replaces the arefs of `group` with one, and returns its create.
-fn merge(emit: &mut Emitter, group: &[Channel]) -> Op {
-    let last = latest(emit, group.iter().map(|channel| channel.aref.create));
+fn merge(rewriter: &mut Rewriter, group: &[Channel]) -> Op {
+    let last = latest(rewriter, group.iter().map(|channel| channel.aref.create));
     let buffers: SmallVec<[Value; 4]> = group
         .iter()
-        .map(|channel| channel.aref.buffers(emit)[0])
+        .map(|channel| channel.aref.buffers(rewriter)[0])
         .collect();
     let ty = nvws::Aref::type_of(
-        emit.context(),
-        buffers.iter().map(|&buffer| emit.ty(buffer).clone()),
+        rewriter.context(),
+        buffers.iter().map(|&buffer| rewriter.ty(buffer).clone()),
     );
-    let loc = emit.loc(last);
-    let create = emit
-        .at(InsertPoint::Before(last), loc)
-        .op(CREATE, |spec| spec.operands(buffers).result(ty));
+    let aref = nvws::aref_create(rewriter.before(last), ty, &buffers);
+    let names = group
+        .iter()
+        .map(|channel| rewriter.value_name(channel.aref.value(rewriter)));
+    if let Some(names) = names.collect::<Option<Vec<_>>>() {
+        let name = names.join("+");
+        rewriter.module_mut().set_result_name(aref, &name);
+    }
 
     let spans = |of: fn(&Channel) -> Span| group.iter().map(of).collect::<SmallVec<[Span; 2]>>();
-    let put_exit = merge_side(emit, create, Side::Put, &spans(|channel| channel.put), None);
+    let put_exit = merge_side(
+        rewriter,
+        aref,
+        Side::Put,
+        &spans(|channel| channel.put),
+        None,
+    );
     merge_side(
-        emit,
-        create,
+        rewriter,
+        aref,
         Side::Get,
         &spans(|channel| channel.get),
         Some(put_exit),
     );
     group
         .iter()
-        .for_each(|channel| emit.erase(channel.aref.create));
-    create
+        .for_each(|channel| rewriter.erase(channel.aref.create));
+    rewriter.defining_op(aref).expect("it was just built")
 }
 
 /// Replaces `spans` with one that covers them, and returns its exit. Its enter goes just `after` that op, if given.
-fn merge_side(emit: &mut Emitter, create: Op, side: Side, spans: &[Span], after: Option<Op>) -> Op {
-    let first = earliest(emit, spans.iter().map(|span| span.enter)).expect("a group is not empty");
-    let last = latest(emit, spans.iter().map(|span| span.exit));
-    let (aref, token) = (emit.result(create, 0), ttg::token_type(emit.context()));
+fn merge_side(
+    rewriter: &mut Rewriter,
+    aref: Value,
+    side: Side,
+    spans: &[Span],
+    after: Option<Op>,
+) -> Op {
+    let first =
+        earliest(rewriter, spans.iter().map(|span| span.enter)).expect("a group is not empty");
+    let last = latest(rewriter, spans.iter().map(|span| span.exit));
     let views: SmallVec<[_; 4]> = spans
         .iter()
-        .map(|span| emit.ty(emit.result(span.enter, 0)).clone())
+        .map(|span| rewriter.ty(rewriter.result(span.enter, 0)).clone())
         .collect();
     let mut named: SmallVec<[Attr; 2]> = SmallVec::new();
     for kind in spans
         .iter()
-        .filter_map(|span| emit.attr(span.exit, kinds::ATTRIBUTE)?.as_array())
-        .flatten()
+        .flat_map(|span| kinds::attrs(rewriter, span.exit))
     {
-        named.extend(Some(kind).filter(|kind| !named.contains(kind)).cloned());
+        if !named.contains(kind) {
+            named.push(kind.clone());
+        }
     }
-    let (named, loc) = (emit.context().array_attr(named), emit.loc(first));
+    let (named, loc) = (rewriter.context().array_attr(named), rewriter.loc(first));
 
-    let enter = emit
-        .in_place_of(first)
-        .op(AccessKind::Enter(side).op_name(), |spec| {
-            spec.operand_in("aref", aref)
-                .results_in("buffers", views)
-                .results_in("token", [token])
-        });
-    let token = emit.result(enter, spans.len());
-    let exit = emit.in_place_of(last).located(loc, |emit| {
-        emit.op(AccessKind::Exit(side).op_name(), |spec| {
-            spec.operand_in("aref", aref)
-                .operand_in("token", token)
-                .attr(kinds::ATTRIBUTE, named)
-        })
+    partition::in_place_of(rewriter, first);
+    let enter = match side {
+        Side::Put => nvws::aref_put_enter(rewriter, views, aref, None, None).op(),
+        Side::Get => nvws::aref_get_enter(rewriter, views, aref, None, None).op(),
+    };
+    let token = rewriter.result(enter, spans.len());
+    let exit = partition::in_place_of(rewriter, last).located(loc, |rewriter| match side {
+        Side::Put => nvws::aref_put_exit(rewriter, aref, token, None, &named).op(),
+        Side::Get => nvws::aref_get_exit(rewriter, aref, token, None, &named).op(),
     });
 
-    let m = emit.module_mut();
-    after
-        .into_iter()
-        .for_each(|after| m.insert(enter, InsertPoint::After(after)));
+    let m = rewriter.module_mut();
+    if let Some(after) = after {
+        m.insert(enter, InsertPoint::After(after));
+    }
     spans.iter().for_each(|span| m.erase(span.exit));
     for (span, view) in spans.iter().zip(m.results(enter)) {
         sink_users(m, span.enter, enter);

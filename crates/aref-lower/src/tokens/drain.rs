@@ -8,18 +8,19 @@
 use aref_dialects::nvws::AsyncOp;
 use aref_dialects::ttg::PARTITION;
 use aref_dialects::ttg::partition::{self, Partitions, TAG};
+use aref_dialects::{arith, ttng};
 use aref_ir::{Dictionary, InsertPoint, Module, NamedAttr, Op};
-use rustc_hash::{FxHashMap, FxHashSet};
+use aref_rewrite::Rewriter;
+use rustc_hash::FxHashSet;
 
 use super::{kinds, lifetime};
 use crate::barriers::{self, BarrierArray};
-use crate::emit::Emitter;
-use crate::graph::{Access, AccessKind, Agent, ArefGraph, Side};
+use crate::graph::{Agent, ArefGraph};
 use crate::rules::Policy;
 
 /// Where to wait for commits.
 pub(super) struct Drains {
-    /// In every specialised loop and warp group.
+    /// In every specialised loop. An explicit warp group always waits.
     pub(super) everywhere: bool,
     /// In the specialised loops around these ops, on which Triton aborts.
     pub(super) around: Vec<Op>,
@@ -28,32 +29,42 @@ pub(super) struct Drains {
 /// A specialised loop or a warp group op, and one of its partitions or regions.
 type Place = (Op, i32);
 
-pub(super) fn drain(emit: &mut Emitter, graph: &ArefGraph, drains: &Drains, policy: &mut Policy) {
-    for (owner, member) in places(emit, graph, drains) {
+pub(super) fn drain(
+    rewriter: &mut Rewriter,
+    graph: &ArefGraph,
+    drains: &Drains,
+    policy: &mut Policy,
+) {
+    for (owner, member) in places(rewriter, graph, drains) {
         let Some(Ending {
             point,
             attrs,
             joined,
-        }) = Ending::of(emit, (owner, member))
+        }) = Ending::of(rewriter, (owner, member))
         else {
             continue;
         };
-        let (loc, types) = (emit.loc(owner), lifetime::types(emit, owner, 1, policy));
+        let (loc, types) = (
+            rewriter.loc(owner),
+            lifetime::types(rewriter, owner, 1, policy),
+        );
 
-        let array = BarrierArray::allocate(emit.at(InsertPoint::Before(owner), loc), &types);
-        let zero = emit.i32(0);
-        array.init(emit, zero, 1);
+        let array = BarrierArray::allocate(rewriter.before(owner), &types, "commits_done");
+        let zero = arith::constant_i32(rewriter, 0);
+        array.init(rewriter, zero, 1);
 
-        let barrier = array.at(emit.at(point, loc).inheriting(attrs), zero);
-        barriers::commit(emit, barrier);
-        barriers::wait(emit, barrier, zero);
+        let barrier = array.at(rewriter.at(point, loc).inheriting(attrs), zero);
+        barriers::commit(rewriter, barrier);
+        ttng::wait_barrier(rewriter, barrier, zero, None, &[]);
 
-        array.invalidate(emit.at(InsertPoint::Before(joined), loc), zero);
-        array.free(emit);
+        array.invalidate(rewriter.at(InsertPoint::Before(joined), loc), zero);
+        array.free(rewriter);
     }
 }
 
-/// The partitions that end with a commit which must be waited for, in a fixed order.
+/// The partitions that wait for their commits, in a fixed order.
+///
+/// In a warp group even the commit of a put may go unseen: it may be skipped, or its consumer may stop early.
 fn places(m: &Module, graph: &ArefGraph, drains: &Drains) -> Vec<Place> {
     let specialized = |op| {
         m.ancestors(op)
@@ -64,15 +75,12 @@ fn places(m: &Module, graph: &ArefGraph, drains: &Drains) -> Vec<Place> {
         .iter()
         .filter_map(|&op| specialized(op))
         .collect();
-    let mut last_commits: FxHashMap<Place, &Access> = FxHashMap::default();
     let mut places = Vec::new();
     for exit in graph.all_accesses() {
         let commits =
             || kinds::of(m, exit).any(|kind| matches!(kind, AsyncOp::Tc5Mma | AsyncOp::TmemCopy));
         match &exit.agent {
-            Agent::WarpGroup { op, region } if commits() => {
-                last_commits.insert((*op, *region as i32), exit);
-            }
+            Agent::WarpGroup { op, region } if commits() => places.push((*op, *region as i32)),
             Agent::Partitions(ids) if (drains.everywhere || !chosen.is_empty()) && commits() => {
                 let owner = specialized(exit.op)
                     .filter(|owner| drains.everywhere || chosen.contains(owner));
@@ -85,14 +93,6 @@ fn places(m: &Module, graph: &ArefGraph, drains: &Drains) -> Vec<Place> {
             _ => {}
         }
     }
-    // A consumer waits for what a put commits, and so for every commit before that.
-    let is_open = |exit: &Access| drains.everywhere || exit.kind == AccessKind::Exit(Side::Get);
-    places.extend(
-        last_commits
-            .into_iter()
-            .filter(|(_, exit)| is_open(exit))
-            .map(|(place, _)| place),
-    );
     places.sort_unstable();
     places.dedup();
     places

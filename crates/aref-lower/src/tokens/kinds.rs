@@ -1,18 +1,18 @@
 //! The kinds of work that an exit says were done on its slot.
 
-use aref_dialects::nvws::AsyncOp;
-use aref_ir::{Attr, Module, Result};
+use aref_dialects::nvws::{AsyncOp, Exit};
+use aref_ir::{Attr, Module, Op, Result};
 
 use crate::graph::{Access, AccessKind, Aref, ArefGraph, Side};
 
-pub(super) const ATTRIBUTE: &str = "async_ops";
+/// Those that `op` names, as attributes: none unless it is an exit.
+pub(super) fn attrs(m: &Module, op: Op) -> &[Attr] {
+    let list = Exit::of(m, op).and_then(|exit| exit.async_ops(m));
+    list.and_then(Attr::as_array).unwrap_or_default()
+}
 
 pub(super) fn of<'m>(m: &'m Module, exit: &Access) -> impl Iterator<Item = AsyncOp> + use<'m> {
-    m.attr(exit.op, ATTRIBUTE)
-        .and_then(Attr::as_array)
-        .unwrap_or_default()
-        .iter()
-        .filter_map(AsyncOp::of)
+    attrs(m, exit.op).iter().filter_map(AsyncOp::of)
 }
 
 pub(super) fn names(m: &Module, exit: &Access, kind: AsyncOp) -> bool {

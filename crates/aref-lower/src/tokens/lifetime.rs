@@ -1,43 +1,44 @@
 //! Allocates and initialises the barriers of an aref, and invalidates and frees them after its last use.
 
-use aref_dialects::ttg;
+use aref_dialects::{arith, ttg};
 use aref_ir::{InsertPoint, Module, Op};
+use aref_rewrite::Rewriter;
 
 use crate::barriers::{self, BarrierArray, BarrierTypes, Barriers};
-use crate::emit::Emitter;
 use crate::graph::{Aref, ArefGraph};
 use crate::rules::{Policy, Teardown};
 use crate::views::Slicing;
 
 /// `counts` are the arrivals that end a phase of an empty and of a full barrier.
 pub(super) fn bracket(
-    emit: &mut Emitter,
+    rewriter: &mut Rewriter,
     graph: &ArefGraph,
     aref: Aref,
     counts: [usize; 2],
     policy: &mut Policy,
 ) -> Barriers {
-    let (depth, loc) = (barriers::depth(emit, aref), emit.loc(aref.create));
-    let types = types(emit, aref.create, depth, policy);
-    let end = end_of_life(emit, graph, aref, policy);
+    let (depth, loc) = (barriers::depth(rewriter, aref), rewriter.loc(aref.create));
+    let types = types(rewriter, aref.create, depth, policy);
+    let end = end_of_life(rewriter, graph, aref, policy);
 
-    emit.at(InsertPoint::Before(aref.create), loc);
-    let [empty, full] = counts.map(|count| {
-        let array = BarrierArray::allocate(emit, &types);
+    rewriter.at(InsertPoint::Before(aref.create), loc);
+    let names = barriers::names(rewriter, aref);
+    let [empty, full] = [0, 1].map(|which| {
+        let array = BarrierArray::allocate(rewriter, &types, &names[which]);
         for slot in 0..depth {
-            let stage = emit.i32(slot);
-            array.init(emit, stage, count);
+            let stage = arith::constant_i32(rewriter, slot);
+            array.init(rewriter, stage, counts[which]);
         }
         array
     });
 
-    emit.at(InsertPoint::After(end), loc);
+    rewriter.at(InsertPoint::After(end), loc);
     for array in [&empty, &full] {
         for slot in 0..depth {
-            let stage = emit.i32(slot);
-            array.invalidate(emit, stage);
+            let stage = arith::constant_i32(rewriter, slot);
+            array.invalidate(rewriter, stage);
         }
-        array.free(emit);
+        array.free(rewriter);
     }
     Barriers { empty, full }
 }

@@ -2,17 +2,18 @@
 //!
 //! The put's enter tells the barrier how many bytes to expect, and each load is issued where it stood.
 
-use aref_dialects::nvws::AsyncOp;
+use aref_dialects::nvws::{self, AsyncOp};
 use aref_dialects::tt::TensorDesc;
 use aref_dialects::ttg::Layout;
 use aref_dialects::ttg::partition::{self, Partitions};
+use aref_dialects::{arith, ttng};
 use aref_ir::{Module, Op, Result, Value};
+use aref_rewrite::Rewriter;
 use smallvec::SmallVec;
 
 use super::kinds;
 use crate::barriers::{self, Barriers};
-use crate::emit::Emitter;
-use crate::graph::{Access, AccessKind, Aref, ArefGraph, Lease, Side};
+use crate::graph::{Access, AccessKind, Aref, ArefGraph, Side, TokenWeb};
 use crate::rules::Policy;
 use crate::views;
 
@@ -24,11 +25,15 @@ pub(super) type Loads = SmallVec<[Op; 4]>;
 
 /// The kind that an exit must name after `op`, if it is such a load.
 pub(super) fn kind_of(m: &Module, op: Op) -> Option<AsyncOp> {
-    match m.name(op) {
-        "nvws.descriptor_load" | "nvws.descriptor_gather" => Some(AsyncOp::TmaLoad),
-        "nvws.clc_try_cancel" => Some(AsyncOp::Clc),
+    match nvws::AnyOp::of(m, op)? {
+        nvws::AnyOp::DescriptorLoad(_) | nvws::AnyOp::DescriptorGather(_) => Some(AsyncOp::TmaLoad),
+        nvws::AnyOp::ClcTryCancel(_) => Some(AsyncOp::Clc),
         _ => None,
     }
+}
+
+fn bytes_of(m: &Module, load: Op) -> i64 {
+    nvws::DescriptorLoadLike::of(m, load).map_or(CLC_BYTES, |load| load.tx_count(m))
 }
 
 fn into_views_of(m: &Module, access: &Access) -> impl Iterator<Item = Op> {
@@ -61,7 +66,13 @@ pub(super) fn check(m: &Module, graph: &ArefGraph, aref: Aref) -> Result {
         let home = enter
             .filter(|enter| enter.kind == AccessKind::Enter(Side::Put))
             .and_then(|enter| m.block(enter.op));
-        if let Some(stray) = into_views_of(m, access).find(|&load| m.block(load) != home) {
+        let direct: Loads = into_views_of(m, access).collect();
+        let is_stray =
+            |&op: &Op| kind_of(m, op).is_some() && (m.block(op) != home || !direct.contains(&op));
+        let mut users = access
+            .views(m)
+            .flat_map(|view| views::users_of_aliases(m, view));
+        if let Some(stray) = users.find(is_stray) {
             let error = m.op_error(
                 stray,
                 "must stand in the same block as the put.enter whose slot it fills",
@@ -71,14 +82,14 @@ pub(super) fn check(m: &Module, graph: &ArefGraph, aref: Aref) -> Result {
             );
         }
     }
-    let is_put = |lease: &&Lease| {
+    let is_put = |web: &&TokenWeb| {
         graph
-            .enters(lease)
+            .enters(web)
             .any(|enter| enter.kind == AccessKind::Enter(Side::Put))
     };
-    for lease in graph.leases(aref).filter(is_put) {
+    for web in graph.webs(aref).filter(is_put) {
         let exits = graph
-            .holders(lease)
+            .holders(web)
             .filter(|holder| holder.kind == AccessKind::Exit(Side::Put));
         for kind in KINDS {
             let times_named =
@@ -88,7 +99,7 @@ pub(super) fn check(m: &Module, graph: &ArefGraph, aref: Aref) -> Result {
                     .into_iter()
                     .find(|&load| kind_of(m, load) == Some(kind))
             };
-            if let Some(load) = graph.enters(lease).find_map(load_of)
+            if let Some(load) = graph.enters(web).find_map(load_of)
                 && let Some(exit) = exits.clone().find(|exit| times_named(exit) != 1)
             {
                 let error = m.op_error(
@@ -98,7 +109,7 @@ pub(super) fn check(m: &Module, graph: &ArefGraph, aref: Aref) -> Result {
                 return Err(error.with_note(m.error(load, "this op fills its slot")));
             }
             if let Some(exit) = exits.clone().find(|exit| times_named(exit) > 0)
-                && let Some(enter) = graph.enters(lease).find(|enter| load_of(enter).is_none())
+                && let Some(enter) = graph.enters(web).find(|enter| load_of(enter).is_none())
             {
                 let message = format!(
                     "names the async kind '{}', but no such load fills its slot",
@@ -113,28 +124,25 @@ pub(super) fn check(m: &Module, graph: &ArefGraph, aref: Aref) -> Result {
     Ok(())
 }
 
-/// Announces `loads` where `emit` stands. Returns each load with its barrier and predicate.
+/// Announces `loads` where the rewriter stands. Returns each load with its barrier and predicate.
 pub(super) fn announce(
-    emit: &mut Emitter,
+    rewriter: &mut Rewriter,
     barriers: &Barriers,
     stage: Value,
     loads: &[Op],
 ) -> Vec<(Op, [Value; 2])> {
     let mut announced = Vec::new();
     for kind in KINDS {
-        let m: &Module = emit;
+        let m: &Module = rewriter;
         let own: Loads = loads
             .iter()
             .copied()
             .filter(|&load| kind_of(m, load) == Some(kind))
             .collect();
-        let bytes = own
-            .iter()
-            .map(|&load| m.int_attr(load, "txCount").unwrap_or(CLC_BYTES))
-            .sum();
+        let bytes = own.iter().map(|&load| bytes_of(m, load)).sum();
         if !own.is_empty() {
-            let barrier = barriers.full.at(emit, stage);
-            let predicate = barriers::expect(emit, barrier, bytes);
+            let barrier = barriers.full.at(rewriter, stage);
+            let predicate = barriers::expect(rewriter, barrier, bytes);
             announced.extend(own.into_iter().map(|load| (load, [barrier, predicate])));
         }
     }
@@ -143,46 +151,47 @@ pub(super) fn announce(
 
 /// Replaces `load` with the op that signals `barrier`.
 pub(super) fn issue(
-    emit: &mut Emitter,
+    rewriter: &mut Rewriter,
     load: Op,
     [barrier, predicate]: [Value; 2],
     policy: &mut Policy,
 ) {
-    let mut sources: SmallVec<[Value; 8]> = emit.operands(load).into();
-    let target = sources.pop().expect("a load has a target");
-    emit.in_place_of(load);
-    if kind_of(emit, load) == Some(AsyncOp::Clc) {
-        emit.op("ttng.clc_try_cancel", |spec| {
-            spec.operands([target, barrier])
-        });
-    } else if emit.name(load) == "nvws.descriptor_gather" {
-        emit.op("ttng.async_tma_gather", |spec| {
-            spec.operands(sources)
-                .operands([barrier, target, predicate])
-        });
-    } else {
-        let (descriptor, cache_policy) =
-            (sources.remove(0), emit.attr(load, "cachePolicy").cloned());
-        if let Some(last) = sources
-            .last_mut()
-            .filter(|_| is_doubled(emit, load, descriptor, policy))
-        {
-            *last = double(emit, load, *last);
+    partition::in_place_of(rewriter, load);
+    match nvws::AnyOp::of(rewriter, load) {
+        Some(nvws::AnyOp::ClcTryCancel(request)) => {
+            ttng::clc_try_cancel(rewriter, request.result(rewriter), barrier);
         }
-        emit.op("ttng.async_tma_copy_global_to_local", |spec| {
-            let spec = spec
-                .operand_in("desc", descriptor)
-                .operands_in("coord", sources)
-                .operand_in("barrier", barrier);
-            let spec = spec
-                .operand_in("result", target)
-                .operand_in("pred", predicate);
-            cache_policy
-                .into_iter()
-                .fold(spec, |spec, policy| spec.attr("cachePolicy", policy))
-        });
+        Some(nvws::AnyOp::DescriptorGather(gather)) => {
+            let (descriptor, target) = (gather.desc(rewriter), gather.result(rewriter));
+            let (rows, column) = (gather.x_offsets(rewriter), gather.y_offset(rewriter));
+            ttng::async_tma_gather(
+                rewriter, descriptor, rows, column, barrier, target, predicate,
+            );
+        }
+        Some(nvws::AnyOp::DescriptorLoad(tile)) => {
+            let (descriptor, target) = (tile.desc(rewriter), tile.result(rewriter));
+            let mut coordinates: SmallVec<[Value; 5]> = tile.indices(rewriter).into();
+            if let Some(last) = coordinates.last_mut()
+                && is_doubled(rewriter, load, descriptor, policy)
+            {
+                *last = double(rewriter, load, *last);
+            }
+            let copy = ttng::async_tma_copy_global_to_local(
+                rewriter,
+                descriptor,
+                &coordinates,
+                &[],
+                barrier,
+                target,
+                predicate,
+            );
+            if let Some(cache_policy) = tile.cache_policy(rewriter).cloned() {
+                copy.set_cache_policy(rewriter.module_mut(), Some(&cache_policy));
+            }
+        }
+        _ => unreachable!("only loads are announced"),
     }
-    emit.erase(load);
+    rewriter.erase(load);
 }
 
 fn is_doubled(m: &Module, load: Op, descriptor: Value, policy: &mut Policy) -> bool {
@@ -199,8 +208,8 @@ fn is_doubled(m: &Module, load: Op, descriptor: Value, policy: &mut Policy) -> b
         )
 }
 
-fn double(emit: &mut Emitter, load: Op, coordinate: Value) -> Value {
-    let m = emit.module_mut();
+fn double(rewriter: &mut Rewriter, load: Op, coordinate: Value) -> Value {
+    let m = rewriter.module_mut();
     // As in Triton, the op that makes the coordinate joins the load's partition if it has none.
     if let Some(source) = m
         .defining_op(coordinate)
@@ -213,6 +222,6 @@ fn double(emit: &mut Emitter, load: Op, coordinate: Value) -> Value {
                 .with(m.context(), inherited.entries().iter().cloned()),
         );
     }
-    let two = emit.i32(2);
-    emit.arith("arith.muli", [coordinate, two])
+    let two = arith::constant_i32(rewriter, 2);
+    arith::muli(rewriter, coordinate, two)
 }

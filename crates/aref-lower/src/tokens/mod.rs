@@ -16,10 +16,10 @@ mod tidy;
 use aref_ir::{InsertPoint, Module, Op, Result};
 use aref_rewrite::Rewriter;
 
-use crate::emit::Emitter;
 use crate::graph::ArefGraph;
 use crate::rules::Policy;
 use crate::stage_phase;
+use combine::Combined;
 use drain::Drains;
 
 /// The options of the pass that concern this form.
@@ -27,6 +27,7 @@ use drain::Drains;
 pub(crate) struct Options {
     pub(crate) stages: i64,
     pub(crate) awaits_commits: bool,
+    pub(crate) merges_arefs: bool,
 }
 
 /// Returns how many arefs it lowered.
@@ -45,7 +46,10 @@ pub(crate) fn lower(
         arrivals::check(m, &graph, aref)?;
     }
 
-    let combined = combine::combine(m, &graph, policy);
+    let mut combined = Combined::default();
+    if options.merges_arefs {
+        combined = combine::combine(m, &graph, policy);
+    }
     if !combined.creates.is_empty() {
         graph = ArefGraph::build(m, root)?;
     }
@@ -57,10 +61,9 @@ pub(crate) fn lower(
         around: combined.shared,
     };
     drains.around.extend(mma::nested_consumers(m, &graph));
-    let mut rewriter = Rewriter::new(m, InsertPoint::End(m.body()));
-    let emit = &mut Emitter::new(&mut rewriter);
-    drain::drain(emit, &graph, &drains, policy);
-    let lowered = rewrite::rewrite(emit, &graph, &combined.creates, options.stages, policy);
+    let rewriter = &mut Rewriter::new(m, InsertPoint::End(m.body()));
+    drain::drain(rewriter, &graph, &drains, policy);
+    let lowered = rewrite::rewrite(rewriter, &graph, &combined.creates, options.stages, policy);
     tidy::tidy(m, root)?;
     Ok(lowered)
 }

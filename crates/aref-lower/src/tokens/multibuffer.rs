@@ -1,12 +1,12 @@
 //! Gives each load-fed aref that Triton inserted a ring of as many slots as the pipeline has stages.
 
 use aref_dialects::nvws::{self, AsyncOp};
-use aref_dialects::ttg::MemDesc;
+use aref_dialects::ttg::{LocalAlloc, MemDesc};
 use aref_ir::{Dictionary, InsertPoint, Module, Op, Result};
 use smallvec::SmallVec;
 
 use super::loads;
-use crate::graph::{AccessKind, Aref, ArefGraph, CREATE, Side};
+use crate::graph::{AccessKind, Aref, ArefGraph, Side};
 use crate::views;
 
 /// Whether the depth of `aref` is the lowering's to choose.
@@ -22,10 +22,9 @@ pub(super) fn applies(m: &Module, graph: &ArefGraph, aref: Aref) -> bool {
 
 /// Whether each buffer is an allocation in shared memory, whose size can be changed.
 pub(super) fn owns_buffers(m: &Module, aref: Aref) -> bool {
-    aref.buffers(m).iter().all(|&buffer| {
-        m.defining_op(buffer)
-            .is_some_and(|op| m.name(op) == "ttg.local_alloc")
-    })
+    aref.buffers(m)
+        .iter()
+        .all(|&buffer| LocalAlloc::defining(m, buffer).is_some())
 }
 
 /// Changes allocations and creates in place, so `graph` stays valid.
@@ -43,7 +42,7 @@ pub(super) fn deepen(m: &mut Module, graph: &ArefGraph, stages: i64) -> Result {
             let buffer = m.result(allocation, 0);
             if let Some(other) = m
                 .users(buffer)
-                .find(|&user| user != aref.create && m.name(user) == CREATE)
+                .find(|&user| user != aref.create && nvws::ArefCreate::of(m, user).is_some())
             {
                 let error = m.op_error(
                     aref.create,
@@ -67,7 +66,7 @@ pub(super) fn deepen(m: &mut Module, graph: &ArefGraph, stages: i64) -> Result {
             m.context(),
             aref.buffers(m).iter().map(|&buffer| m.ty(buffer).clone()),
         );
-        m.set_type(m.result(aref.create, 0), ty);
+        m.set_type(aref.value(m), ty);
     }
     Ok(())
 }

@@ -1,21 +1,22 @@
 //! Replaces each aref, once its accesses have stages, with barriers and views.
 
+use aref_dialects::ttg::partition;
 use aref_dialects::{ttg, ub};
 use aref_ir::{InsertPoint, Module, Op, Value};
+use aref_rewrite::Rewriter;
 use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
 use super::arrivals::Arrivals;
 use super::{lifetime, loads, mma};
 use crate::barriers::Barriers;
-use crate::emit::Emitter;
 use crate::graph::{Access, AccessKind, Aref, ArefGraph, Side};
 use crate::rules::Policy;
 use crate::views::{self, Slicing};
 
 /// Returns how many arefs it replaced. `combined` holds the creates that combining made.
 pub(super) fn rewrite(
-    emit: &mut Emitter,
+    rewriter: &mut Rewriter,
     graph: &ArefGraph,
     combined: &FxHashSet<Op>,
     stages: i64,
@@ -30,80 +31,95 @@ pub(super) fn rewrite(
         .rev()
         .filter(|&&aref| graph.accesses(aref).next().is_some())
     {
-        let consumers = mma::Consumers::of(emit, graph, aref);
+        let consumers = mma::Consumers::of(rewriter, graph, aref);
         let marks_first = combined.contains(&aref.create);
         if marks_first {
-            consumers.mark(emit.module_mut(), stages, policy);
+            consumers.mark(rewriter.module_mut(), stages, policy);
         }
-        rewrite_aref(emit, graph, aref, policy);
+        rewrite_aref(rewriter, graph, aref, policy);
         if !marks_first {
-            consumers.mark(emit.module_mut(), stages, policy);
+            consumers.mark(rewriter.module_mut(), stages, policy);
         }
         count += 1;
     }
     count
 }
 
-fn rewrite_aref(emit: &mut Emitter, graph: &ArefGraph, aref: Aref, policy: &mut Policy) {
-    let [puts, gets] = Side::BOTH.map(|side| Arrivals::of(emit, graph, aref, side));
-    let barriers = lifetime::bracket(emit, graph, aref, [gets.count, puts.count], policy);
+fn rewrite_aref(rewriter: &mut Rewriter, graph: &ArefGraph, aref: Aref, policy: &mut Policy) {
+    let [puts, gets] = Side::BOTH.map(|side| Arrivals::of(rewriter, graph, aref, side));
+    let barriers = lifetime::bracket(
+        rewriter,
+        graph,
+        aref,
+        [gets.shares.count, puts.shares.count],
+        policy,
+    );
     for access in graph.accesses(aref) {
         match access.kind {
             AccessKind::Exit(side) => {
                 let arrivals = if side == Side::Put { &puts } else { &gets };
-                arrivals.emit(emit.in_place_of(access.op), &barriers, access);
-                emit.erase(access.op);
+                arrivals.build(
+                    partition::in_place_of(rewriter, access.op),
+                    &barriers,
+                    access,
+                );
+                rewriter.erase(access.op);
             }
-            _ => open_slot(emit, graph, access, &barriers, policy),
+            _ => open_slot(rewriter, graph, access, &barriers, policy),
         }
     }
 
     // A token that is still used is carried by control flow, which keeps its shape.
     let mut poison = None;
     for enter in graph.accesses(aref).filter(|access| access.is_enter()) {
-        if let Some(token) = enter.token(emit).filter(|&token| emit.is_used(token)) {
-            let (loc, ty) = (emit.loc(aref.create), ttg::token_type(emit.context()));
+        if let Some(token) = enter
+            .token(rewriter)
+            .filter(|&token| rewriter.is_used(token))
+        {
+            let (loc, ty) = (
+                rewriter.loc(aref.create),
+                ttg::token_type(rewriter.context()),
+            );
             let point = InsertPoint::Before(aref.create);
-            let poison =
-                *poison.get_or_insert_with(|| ub::build_poison(emit.module_mut(), point, loc, ty));
-            emit.replace_uses(token, poison);
+            let poison = *poison
+                .get_or_insert_with(|| ub::build_poison(rewriter.module_mut(), point, loc, ty));
+            rewriter.replace_uses(token, poison);
         }
-        emit.erase(enter.op);
+        rewriter.erase(enter.op);
     }
-    emit.erase(aref.create);
+    rewriter.erase(aref.create);
 }
 
 /// Builds the wait of an enter, and the views of an enter or an `aref.buffer`. An enter stays, for its token.
 fn open_slot(
-    emit: &mut Emitter,
+    rewriter: &mut Rewriter,
     graph: &ArefGraph,
     access: &Access,
     barriers: &Barriers,
     policy: &mut Policy,
 ) {
-    let operand = |role| emit.operand_in(access.op, role);
-    let (stage, phase) = (
-        operand("stage").expect("stages were assigned"),
-        operand("phase"),
-    );
+    let stage = access.stage(rewriter).expect("stages were assigned");
+    let phase = access.phase(rewriter);
     let is_put = access.kind == AccessKind::Enter(Side::Put);
     let loads = if is_put {
-        loads::of(emit, graph, access)
+        loads::of(rewriter, graph, access)
     } else {
         SmallVec::new()
     };
-    let buffers: SmallVec<[Value; 4]> = access.aref.buffers(emit).into();
+    let buffers: SmallVec<[Value; 4]> = access.aref.buffers(rewriter).into();
 
-    emit.in_place_of(access.op);
+    partition::in_place_of(rewriter, access.op);
     if let (AccessKind::Enter(side), Some(phase)) = (access.kind, phase) {
-        barriers.wait(emit, side, stage, phase);
+        barriers.wait(rewriter, side, stage, phase);
     }
-    for (view, buffer) in access.views(emit).zip(buffers) {
-        if !emit.is_used(view) {
+    for (view, buffer) in access.views(rewriter).zip(buffers) {
+        if !rewriter.is_used(view) {
             continue;
         }
-        let ty = views::slot_type(emit, buffer);
-        let slot = ty.map_or(buffer, |ty| Slicing::Index.slice(emit, buffer, [stage], ty));
+        let ty = views::slot_type(rewriter, buffer);
+        let slot = ty.map_or(buffer, |ty| {
+            Slicing::Index.slice(rewriter, buffer, stage, &[], ty)
+        });
         let retypes_slices = |m: &Module| {
             let (about, is_get) = (
                 "type the slices of this view differently",
@@ -117,12 +133,12 @@ fn open_slot(
                     |follows| follows,
                 )
         };
-        views::replace(emit.module_mut(), view, slot, retypes_slices);
+        views::replace(rewriter.module_mut(), view, slot, retypes_slices);
     }
-    for (load, signal) in loads::announce(emit, barriers, stage, &loads) {
-        loads::issue(emit, load, signal, policy);
+    for (load, signal) in loads::announce(rewriter, barriers, stage, &loads) {
+        loads::issue(rewriter, load, signal, policy);
     }
     if !access.is_enter() {
-        emit.erase(access.op);
+        rewriter.erase(access.op);
     }
 }

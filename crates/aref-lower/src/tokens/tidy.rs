@@ -1,5 +1,6 @@
 //! Removes what the lowering left unused, and moves each poison to the top of its function.
 
+use aref_dialects::ub;
 use aref_ir::decl::Traits;
 use aref_ir::{InsertPoint, Module, Op, Result};
 use aref_rewrite::Greedy;
@@ -27,12 +28,12 @@ pub(super) fn tidy(m: &mut Module, root: Op) -> Result {
             }
         }
     }
-    ops.retain(|&op| m.name(op) == "ub.poison" && !m.is_erased(op));
+    ops.retain(|&op| ub::Poison::of(m, op).is_some() && !m.is_erased(op));
     for poison in ops {
         // There it needs no partition.
         let function = m.ancestors(poison).find(|&op| m.has(op, Traits::ISOLATED));
         if let Some(entry) = function
-            .filter(|&op| m.name(op) == "tt.func")
+            .filter(|&op| m.has(op, Traits::CALLABLE))
             .and_then(|op| m.entry_of(op, 0))
         {
             m.insert(poison, InsertPoint::Start(entry));

@@ -5,17 +5,17 @@
 
 use std::collections::VecDeque;
 
-use aref_dialects::ttg::{MemDesc, MemorySpace, staging_layout};
+use aref_dialects::arith;
+use aref_dialects::ttg::{self, MemDesc, MemorySpace, staging_layout};
 use aref_ir::decl::Traits;
+use aref_ir::scalar::{IntOp, ScalarOp};
 use aref_ir::{
-    Block, DominatorTree, InsertPoint, Loc, Mapping, Module, Op, OpSpec, Region, Result, Type, Use,
-    Value,
+    Block, Dominance, InsertPoint, Mapping, Module, Op, Region, Result, Type, Use, Value,
 };
 use aref_rewrite::Rewriter;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::purity::is_pure;
-use crate::rules::Grouping;
+use crate::rules::{Grouping, Policy};
 
 /// Triton passes a value once for each path that leads to it through recomputed ops, and there may be exponentially
 /// many. Past this many repeats, each value is passed once more at most.
@@ -28,28 +28,31 @@ pub(super) struct Captures {
     passed: Vec<(Value, Option<Type>)>,
     /// Each op after those whose results it uses.
     recomputed: Vec<Op>,
-    grouping: Grouping,
+    /// Whether a copy of an op keeps all its attributes, and not only a constant's value.
+    keeps_attrs: bool,
 }
 
-impl Captures {
-    pub(super) fn plan(m: &Module, regions: &[Region], grouping: Grouping) -> Result<Self> {
-        let partitions = regions
-            .iter()
-            .filter_map(|&region| Some((m.entry(region)?, outer_uses(m, region))))
-            .collect();
-        let mut captures = Self {
-            partitions,
-            passed: Vec::new(),
-            recomputed: Vec::new(),
-            grouping,
+/// How the partitions come by the values that they use.
+#[derive(Default, PartialEq)]
+struct Sources {
+    /// Each value that is passed, and whether it goes through shared memory.
+    passed: Vec<(Value, bool)>,
+    recomputed: Vec<Op>,
+}
+
+impl Sources {
+    fn of(m: &Module, used: &[Value], recomputes_tensors: bool, remainder_traps: bool) -> Self {
+        let recomputes = |op, value| {
+            if recomputes_tensors {
+                (m.has(op, Traits::CONSTANT) || m.ty(value).is_tensor())
+                    && is_pure(m, op, remainder_traps)
+            } else {
+                arith::Constant::of(m, op).is_some()
+            }
         };
-        let mut seen = FxHashSet::default();
-        let used = captures
-            .partitions
-            .iter()
-            .flat_map(|(_, uses)| uses)
-            .map(|&used| value_of(m, used));
-        let mut queue: VecDeque<Value> = used.filter(|&value| seen.insert(value)).collect();
+        let (mut sources, mut seen) = (Self::default(), FxHashSet::default());
+        let mut queue: VecDeque<Value> =
+            used.iter().copied().filter(|&it| seen.insert(it)).collect();
 
         let (mut recomputed, mut repeats) = (FxHashSet::default(), 0);
         // What the regions of recomputed ops use. It comes last, and only if nothing else brings it.
@@ -60,15 +63,15 @@ impl Captures {
         {
             let Some(op) = m
                 .defining_op(value)
-                .filter(|op| recomputed.contains(op) || captures.recomputes(m, *op, value))
+                .filter(|op| recomputed.contains(op) || recomputes(*op, value))
             else {
-                let buffer = (grouping.recomputes_tensors && m.ty(value).is_tensor())
-                    .then(|| buffer_type(m, value));
-                captures.passed.push((value, buffer.transpose()?));
+                sources
+                    .passed
+                    .push((value, recomputes_tensors && m.ty(value).is_tensor()));
                 continue;
             };
             if recomputed.insert(op) {
-                captures.recomputed.push(op);
+                sources.recomputed.push(op);
                 nested.extend(
                     m.regions(op)
                         .flat_map(|region| outer_uses(m, region))
@@ -81,29 +84,54 @@ impl Captures {
                 queue.extend((is_new || repeats <= MAX_REPEATS).then_some(operand));
             }
         }
-        if grouping.recomputes_tensors {
-            sort_by_dominance(m, &mut captures.recomputed);
+        if recomputes_tensors {
+            sort_by_dominance(m, &mut sources.recomputed);
         }
-        Ok(captures)
+        sources
     }
+}
 
-    fn recomputes(&self, m: &Module, op: Op, value: Value) -> bool {
-        if self.grouping.recomputes_tensors {
-            (m.has(op, Traits::CONSTANT) || m.ty(value).is_tensor())
-                && is_pure(m, op, self.grouping)
-        } else {
-            m.name(op) == "arith.constant"
-        }
+/// Whether `op` is pure for a release that may disagree with the module's own about remainders.
+fn is_pure(m: &Module, op: Op, remainder_traps: bool) -> bool {
+    let Some(ScalarOp::Int(IntOp::Rem | IntOp::RemUnsigned)) = m.scalar_op(op, 0) else {
+        return m.is_pure(op);
+    };
+    !remainder_traps || arith::divisor(m, op).is_some_and(|divisor| divisor != 0)
+}
+
+impl Captures {
+    pub(super) fn plan(
+        m: &Module,
+        group: Op,
+        regions: &[Region],
+        policy: &mut Policy<Grouping>,
+    ) -> Result<Self> {
+        let uses_of = |&region: &Region| Some((m.entry(region)?, outer_uses(m, region)));
+        let partitions: Vec<_> = regions.iter().filter_map(uses_of).collect();
+        let uses = partitions.iter().flat_map(|(_, uses)| uses);
+        let used: Vec<Value> = uses.map(|&used| value_of(m, used)).collect();
+
+        let (Sources { passed, recomputed }, keeps_attrs) = policy.decide(
+            (m, group),
+            "hand other values to these partitions",
+            |it| (it.recomputes_tensors, it.remainder_traps),
+            |(tensors, traps)| (Sources::of(m, &used, tensors, traps), tensors),
+        );
+        let with_buffer = |(value, is_stored): (Value, bool)| {
+            Ok((value, is_stored.then(|| buffer_type(m, value)).transpose()?))
+        };
+        Ok(Self {
+            partitions,
+            passed: passed.into_iter().map(with_buffer).collect::<Result<_>>()?,
+            recomputed,
+            keeps_attrs,
+        })
     }
 
     /// Rewrites the partitions, and returns the values for their arguments. Buffers are built at the insertion point.
-    pub(super) fn hand_over(self, rewriter: &mut Rewriter<'_>, loc: Loc) -> Vec<Value> {
+    pub(super) fn hand_over(self, rewriter: &mut Rewriter<'_>) -> Vec<Value> {
         let store = |(value, buffer): &(Value, Option<Type>)| match buffer {
-            Some(ty) => rewriter.build_value(
-                OpSpec::new("ttg.local_alloc", loc)
-                    .operands([*value])
-                    .result(ty.clone()),
-            ),
+            Some(ty) => ttg::local_alloc(rewriter, ty.clone(), Some(*value)),
             None => *value,
         };
         let operands: Vec<Value> = self.passed.iter().map(store).collect();
@@ -122,9 +150,9 @@ impl Captures {
         for (&(value, _), &operand) in self.passed.iter().zip(operands) {
             let mut received = m.add_argument(entry, m.ty(operand).clone(), m.value_loc(operand));
             if operand != value {
-                let load = OpSpec::new("ttg.local_load", m.value_loc(value)).operands([received]);
-                let load = m.build(start, load.result(m.ty(value).clone()));
-                received = m.result(load, 0);
+                let (ty, loc) = (m.ty(value).clone(), m.value_loc(value));
+                received =
+                    ttg::local_load(Rewriter::new(m, start).at(start, loc), ty, received, None);
                 first_loads.entry(value).or_insert(received);
             }
             mapping.insert(value, received);
@@ -132,7 +160,7 @@ impl Captures {
         for &op in &self.recomputed {
             let copy = m.clone_op(op, &mut mapping);
             m.insert(copy, start);
-            if !self.grouping.recomputes_tensors {
+            if !self.keeps_attrs {
                 m.set_attrs(
                     copy,
                     m.attrs(copy)
@@ -203,27 +231,9 @@ fn buffer_type(m: &Module, tensor: Value) -> Result<Type> {
 
 /// Orders ops that all dominate one place.
 fn sort_by_dominance(m: &Module, ops: &mut [Op]) {
-    let mut trees = FxHashMap::default();
-    let mut depths = FxHashMap::default();
+    let mut dominance = Dominance::default();
     ops.sort_by(|&first, &second| {
-        let (Some(left), Some(right)) = (m.block(first), m.block(second)) else {
-            return std::cmp::Ordering::Equal;
-        };
-        let mut depth = |block, op| {
-            *depths
-                .entry(block)
-                .or_insert_with(|| m.ancestors(op).count())
-        };
-        let mut comes_before =
-            |(a, a_block): (Op, Block), (b, b_block): (Op, Block)| match m.block_region(a_block) {
-                _ if a_block == b_block => m.is_before(a, b),
-                Some(region) if m.block_region(b_block) == Some(region) => trees
-                    .entry(region)
-                    .or_insert_with(|| DominatorTree::new(m, region))
-                    .dominates(a_block, b_block),
-                _ => depth(a_block, a) < depth(b_block, b),
-            };
-        comes_before((second, right), (first, left))
-            .cmp(&comes_before((first, left), (second, right)))
+        let is_later = dominance.precedes(m, second, first);
+        is_later.cmp(&dominance.precedes(m, first, second))
     });
 }

@@ -5,19 +5,17 @@
 //! driver runs over all of it, so constants are folded and hoisted, and dead ops go.
 
 mod captures;
-mod purity;
 
-use aref_dialects::Release;
+use aref_dialects::nvws::WarpGroup;
+use aref_dialects::ttg;
 use aref_ir::decl::Traits;
-use aref_ir::{InsertPoint, Module, Op, OpSpec, Region, Result, builtin};
+use aref_ir::{InsertPoint, Module, Op, Region, Result, builtin};
 use aref_rewrite::{Greedy, Pass, PassManager, Pattern, Rewriter};
 use rustc_hash::FxHashSet;
 
-use crate::rules::{Grouping, release_of};
+use crate::control;
+use crate::rules::{Grouping, Policy};
 use captures::Captures;
-
-const GROUP: &str = "nvws.warp_group";
-const SPECIALIZE: &str = "ttg.warp_specialize";
 
 /// The pass `nvws-lower-warp-group`: replaces each `nvws.warp_group` with a `ttg.warp_specialize`.
 #[derive(Clone, Copy, Debug, Default)]
@@ -37,20 +35,20 @@ impl Pass for LowerWarpGroup {
     }
 
     fn run(&self, module: &mut Module, root: Op, manager: &mut PassManager<'_>) -> Result {
-        let grouping = Grouping::of_release(release_of(module)?);
         let mut pattern = LowerGroup {
-            grouping,
+            policy: Policy::of(module)?,
             manager,
             left: FxHashSet::default(),
         };
         let counts = Greedy::default().apply(module, root, &mut [&mut pattern])?;
+        pattern.policy.report(module, manager);
         manager.count("warp groups lowered", counts.rewritten);
         Ok(())
     }
 }
 
 struct LowerGroup<'p, 'i> {
-    grouping: Grouping,
+    policy: Policy<Grouping>,
     manager: &'p mut PassManager<'i>,
     /// The groups that stay, and have been warned of.
     left: FxHashSet<Op>,
@@ -58,16 +56,13 @@ struct LowerGroup<'p, 'i> {
 
 impl Pattern for LowerGroup<'_, '_> {
     fn op_name(&self) -> Option<&str> {
-        Some(GROUP)
+        Some(WarpGroup::NAME)
     }
 
     fn rewrite(&mut self, rewriter: &mut Rewriter<'_>, group: Op) -> Result<bool> {
         check(rewriter, group)?;
-        let warps = rewriter
-            .attr(group, "numWarps")
-            .and_then(|warps| warps.as_ints())
-            .unwrap_or_default()
-            .to_vec();
+        let warps =
+            WarpGroup::of(rewriter, group).map_or(Vec::new(), |it| it.num_warps(rewriter).to_vec());
         let module_warps = module_warps(rewriter, group)?;
         let has_default = warps.first() == Some(&module_warps);
         if !has_default && !rewriter.results(group).is_empty() {
@@ -89,19 +84,7 @@ impl Pattern for LowerGroup<'_, '_> {
                 format!("gives partition{index} {count} warps, and that must be a power of 2");
             return Err(rewriter.op_error(group, problem));
         }
-        for &release in Release::ALL {
-            if Grouping::of_release(release).numbers_warps != self.grouping.numbers_warps {
-                let note = || {
-                    rewriter.error(
-                        group,
-                        format_args!("Triton {release} would number these warps otherwise"),
-                    )
-                };
-                self.manager
-                    .note_version_difference(release.version(), note);
-            }
-        }
-        specialize(rewriter, group, &warps, has_default, self.grouping)?;
+        specialize(rewriter, group, &warps, has_default, &mut self.policy)?;
         Ok(true)
     }
 }
@@ -123,10 +106,7 @@ fn check(m: &Module, group: Op) -> Result {
     if m.regions(group).is_empty() {
         return Err(m.op_error(group, "has no partition"));
     }
-    if let Some(outer) = m
-        .ancestors(group)
-        .find(|&op| matches!(m.name(op), GROUP | SPECIALIZE))
-    {
+    if let Some(outer) = m.ancestors(group).find(|&op| control::is_warp_group(m, op)) {
         let error = m.op_error(
             group,
             "is inside another, and warps can be specialised only once",
@@ -142,8 +122,8 @@ fn check(m: &Module, group: Op) -> Result {
                 format_args!("has arguments in partition{index}, which nothing supplies"),
             ));
         }
-        if let Some(last) = exits(m, region)
-            .into_iter()
+        if let Some(last) = m
+            .exits(region)
             .find(|&last| !m.has(last, Traits::TERMINATOR))
         {
             return Err(m
@@ -154,82 +134,85 @@ fn check(m: &Module, group: Op) -> Result {
     Ok(())
 }
 
-/// The ops with which control leaves `region`.
-fn exits(m: &Module, region: Region) -> Vec<Op> {
-    m.blocks(region)
-        .filter_map(|block| m.last_op(block))
-        .filter(|&last| m.successors(last).is_empty())
-        .collect()
-}
-
 fn specialize(
     rewriter: &mut Rewriter<'_>,
     group: Op,
     warps: &[i64],
     has_default: bool,
-    grouping: Grouping,
+    policy: &mut Policy<Grouping>,
 ) -> Result {
-    let (loc, context) = (rewriter.loc(group), rewriter.context().clone());
+    let loc = rewriter.loc(group);
     let regions: Vec<Region> = rewriter.regions(group).collect();
     let first_partition = usize::from(has_default);
     let partitions = &regions[first_partition..];
-    let captures = Captures::plan(rewriter, partitions, grouping)?.hand_over(rewriter, loc);
+    let captures =
+        Captures::plan(rewriter, group, partitions, policy)?.hand_over(rewriter.before(group));
 
-    let [own_default, holder] = [(); 2].map(|()| rewriter.module_mut().create_region());
-    let default = if has_default { regions[0] } else { own_default };
-    if !has_default {
-        let block = rewriter.module_mut().add_block(default);
-        rewriter
-            .module_mut()
-            .build(InsertPoint::End(block), OpSpec::new("ttg.warp_yield", loc));
-    }
     for (index, &region) in regions.iter().enumerate() {
-        for exit in exits(rewriter, region) {
-            let spec = if index < first_partition {
-                OpSpec::new("ttg.warp_yield", loc).operands(rewriter.operands(exit).iter().copied())
+        for exit in rewriter.exits(region).collect::<Vec<_>>() {
+            rewriter.at(InsertPoint::Before(exit), loc);
+            if index < first_partition {
+                ttg::warp_yield(rewriter, &rewriter.operands(exit).to_vec());
             } else {
-                OpSpec::new("ttg.warp_return", loc)
-            };
-            rewriter.set_point(InsertPoint::Before(exit));
-            rewriter.replace_with_new(exit, spec);
+                ttg::warp_return(rewriter);
+            }
+            rewriter.erase(exit);
         }
     }
+    let default = if has_default {
+        regions[0]
+    } else {
+        region_with(rewriter, |rewriter| ttg::warp_yield(rewriter, &[])).0
+    };
+    let (holder_region, holder) = region_with(rewriter, |rewriter| {
+        ttg::warp_specialize_partitions(rewriter, &[], partitions)
+    });
 
-    let mut outer = OpSpec::new(SPECIALIZE, loc)
-        .results(
-            rewriter
-                .results(group)
-                .map(|result| rewriter.ty(result).clone()),
-        )
-        .attr(
-            "partitionNumWarps",
-            context.i32_array_attr(warps[first_partition..].iter().copied()),
-        );
-    if grouping.numbers_warps {
-        let starts = warps.iter().scan(0, |next, count| {
-            Some(std::mem::replace(next, *next + count))
-        });
-        outer = outer.attr(
-            "warpGroupStartIds",
-            context.i32_array_attr(starts.skip(first_partition)),
-        );
-    }
-    let mut inner = partitions.iter().copied().fold(
-        OpSpec::new("ttg.warp_specialize.partitions", loc),
-        OpSpec::region,
+    let types: Vec<_> = rewriter
+        .results(group)
+        .map(|result| rewriter.ty(result).clone())
+        .collect();
+    rewriter.before(group);
+    let outer = ttg::warp_specialize(
+        rewriter,
+        types,
+        &warps[first_partition..],
+        &[default, holder_region],
     );
-    if context
-        .registry()
-        .op(SPECIALIZE)
+    let about = "number these warps otherwise";
+    let numbers_warps = policy.decide(
+        (rewriter, group),
+        about,
+        |it| it.numbers_warps,
+        |numbers| numbers,
+    );
+
+    let m = rewriter.module_mut();
+    if m.decl(outer.op())
         .is_some_and(|decl| decl.operands.is_empty())
     {
-        inner = inner.operands(captures);
+        holder.set_explicit_captures(m, &captures);
     } else {
-        outer = outer.operands(captures);
+        outer.set_explicit_captures(m, &captures);
     }
-    let block = rewriter.module_mut().add_block(holder);
-    rewriter.module_mut().build(InsertPoint::End(block), inner);
-    rewriter.set_point(InsertPoint::Before(group));
-    rewriter.replace_with_new(group, outer.region(default).region(holder));
+    if numbers_warps {
+        let starts: Vec<i64> = (first_partition..warps.len())
+            .map(|index| warps[..index].iter().sum())
+            .collect();
+        outer.set_warp_group_start_ids(m, Some(&starts));
+    }
+    rewriter.replace(group, rewriter.results(outer.op()));
     Ok(())
+}
+
+/// A new region of one block, which holds what `build` makes.
+fn region_with<T>(
+    rewriter: &mut Rewriter<'_>,
+    build: impl FnOnce(&mut Rewriter<'_>) -> T,
+) -> (Region, T) {
+    let m = rewriter.module_mut();
+    let region = m.create_region();
+    let block = m.add_block(region);
+    rewriter.set_point(InsertPoint::End(block));
+    (region, build(rewriter))
 }
