@@ -1,22 +1,28 @@
-"""Lower Triton's arefs, and check a kernel's barrier protocol for hangs and races with no GPU."""
+"""Lower Triton's arefs, check a kernel's barrier protocol for hangs and races, and run it, with no GPU."""
 
 import json
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Protocol
+from typing import Any
 
 from aref import _tools
-from aref._tools import InputError
+from aref._run import Descriptor, KernelError, UnsupportedError, run
+from aref._tools import CompiledKernel, InputError
 
-__all__ = ["CheckError", "CompiledKernel", "FaultError", "InputError", "Report", "UndecidedError", "check", "lower"]
-
-
-class CompiledKernel(Protocol):
-    """What `triton.compile`, `kernel.warmup` and a launch return."""
-
-    @property
-    def asm(self) -> Mapping[str, Any]:
-        """The kernel at each stage of compilation."""
+__all__ = [
+    "CheckError",
+    "CompiledKernel",
+    "Descriptor",
+    "FaultError",
+    "InputError",
+    "KernelError",
+    "Report",
+    "UndecidedError",
+    "UnsupportedError",
+    "check",
+    "lower",
+    "run",
+]
 
 
 @dataclass(frozen=True)
@@ -105,7 +111,7 @@ def check(
         InputError: If the text is not valid.
     """
     __tracebackhide__ = True  # pytest then shows the report at the caller's line
-    text, compiled_by = _ttgir_of(kernel)
+    text, compiled_by = _tools.ttgir_of(kernel)
     flags = [f"--arg={name}={int(value)}" for name, value in (args or {}).items()]
     flags += [f"--assume={condition}" for condition in ([assume] if isinstance(assume, str) else assume)]
     flags += ["--join-awaits-commits"] if join_awaits_commits else []
@@ -116,15 +122,3 @@ def check(
     if report.verdict not in ("proved", "bounded"):
         raise (FaultError if report.verdict == "fault" else UndecidedError)(report)
     return report
-
-
-def _ttgir_of(kernel: str | CompiledKernel) -> tuple[str, str | None]:
-    """The kernel's text, and the release that compiled it if the kernel says."""
-    if isinstance(kernel, str):
-        return kernel, None
-    if "ttgir" not in getattr(kernel, "asm", ()):
-        raise TypeError(
-            f"expected TTGIR text or a compiled kernel, not {type(kernel).__name__}; "
-            "pass what `triton.compile(...)` or `kernel.warmup(...)` returns"
-        )
-    return kernel.asm["ttgir"], getattr(getattr(kernel, "metadata", None), "triton_version", None)

@@ -32,6 +32,7 @@ pub mod check;
 #[cfg(feature = "cli")]
 pub mod cli;
 mod error;
+pub mod execute;
 mod input;
 
 mod render;

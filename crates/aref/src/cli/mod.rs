@@ -8,6 +8,7 @@ mod inputs;
 mod opt;
 mod output;
 mod parallel;
+mod run;
 mod terminal;
 mod watch;
 
@@ -17,5 +18,6 @@ pub use inputs::Input;
 pub use opt::opt_main;
 pub use output::write_file;
 pub use parallel::for_each_in_order;
+pub use run::run_main;
 pub use terminal::{log, print, report};
 pub use watch::watch;

@@ -179,6 +179,6 @@ impl Session {
 }
 
 /// The track on which work on `module` is recorded.
-fn track_of(module: &Module) -> &str {
+pub(crate) fn track_of(module: &Module) -> &str {
     module.source().map_or("<built>", |source| source.name())
 }
