@@ -76,6 +76,20 @@ module attributes {"ttg.num-warps" = 4 : i32, ttg.target = "cuda:100"} {
     tt.return
   }
 
+  // Only the outer of two loops that ask for it is specialised.
+  // CHECK-LABEL: @both_marked
+  // CHECK:   } {ttg.partition = array<i32: 0>}
+  // CHECK: } {tt.warp_specialize, ttg.partition = array<i32: 0>, ttg.partition.stages
+  tt.func @both_marked(%in: !desc, %n: i32) {
+    scf.for %i = %n to %n step %n : i32 {
+      scf.for %k = %n to %n step %n : i32 {
+        %tile = tt.descriptor_load %in[%i, %k] : !desc -> !tile
+        tt.descriptor_store %in[%k, %i], %tile : !desc, !tile
+      } {tt.warp_specialize}
+    } {tt.warp_specialize}
+    tt.return
+  }
+
   // A branch on data runs where its contents do, and is not copied for each partition.
   // CHECK-LABEL: @branch_on_data
   // CHECK:     arith.cmpf {{.*}}array<i32: 0>

@@ -10,7 +10,7 @@ mod verify;
 
 use aref_rewrite::PassRegistry;
 
-use partition_scheduling::PartitionScheduling;
+use partition_scheduling::{PartitionScheduling, PrintPartitionGraph};
 use step::{Alone, Step};
 
 /// The steps that are also passes of their own, and have no options.
@@ -22,4 +22,5 @@ pub fn register_passes(registry: &mut PassRegistry) {
         registry.register(move || Alone(step));
     }
     registry.register(|| Alone(PartitionScheduling::default()));
+    registry.register(|| PrintPartitionGraph);
 }

@@ -89,7 +89,7 @@ fn rotate(m: &mut Module, old: scf::While) {
     }
     let types: Vec<_> = inits.iter().map(|&init| r.ty(init).clone()).collect();
     let new = scf::while_(
-        in_place_of(r, old.op(), InsertPoint::Before(old.op())),
+        like(r, old.op(), InsertPoint::Before(old.op())),
         types,
         &inits,
         &regions,
@@ -97,7 +97,7 @@ fn rotate(m: &mut Module, old: scf::While) {
 
     let carried = r.arguments(before).to_vec();
     scf::condition(
-        in_place_of(r, old_condition, InsertPoint::End(before)),
+        like(r, old_condition, InsertPoint::End(before)),
         carried[carried.len() - 1],
         &carried,
     );
@@ -118,11 +118,7 @@ fn rotate(m: &mut Module, old: scf::While) {
         r.move_op(op, InsertPoint::End(after));
     }
     let yielded = old.yielded(r).to_vec();
-    let next = copy_first_region(
-        in_place_of(r, old_yield, InsertPoint::End(after)),
-        old,
-        &yielded,
-    );
+    let next = copy_first_region(like(r, old_yield, InsertPoint::End(after)), old, &yielded);
     scf::yield_(r, &next);
 
     let results = r.results(new.op()).take(inits.len() - 1);
@@ -130,11 +126,7 @@ fn rotate(m: &mut Module, old: scf::While) {
 }
 
 /// Builds at `point`, with the location and the attributes of `op`.
-fn in_place_of<'r, 'm>(
-    r: &'r mut Rewriter<'m>,
-    op: Op,
-    point: InsertPoint,
-) -> &'r mut Rewriter<'m> {
+fn like<'r, 'm>(r: &'r mut Rewriter<'m>, op: Op, point: InsertPoint) -> &'r mut Rewriter<'m> {
     let (loc, attrs) = (r.loc(op), r.attrs(op).clone());
     r.at(point, loc).inheriting(attrs)
 }

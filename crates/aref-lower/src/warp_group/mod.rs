@@ -8,8 +8,9 @@ mod captures;
 
 use aref_dialects::nvws::WarpGroup;
 use aref_dialects::ttg;
+use aref_dialects::ttg::partition::STAGES;
 use aref_ir::decl::Traits;
-use aref_ir::{InsertPoint, Module, Op, Region, Result, builtin};
+use aref_ir::{Attr, InsertPoint, Module, Op, Region, Result, builtin};
 use aref_rewrite::{Greedy, Pass, PassManager, Pattern, Rewriter};
 use rustc_hash::FxHashSet;
 
@@ -35,6 +36,7 @@ impl Pass for LowerWarpGroup {
     }
 
     fn run(&self, module: &mut Module, root: Op, manager: &mut PassManager<'_>) -> Result {
+        warn_of_unsplit_loops(module, root, manager);
         let mut pattern = LowerGroup {
             policy: Policy::of(module)?,
             manager,
@@ -44,6 +46,18 @@ impl Pass for LowerWarpGroup {
         pattern.policy.report(module, manager);
         manager.count("warp groups lowered", counts.rewritten);
         Ok(())
+    }
+}
+
+/// Such a loop would run all its partitions on the same warps, and wait there for itself.
+fn warn_of_unsplit_loops(m: &Module, root: Op, manager: &mut PassManager<'_>) {
+    for op in m.pre_order(root).filter(|&op| m.has(op, Traits::LOOP)) {
+        if let Some([_, _, ..]) = m.attr(op, STAGES).and_then(Attr::as_array) {
+            let warning = m.op_error(op, "has partitions but is not split, so it gets no warp groups and Triton cannot compile it");
+            manager.warn(
+                warning.with_hint("run --tritongpu-partition-loops before --nvws-lower-warp-group"),
+            );
+        }
     }
 }
 

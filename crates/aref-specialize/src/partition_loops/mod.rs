@@ -12,6 +12,7 @@ use aref_ir::{Block, InsertPoint, Module, Op, Result, Type, Value};
 use aref_rewrite::Rewriter;
 use rustc_hash::FxHashSet;
 
+use crate::partition_scheduling::kernel_warps;
 use crate::step::{Job, Step};
 use crate::verify;
 use copy::Copier;
@@ -121,10 +122,7 @@ fn outputs(m: &Module, op: Op) -> Result<Vec<Partitions>> {
 
 /// An `nvws.warp_group` before the loop, with empty regions. Each partition asks for as many warps as the loop had.
 fn build_group(r: &mut Rewriter<'_>, op: Op, count: usize, yielded: &[Value]) -> Result<Op> {
-    let Some(warps) = r
-        .ancestors(op)
-        .find_map(|outer| r.int_attr(outer, "ttg.num-warps"))
-    else {
+    let Some(warps) = kernel_warps(r, op) else {
         let error = r.op_error(op, "is in a module that does not say how many warps it has");
         return Err(error.with_hint("write it as: module attributes {\"ttg.num-warps\" = 4 : i32}"));
     };

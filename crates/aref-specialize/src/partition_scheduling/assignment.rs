@@ -38,6 +38,11 @@ impl Partition {
         self.kinds.difference(Kinds::MANUAL).is_empty()
     }
 
+    /// Whether it only issues asynchronous work, and so holds no tensors.
+    pub(super) fn only_issues(&self) -> bool {
+        self.is(Kinds::MMA | Kinds::CLC) || self.kinds == Kinds::LOAD
+    }
+
     pub(super) fn is_costly(&self) -> bool {
         Self::is_costly_at(self.cost)
     }

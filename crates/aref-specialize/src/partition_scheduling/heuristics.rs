@@ -11,7 +11,7 @@ use super::kinds::Kinds;
 /// More elements than this cost too much shared memory to pass from one partition to another.
 const LARGE_TILE: u64 = 128 * 128;
 
-/// The partitions that only issue asynchronous work, and that arithmetic would hold up.
+/// The asynchronous work, which arithmetic in the same partition would hold up.
 const WORKERS: Kinds = Kinds::LOAD.union(Kinds::MMA);
 
 /// An edge that takes data from one partition to another.

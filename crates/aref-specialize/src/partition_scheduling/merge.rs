@@ -18,8 +18,9 @@ use super::assignment::{Assignment, Partition, PartitionIndex, PartitionList};
 use super::graph::{EdgeId, Graph, NodeId};
 use super::heuristics::{Crossing, HEURISTICS};
 use super::kinds::{self, Kinds};
+use super::warps;
 
-pub(super) fn group_data(m: &Module, graph: &Graph) -> Assignment {
+pub(super) fn group_data(m: &Module, graph: &Graph, kernel_warps: u64) -> Assignment {
     let mut merger = Merger {
         m,
         graph,
@@ -36,6 +37,12 @@ pub(super) fn group_data(m: &Module, graph: &Graph) -> Assignment {
     merge_arithmetic_into_store(&mut assignment);
     merge_users_of_tensor_memory(m, graph, &mut assignment);
     drop_empty(&mut assignment);
+
+    assignment.number();
+    if let Some(limit) = warps::limit(m, graph, &assignment, kernel_warps) {
+        merge_down_to(&mut assignment, limit);
+        drop_empty(&mut assignment);
+    }
     assignment
 }
 
@@ -326,6 +333,21 @@ fn accessed_allocation(m: &Module, op: Op) -> Option<Value> {
         None => ttng::TmemStore::of(m, op)?.dst(m),
     };
     m.defining_op(memory).map(|_| memory)
+}
+
+/// Deals the partitions that work on tensors out to `limit` of them.
+fn merge_down_to(assignment: &mut Assignment, limit: usize) {
+    let mut at = ranked(assignment, |partition| {
+        !partition.is(Kinds::MANUAL) && !partition.only_issues()
+    });
+    for place in limit..at.len() {
+        let pair = [at[place], at[place % limit]];
+        at[place % limit] = merge_because(
+            assignment,
+            pair,
+            "more partitions would take too many warps",
+        );
+    }
 }
 
 /// Leaves only the partitions with nodes, by rank.

@@ -5,25 +5,29 @@
 
 mod annotate;
 mod assignment;
+mod dot;
 mod graph;
 mod heuristics;
 mod kinds;
 mod merge;
 mod propagate;
 mod recompute;
+mod warps;
 
 use aref_dialects::scf;
-use aref_dialects::ttg::partition::{STAGES, TAG, is_specialized_loop};
-use aref_ir::{Module, Op, Result};
+use aref_dialects::ttg::partition::{STAGES, TAG, WARP_SPECIALIZE, is_specialized_loop};
+use aref_ir::{Module, Op, Result, Walk};
 use aref_rewrite::{Pass, PassManager};
 
 use crate::rules::WHILE_LOOPS;
 use crate::step::Job;
 use assignment::Assignment;
-use graph::Graph;
+pub(crate) use dot::PrintPartitionGraph;
 pub(crate) use graph::is_control;
+use graph::{Graph, Subject};
 use kinds::Kinds;
 use propagate::{Propagation, is_atomic};
+pub(crate) use warps::kernel_warps;
 
 /// The pass `tritongpu-partition-scheduling`.
 #[derive(Clone, Copy, Debug)]
@@ -93,6 +97,12 @@ impl PartitionScheduling {
                 job,
             );
         }
+        // A loop inside is split with this one, and cannot be split again.
+        for node in &graph.nodes[1..] {
+            if let Subject::Control(inner) = node.subject {
+                m.remove_attr(inner, WARP_SPECIALIZE);
+            }
+        }
         annotate::annotate(m, &graph, &assignment, job);
         let context = m.context().clone();
         m.set_attr(
@@ -107,7 +117,7 @@ impl PartitionScheduling {
     fn remark(self, m: &Module, op: Op, reason: &str, job: &mut Job<'_, '_>) {
         if self.remarks {
             job.manager
-                .warn(m.error(op, format_args!("this loop is not specialised: {reason}")));
+                .remark(m.error(op, format_args!("this loop is not specialised: {reason}")));
         }
     }
 }
@@ -135,18 +145,26 @@ fn warn_of_repeated_atomics(
     }
 }
 
-/// The loops that ask to be specialised, each after those in it.
+/// The outermost loops that ask to be specialised.
 fn marked_loops(m: &Module, root: Op, job: &mut Job<'_, '_>) -> Vec<Op> {
-    let marked = m.post_order(root).filter(|&op| is_specialized_loop(m, op));
-    let is_loop = |&op: &Op| {
-        scf::For::of(m, op).is_some()
-            || (scf::While::of(m, op).is_some() && job.follows(m, op, WHILE_LOOPS))
-    };
-    marked.filter(is_loop).collect()
+    let mut loops = Vec::new();
+    let mut walk = Walk::new(root);
+    while let Some(op) = walk.next_entered(m) {
+        if is_specialized_loop(m, op)
+            && (scf::For::of(m, op).is_some()
+                || (scf::While::of(m, op).is_some() && job.follows(m, op, WHILE_LOOPS)))
+        {
+            loops.push(op);
+            walk.skip_nested();
+        }
+    }
+    loops
 }
 
 fn assign(m: &Module, graph: &Graph, op: Op, repeats_atomics: bool) -> Assignment {
-    let mut assignment = merge::group_data(m, graph);
+    let kernel_warps =
+        kernel_warps(m, op).map_or(4, |warps| warps.clamp(1, 1 << 10).unsigned_abs());
+    let mut assignment = merge::group_data(m, graph, kernel_warps);
     Propagation::new(m, graph, &mut assignment).spread();
     assignment.number();
 
