@@ -40,21 +40,35 @@ impl<'a> Propagation<'a> {
             .filter(|&&node| self.graph.nodes[node].is_data);
         let sources: Vec<NodeId> = self.with_regions.iter().chain(data).copied().collect();
         self.passed.clear();
-        loop {
-            self.spread_outward();
-            if !self.spread_backward(&sources) {
-                break;
-            }
-        }
+        self.spread_outward();
+        self.settle(sources);
         self.spread_forward();
         self.move_initial_stores();
     }
 
     /// Puts each loop and branch, and what decides its course, into the partitions of all that it holds.
     pub(super) fn enclose(&mut self) {
-        let sources = self.with_regions.clone();
-        while self.spread_outward() {
-            self.spread_backward(&sources);
+        if self.spread_outward() {
+            self.settle(self.with_regions.clone());
+        }
+    }
+
+    /// Spreads back from `sources`. A loop or a branch that thereby gains a partition becomes a source in its turn.
+    fn settle(&mut self, mut sources: Vec<NodeId>) {
+        let graph = self.graph;
+        while !sources.is_empty() {
+            let mut grown = self.spread_backward(&sources);
+            grown.sort_unstable();
+            sources.clear();
+            for node in grown {
+                let partitions = self.assignment.of[node].clone();
+                for outer in graph.ancestors(node) {
+                    if self.assignment.add_all(graph, outer, &partitions) {
+                        sources.push(outer);
+                    }
+                }
+            }
+            sources.sort_unstable();
         }
     }
 
@@ -80,23 +94,25 @@ impl<'a> Propagation<'a> {
         has_grown
     }
 
-    /// Adds the partitions of each source to what it is computed from, as far back as data. Says whether any was new.
-    fn spread_backward(&mut self, sources: &[NodeId]) -> bool {
+    /// Adds the partitions of each source to what it is computed from, as far back as data. Returns the nodes that gained one.
+    fn spread_backward(&mut self, sources: &[NodeId]) -> Vec<NodeId> {
         let graph = self.graph;
-        let mut has_grown = false;
+        let mut grown = Vec::new();
         let mut pending = Vec::new();
         for &source in sources {
             for partition in self.assignment.of[source].clone() {
                 pending.extend(graph.producers(source));
                 while let Some(node) = pending.pop() {
                     if !graph.nodes[node].is_data && self.passed.insert((node, partition)) {
-                        has_grown |= self.assignment.add(graph, node, partition);
+                        if self.assignment.add(graph, node, partition) {
+                            grown.push(node);
+                        }
                         pending.extend(graph.producers(node));
                     }
                 }
             }
         }
-        has_grown
+        grown
     }
 
     /// Puts each node that nothing needs into one partition of what it is computed from: the last.
