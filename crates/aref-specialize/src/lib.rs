@@ -1,20 +1,37 @@
 //! Triton's automatic warp specialisation, from a plain loop to ttg.warp_specialize.
 
+mod automatic;
+mod channel;
+mod descriptors;
+mod hoist;
+mod insert_aref;
+mod insert_tmem_aref;
+mod loops;
 mod normalize;
 mod partition_loops;
 mod partition_scheduling;
+mod placement;
 mod rules;
 mod schedule_loops;
 mod step;
+mod tmem;
 mod verify;
 
 use aref_rewrite::PassRegistry;
 
+pub use automatic::AutomaticWarpSpecialization;
 use partition_scheduling::{PartitionScheduling, PrintPartitionGraph};
 use step::{Alone, Step};
 
 /// The steps that are also passes of their own, and have no options.
-const STEPS: &[Step] = &[normalize::STEP, partition_loops::STEP, schedule_loops::STEP];
+const STEPS: &[Step] = &[
+    normalize::STEP,
+    hoist::STEP,
+    insert_aref::STEP,
+    insert_tmem_aref::STEP,
+    partition_loops::STEP,
+    schedule_loops::STEP,
+];
 
 /// Adds every pass of this crate to `registry`.
 pub fn register_passes(registry: &mut PassRegistry) {
@@ -23,4 +40,5 @@ pub fn register_passes(registry: &mut PassRegistry) {
     }
     registry.register(|| Alone(PartitionScheduling::default()));
     registry.register(|| PrintPartitionGraph);
+    registry.register(AutomaticWarpSpecialization::default);
 }

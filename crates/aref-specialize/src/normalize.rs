@@ -18,7 +18,7 @@ pub(crate) const STEP: Step = Step {
 };
 
 /// On a loop whose accumulators are to have one buffer each.
-const SINGLE_ACCUMULATOR: &str = "tt.disallow_acc_multi_buffer";
+pub(crate) const SINGLE_ACCUMULATOR: &str = "tt.disallow_acc_multi_buffer";
 
 fn run(m: &mut Module, root: Op, _: &mut Job<'_, '_>) -> Result {
     let loops: Vec<scf::While> = m

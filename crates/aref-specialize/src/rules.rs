@@ -28,13 +28,25 @@ pub(crate) const COPY_TAKES_ALL_USES: Rule = Rule {
     without: "give a partition's copy of this op only one of its users there",
 };
 
+pub(crate) const SHARED_GETS: Rule = Rule {
+    since: Release::V3_9,
+    with: "give the partitions that run one op a get together",
+    without: "give each partition a get of its own, in another order",
+};
+
+pub(crate) const STAGES_OF_OWN_USERS: Rule = Rule {
+    since: Release::V3_9,
+    with: "schedule this value's get by the ops of its partitions alone",
+    without: "schedule this value's get by every op that its partition takes part in",
+};
+
 impl Rule {
     pub(crate) fn holds_in(self, release: Release) -> bool {
         release >= self.since
     }
 
     /// The releases that decide otherwise than `release`, each with what it would do.
-    pub(crate) fn dissenters(
+    pub(crate) fn differences(
         self,
         release: Release,
     ) -> impl Iterator<Item = (Release, &'static str)> {

@@ -23,7 +23,7 @@ impl<'a, 'i> Job<'a, 'i> {
     /// Whether the module's release follows `rule`. Ask only where the answer changes what becomes of `op`: if the
     /// release was guessed, the user is warned of it.
     pub(crate) fn follows(&mut self, m: &Module, op: Op, rule: Rule) -> bool {
-        for (other, behaviour) in rule.dissenters(self.release) {
+        for (other, behaviour) in rule.differences(self.release) {
             let note = || m.error(op, format_args!("Triton {other} would {behaviour}"));
             self.manager.note_version_difference(other.version(), note);
         }

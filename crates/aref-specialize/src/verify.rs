@@ -7,7 +7,6 @@ use aref_dialects::ttg::{PARTITION, PARTITION_OUTPUTS as OUTPUTS};
 use aref_dialects::{scf, ub};
 use aref_ir::{Attr, Module, Op, Result};
 
-#[expect(dead_code, reason = "for the whole pass")]
 /// Checks each loop under `root` that has been given partitions.
 pub(crate) fn partitioned_loops(m: &Module, root: Op) -> Result {
     for op in m.pre_order(root).filter(|&op| is_partitioned_loop(m, op)) {
