@@ -2,6 +2,7 @@
 
     python3 tools/differential lowering --count 2000
     python3 tools/differential specialization --count 1000
+    python3 tools/differential execution --count 1000
 
 Every program that does not match is kept, with both outputs and its flags, in the --keep folder.
 The exit status is 1 if there was a mismatch, or a program that only we refuse, crash on or spoil.
@@ -15,10 +16,11 @@ from enum import Enum
 from functools import partial
 from pathlib import Path
 
+import execution
 import lowering
 import specialization
 
-SUITES = {"lowering": lowering, "specialization": specialization}
+SUITES = {"lowering": lowering, "specialization": specialization, "execution": execution}
 
 
 def print_table(outcomes: type[Enum], counts: dict[str, Counter[Enum]]) -> None:

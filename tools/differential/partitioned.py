@@ -135,15 +135,22 @@ class Partitioned(Writer):
     def produce(self, aref: Aref, how: str, ids: Ids) -> None:
         views, token = self.enter("put", aref, ids)
         for view in views:
-            at, row, column = self.at(ids), self.integer_for(ids), self.integer_for(ids)
-            if how == "none":
-                self.op(f"ttg.local_store %tile, {view}{at} : !halves -> {aref.slot()}")
-            elif self.chance(0.8):
-                self.op(f"nvws.descriptor_load %d[{row}, {column}] 32768 {view}{at} : !desc, i32, i32, {aref.slot()}")
-            else:
-                types = f"!row_desc, !offsets, i32, {aref.slot()}"
-                self.op(f"nvws.descriptor_gather %g[%offsets, {column}] 32768 {view}{at} : {types}")
+            self.fill(aref, view, how, ids)
         self.exit("put", aref, token, [how], ids)
+
+    def fill(self, aref: Aref, view: str, how: str, ids: Ids) -> None:
+        at, row, column = self.at(ids), self.integer_for(ids), self.integer_for(ids)
+        if how == "none":
+            self.op(f"ttg.local_store %tile, {view}{at} : !halves -> {aref.slot()}")
+        else:
+            self.load_into(aref, view, at, row, column)
+
+    def load_into(self, aref: Aref, view: str, at: str, row: str, column: str) -> None:
+        if self.chance(0.8):
+            self.op(f"nvws.descriptor_load %d[{row}, {column}] 32768 {view}{at} : !desc, i32, i32, {aref.slot()}")
+        else:
+            types = f"!row_desc, !offsets, i32, {aref.slot()}"
+            self.op(f"nvws.descriptor_gather %g[%offsets, {column}] 32768 {view}{at} : {types}")
 
     def maybe_transposed(self, aref: Aref, view: str, ids: Ids) -> tuple[str, str]:
         if self.chance(0.75):
@@ -162,16 +169,18 @@ class Partitioned(Writer):
         if self.chance(0.9):
             self.use(loaded, self.at(ids))
 
+    def some_ring(self) -> tuple[tuple[Aref, str], bool]:
+        """A ring with the way that it is filled, and whether it is new."""
+        if self.rings and not self.chance(0.6):
+            return self.rng.choice(self.rings), False
+        how = self.rng.choice(("none", "tma_load"))
+        depth = 1 if how == "tma_load" and self.chance(0.9) else self.rng.randint(1, 3)
+        self.rings.append((self.create(depth, self.rng.choice((1, 1, 2))), how))
+        return self.rings[-1], True
+
     def transfer(self) -> None:
         """One producer and up to three consumers, on a new ring or one that is in use."""
-        is_new = not self.rings or self.chance(0.6)
-        if is_new:
-            how = self.rng.choice(("none", "tma_load"))
-            depth = 1 if how == "tma_load" and self.chance(0.9) else self.rng.randint(1, 3)
-            self.rings.append((self.create(depth, self.rng.choice((1, 1, 2))), how))
-            aref, how = self.rings[-1]
-        else:
-            aref, how = self.rng.choice(self.rings)
+        (aref, how), is_new = self.some_ring()
         producer, *consumers = self.rng.sample(PARTITIONS, self.rng.choice((2, 2, 3, 4)))
         self.produce(aref, how, [producer])
         if self.release == "3.9" and is_new and self.chance(0.2):
@@ -212,10 +221,13 @@ class Partitioned(Writer):
         self.exit("get", self.accumulator, token, ["none"], ids)
         self.use([(sums, "!sums")], self.at(ids))
 
+    def accumulator_readers(self) -> Ids:
+        return (0, 3)[: self.rng.choice((1, 1, 1, 2))]
+
     def hand_over(self) -> None:
         """The accumulator goes to one or two readers, and the next slot is taken."""
         self.exit("put", self.accumulator, self.token, ["tc5mma"], [self.mma_partition])
-        for reader in (0, 3)[: self.rng.choice((1, 1, 1, 2))]:
+        for reader in self.accumulator_readers():
             self.drain([reader])
         _, self.token = self.enter("put", self.accumulator, [self.mma_partition])
 
@@ -366,23 +378,31 @@ class Partitioned(Writer):
         self.lines[start:start] = self.prelude
         self.tag += 1
 
+    def loops(self) -> None:
+        """One or two specialised loops, each of which may stand in a plain one."""
+        for _ in range(self.rng.choice((1, 1, 1, 2))):
+            if self.chance(0.85):
+                self.specialised_loop()
+                continue
+            self.line(f"scf.for {self.fresh()} = %c0 to %n step %c1 : i32 {{")
+            with self.region():
+                self.specialised_loop()
+            self.op("}")
+
+
+def descriptor_aliases(release: str) -> str:
+    block = "tensor<{}, #tile>" if release in ("3.4", "3.6", "3.7") else "{}, #tile"
+    descriptors = (("desc", "128x128xf16"), ("row_desc", "1x128xf16"), ("sum_desc", "128x128xf32"))
+    return "".join(f"!{name} = !tt.tensordesc<{block.format(tile)}>\n" for name, tile in descriptors)
+
 
 def partitioned(rng: random.Random, release: str) -> Program:
     writer = Partitioned(rng, release)
     for name, constant in (("c0", "0 : i32"), ("c1", "1 : i32"), ("true", "true")):
         writer.op(f"%{name} = arith.constant {constant}")
-    for _ in range(rng.choice((1, 1, 1, 2))):
-        if writer.chance(0.85):
-            writer.specialised_loop()
-            continue
-        writer.line(f"scf.for {writer.fresh()} = %c0 to %n step %c1 : i32 {{")
-        with writer.region():
-            writer.specialised_loop()
-        writer.op("}")
+    writer.loops()
 
-    block = "tensor<{}xf16, #tile>" if release in ("3.6", "3.7") else "{}xf16, #tile"
-    descriptors = (("desc", "128x128"), ("row_desc", "1x128"))
-    aliases = ALIASES + "".join(f"!{name} = !tt.tensordesc<{block.format(shape)}>\n" for name, shape in descriptors)
+    aliases = ALIASES + descriptor_aliases(release)
     arguments = ("%d: !desc", "%g: !row_desc", "%offsets: !offsets", "%tile: !halves", "%zeros: !sums")
     lower = f"--nvws-lower-aref=num-stages={rng.randint(1, 4)}"
     passes = rng.choice(((lower,),) * 4 + ((lower, "--cse"), ("--nvws-assign-stage-phase",)))

@@ -65,6 +65,8 @@ impl Launch {
     }
 
     /// Adds an array to global memory without making it an argument, and returns its index.
+    ///
+    /// The array with index `i` lies at the address `(i + 1) << 40`.
     pub fn add_array(&mut self, array: Array) -> usize {
         self.arrays.push(array);
         self.arrays.len() - 1

@@ -108,6 +108,14 @@ impl Interpreter<'_, '_, '_, '_> {
         Ok(())
     }
 
+    /// A partition that has computed a value itself need not get it through an aref.
+    pub(super) fn local_or_remote(&mut self, op: nvws::ArefPhi) -> Result {
+        match self.contents(op.local(self.m)) {
+            Contents::Absent => self.pass_on(op.remote(self.m)),
+            local => self.give(local),
+        }
+    }
+
     pub(super) fn slot(&self, token: Value) -> Result<Slot> {
         match self.partition.get(token) {
             Contents::Slot(slot) => Ok(slot.clone()),

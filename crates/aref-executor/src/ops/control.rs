@@ -94,6 +94,14 @@ impl Interpreter<'_, '_, '_, '_> {
         ))
     }
 
+    /// The pipeliner's guard around an op of a stage that may have no work.
+    pub(super) fn mask(&mut self, op: ttg::Mask) -> Result<Flow> {
+        if self.holds(op.pred(self.m))? {
+            return self.enter_region(op.region(self.m));
+        }
+        self.poison().map(|()| Flow::Next)
+    }
+
     pub(super) fn branch(&mut self, op: scf::If) -> Result<Flow> {
         if self.holds(op.condition(self.m))? {
             return Ok(Flow::Enter(op.then_block(self.m)));

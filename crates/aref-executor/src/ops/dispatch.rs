@@ -134,6 +134,8 @@ impl Interpreter<'_, '_, '_, '_> {
         let m = self.m;
         match op {
             WarpSpecialize(op) => return self.warp_specialize(op),
+            Mask(op) => return self.mask(op),
+            MaskReturn(op) => return self.yield_values(op.result(m)),
             WarpYield(_) | WarpReturn(_) => return Ok(self.end_region()),
 
             ConvertLayout(op) => self.pass_on(op.src(m)),
@@ -239,6 +241,7 @@ impl Interpreter<'_, '_, '_, '_> {
             ArefGetEnter(_) => return self.enter_slot(Side::Get),
             ArefPutExit(_) => self.exit_slot(Side::Put),
             ArefGetExit(_) => self.exit_slot(Side::Get),
+            ArefPhi(op) => self.local_or_remote(op),
             ArefCreate(_) => self.create_aref(),
             ArefBuffer(op) => self.give_slot_views(&self.slot(op.token(m))?),
             DescriptorLoad(_) | DescriptorGather(_) => {

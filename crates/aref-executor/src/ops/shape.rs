@@ -5,7 +5,7 @@ use aref_ir::{Attr, AttrKind, Value};
 
 use super::Interpreter;
 use crate::error::Result;
-use crate::value::{Cause, Contents, Strided, Tensor};
+use crate::value::{Cause, Contents, Data, Element, Strided, Tensor};
 
 impl Interpreter<'_, '_, '_, '_> {
     /// For an op that changes only the type.
@@ -25,12 +25,14 @@ impl Interpreter<'_, '_, '_, '_> {
         }))
     }
 
+    /// Leaves all results undefined.
     pub(super) fn poison(&mut self) -> Result {
-        let cause = Cause::Poison(self.op());
-        match crate::value::Element::of(self.m.ty(self.result())) {
-            Ok(element) => self.give(Tensor::poison(element, cause)),
-            Err(_) => self.give(Contents::Invalid(cause.reaches("an op that uses it"))),
-        }
+        let (m, cause) = (self.m, Cause::Poison(self.op()));
+        let poison = |result| match Element::of(m.ty(result)) {
+            Ok(element) => Tensor::poison(element, cause).into(),
+            Err(_) => Contents::Invalid(cause.reaches("an op that uses it")),
+        };
+        self.give_all(m.results(self.op()).map(poison))
     }
 
     pub(super) fn broadcast(&mut self, op: tt::Broadcast) -> Result {
@@ -117,7 +119,7 @@ impl Interpreter<'_, '_, '_, '_> {
                 *bin += 1;
             }
         }
-        self.give(Tensor::from(element.round(crate::value::Data::Int(bins))))
+        self.give(Tensor::from(element.round(Data::Int(bins))))
     }
 }
 

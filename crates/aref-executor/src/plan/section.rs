@@ -5,6 +5,7 @@
 
 use std::iter;
 
+use aref_dialects::nvws;
 use aref_dialects::ttg::{self, partition};
 use aref_ir::decl::Traits;
 use aref_ir::{Attr, Module, Op};
@@ -112,8 +113,8 @@ fn is_specialized_loop(m: &Module, op: Op) -> bool {
 
 /// Whether `op` takes a value straight from a partition that is not its own.
 fn reads_other_partition(m: &Module, op: Op) -> bool {
-    // What a loop or a branch carries is listed value by value, and so need not be in all of its partitions.
-    if m.has(op, Traits::TERMINATOR) || m.has(op, Traits::LOOP) {
+    // What these hand on need not be in all of their partitions.
+    if m.has(op, Traits::TERMINATOR) || m.has(op, Traits::LOOP) || nvws::ArefPhi::of(m, op).is_some() {
         return false;
     }
     let sources = m

@@ -4,6 +4,7 @@ use std::ffi::{OsStr, OsString};
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 
+use super::flags::Flags;
 use crate::execute::{Array, DataType, Launch, Window};
 
 /// Where one of a launch's arrays came from.
@@ -21,12 +22,16 @@ pub(super) struct Arguments {
 }
 
 impl Arguments {
-    pub fn read(grid: [u32; 3], words: &[OsString]) -> Result<Self, String> {
+    pub fn read(flags: &Flags) -> Result<Self, String> {
         let mut arguments = Self {
-            launch: Launch::new(grid),
+            launch: Launch::new(flags.grid),
             origins: Vec::new(),
         };
-        for (position, word) in words.iter().enumerate() {
+        for path in &flags.arrays {
+            let added = arguments.add_file(path);
+            added.map_err(|problem| format!("cannot read '{}': {problem}", path.display()))?;
+        }
+        for (position, word) in flags.arguments.iter().enumerate() {
             let pushed = arguments.push(position, word);
             pushed.map_err(|problem| {
                 format!(
@@ -56,33 +61,28 @@ impl Arguments {
         } else if let Some((path, window)) = split_window(text) {
             let window =
                 parse_window(window).ok_or("expected a window such as @64 or @0[30:128,100:1]")?;
-            self.push_file(path, window)?;
+            let array = self.add_file(path)?;
+self.launch.push_window(array, window);
         } else {
-            self.push_file(word.as_ref(), Window::default())?;
+            let array = self.add_file(word.as_ref())?;
+self.launch.push_window(array, Window::default());
         }
         Ok(())
     }
 
     /// A file that is named twice is one array, as a tensor that is passed twice is.
-    fn push_file(&mut self, path: &Path, window: Window) -> Result<(), String> {
+    fn add_file(&mut self, path: &Path) -> Result<usize, String> {
         let reader = File::open(path).map_err(|error| error.to_string())?;
         let file = fs::canonicalize(path).ok();
         let name = path.file_name().unwrap_or_default();
         let is_same =
             |origin: &Origin| file.is_some() && origin.file == file && origin.name == name;
-        let index = match self.origins.iter().position(is_same) {
-            Some(index) => index,
-            None => {
-                let array = Array::read_npy(reader).map_err(|error| error.to_string())?;
-                self.origins.push(Origin {
-                    name: name.into(),
-                    file,
-                });
-                self.launch.add_array(array)
-            }
-        };
-        self.launch.push_window(index, window);
-        Ok(())
+        if let Some(index) = self.origins.iter().position(is_same) {
+            return Ok(index);
+        }
+        let array = Array::read_npy(reader).map_err(|error| error.to_string())?;
+        self.origins.push(Origin { name: name.into(), file });
+        Ok(self.launch.add_array(array))
     }
 }
 

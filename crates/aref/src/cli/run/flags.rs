@@ -36,6 +36,9 @@ pub(super) struct Flags {
     /// Write each array to this folder, under its own name
     #[arg(short, long, value_name = "FOLDER", value_hint = ValueHint::DirPath)]
     pub output_dir: Option<PathBuf>,
+    /// Put this array in memory too, for a kernel that finds it by address. The nth lies at n << 40
+    #[arg(long = "array", value_name = "FILE", value_hint = ValueHint::FilePath)]
+    pub arrays: Vec<PathBuf>,
     /// When async work lands, and how partitions take turns
     #[arg(long, value_enum, default_value = "late")]
     schedule: Order,

@@ -68,7 +68,7 @@ fn run(session: &Session, flags: &Flags) -> Result<(), Stop> {
     let Arguments {
         mut launch,
         origins,
-    } = Arguments::read(flags.grid, &flags.arguments).map_err(bad_input)?;
+    } = Arguments::read(flags).map_err(bad_input)?;
     if let Some(folder) = &flags.output_dir {
         output::check_folder(folder, &origins).map_err(bad_input)?;
     }
