@@ -114,7 +114,10 @@ fn is_specialized_loop(m: &Module, op: Op) -> bool {
 /// Whether `op` takes a value straight from a partition that is not its own.
 fn reads_other_partition(m: &Module, op: Op) -> bool {
     // What these hand on need not be in all of their partitions.
-    if m.has(op, Traits::TERMINATOR) || m.has(op, Traits::LOOP) || nvws::ArefPhi::of(m, op).is_some() {
+    if m.has(op, Traits::TERMINATOR)
+        || m.has(op, Traits::LOOP)
+        || nvws::ArefPhi::of(m, op).is_some()
+    {
         return false;
     }
     let sources = m

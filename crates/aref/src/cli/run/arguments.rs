@@ -62,10 +62,10 @@ impl Arguments {
             let window =
                 parse_window(window).ok_or("expected a window such as @64 or @0[30:128,100:1]")?;
             let array = self.add_file(path)?;
-self.launch.push_window(array, window);
+            self.launch.push_window(array, window);
         } else {
             let array = self.add_file(word.as_ref())?;
-self.launch.push_window(array, Window::default());
+            self.launch.push_window(array, Window::default());
         }
         Ok(())
     }
@@ -81,7 +81,10 @@ self.launch.push_window(array, Window::default());
             return Ok(index);
         }
         let array = Array::read_npy(reader).map_err(|error| error.to_string())?;
-        self.origins.push(Origin { name: name.into(), file });
+        self.origins.push(Origin {
+            name: name.into(),
+            file,
+        });
         Ok(self.launch.add_array(array))
     }
 }
