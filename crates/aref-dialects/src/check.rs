@@ -7,7 +7,7 @@ use std::fmt::Display;
 use aref_ir::decl::Version;
 use aref_ir::{Attr, Module, Op, Result, Type};
 
-use crate::ttg::MemDesc;
+use crate::memdesc::MemDesc;
 
 /// Fails with a message about the op unless the condition holds. The message is formatted only on failure.
 macro_rules! ensure {

@@ -27,6 +27,7 @@ pub mod gluon;
 pub mod gpu;
 pub mod llvm;
 pub mod math;
+mod memdesc;
 pub mod memref;
 pub mod nvws;
 mod record;

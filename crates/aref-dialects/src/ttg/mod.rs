@@ -14,11 +14,12 @@ pub(crate) mod warp_specialize;
 
 use aref_ir::decl::Dialect;
 
+pub use crate::memdesc::{MemDesc, MemorySpace};
 pub use annotations::{PARTITION, PARTITION_OUTPUTS, num_ctas};
 pub use equivalence::are_shared_layouts_equivalent;
 pub use layout::{Layout, flat_shared_layout};
 pub use staging::staging_layout;
-pub use types::{MemDesc, MemorySpace, is_token, token_type};
+pub use types::{is_token, token_type};
 
 pub use crate::generated::ttg::*;
 
