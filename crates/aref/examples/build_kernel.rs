@@ -2,50 +2,37 @@
 //!
 //!     cargo run --example build_kernel
 
-use aref::dialects::nvws::{Aref, AsyncOp};
+use aref::dialects::nvws::{self, Aref, AsyncOp};
 use aref::dialects::scf::For;
-use aref::dialects::ttg::{MemDesc, MemorySpace, flat_shared_layout, token_type};
-use aref::ir::{InsertPoint, Loc, OpSpec, Region, Type, Value};
+use aref::dialects::ttg::{self, MemDesc, MemorySpace, flat_shared_layout};
+use aref::dialects::{arith, tt};
+use aref::ir::{Block, InsertPoint, Loc, Region, Value};
 use aref::rewrite::Rewriter;
 use aref::{Module, Release, Session};
 
-fn op(name: &'static str) -> OpSpec {
-    OpSpec::new(name, Loc::UNKNOWN)
+/// A new region of one block. The builder goes on in it.
+fn begin_region(builder: &mut Rewriter) -> (Region, Block) {
+    let module = builder.module_mut();
+    let region = module.create_region();
+    let block = module.add_block(region);
+    builder.set_point(InsertPoint::End(block));
+    (region, block)
 }
 
-/// What both partitions need to know.
-struct Channel {
-    aref: Value,
-    slot: Type,
+/// A partition that is one loop, with what `trip` builds in its body.
+fn partition(
+    builder: &mut Rewriter,
     bounds: [Value; 3],
-}
-
-impl Channel {
-    /// A partition that enters and exits one slot on each trip of a loop.
-    fn partition(&self, module: &mut Module, [enter, exit, end]: [&'static str; 3]) -> Region {
-        let context = module.context().clone();
-        let region = module.create_region();
-        let block = InsertPoint::End(module.add_block(region));
-        let trips = For::build(module, block, Loc::UNKNOWN, self.bounds, &[]);
-        let body = InsertPoint::Before(trips.yield_op(module));
-        let entered = module.build(
-            body,
-            op(enter)
-                .operands([self.aref])
-                .results([self.slot.clone(), token_type(&context)]),
-        );
-        // The work on the slot, which is result 0, would go here.
-        let token = module.result(entered, 1);
-        let pending = context.array_attr([AsyncOp::None.attr(&context)]);
-        module.build(
-            body,
-            op(exit)
-                .operands([self.aref, token])
-                .attr("async_ops", pending),
-        );
-        module.build(block, op(end));
-        region
-    }
+    trip: impl FnOnce(&mut Rewriter),
+) -> Region {
+    let (region, block) = begin_region(builder);
+    let end = InsertPoint::End(block);
+    let trips = For::build(builder.module_mut(), end, Loc::UNKNOWN, bounds, &[]);
+    builder.set_point(InsertPoint::Before(trips.yield_op(builder)));
+    trip(builder);
+    builder.set_point(end);
+    nvws::warp_group_return(builder);
+    region
 }
 
 fn build(session: &Session) -> Module {
@@ -68,64 +55,53 @@ fn build(session: &Session) -> Module {
         alloc_shape: shape,
     };
 
-    let body = module.create_region();
-    let entry = module.add_block(body);
-    let n = module.add_argument(entry, context.i32(), Loc::UNKNOWN);
-    let mut builder = Rewriter::new(&mut module, InsertPoint::End(entry));
-    let [zero, one] = [0, 1].map(|value| {
-        builder.build_value(
-            op("arith.constant")
-                .attr("value", context.i32_attr(value))
-                .result(context.i32()),
-        )
+    let slot = MemDesc {
+        shape: &shape[1..],
+        ..ring
+    }
+    .build(context);
+    let synchronous = context.array_attr([AsyncOp::None.attr(context)]);
+
+    let top = InsertPoint::End(module.body());
+    let builder = &mut Rewriter::new(&mut module, top);
+    let (body, entry) = begin_region(builder);
+    let n = builder
+        .module_mut()
+        .add_argument(entry, context.i32(), Loc::UNKNOWN);
+    let bounds = [
+        arith::constant_i32(builder, 0),
+        n,
+        arith::constant_i32(builder, 1),
+    ];
+    let buffer = ttg::local_alloc(builder, ring.build(context), None);
+    let channel = nvws::aref_create(
+        builder,
+        Aref::type_of(context, [ring.build(context)]),
+        &[buffer],
+    );
+
+    // The work on a slot, which is `enter.buffers(builder)`, would go between each enter and its exit.
+    let consumer = partition(builder, bounds, |builder| {
+        let enter = nvws::aref_get_enter(builder, [slot.clone()], channel, None, None);
+        let token = enter
+            .token(builder)
+            .expect("from Triton 3.5 an enter gives one");
+        nvws::aref_get_exit(builder, channel, token, None, &synchronous);
     });
-    let buffer = builder.build_value(op("ttg.local_alloc").result(ring.build(context)));
-    let aref = builder.build_value(
-        op("nvws.aref.create")
-            .operands([buffer])
-            .result(Aref::type_of(context, [ring.build(context)])),
-    );
+    let producer = partition(builder, bounds, |builder| {
+        let enter = nvws::aref_put_enter(builder, [slot.clone()], channel, None, None);
+        let token = enter
+            .token(builder)
+            .expect("from Triton 3.5 an enter gives one");
+        nvws::aref_put_exit(builder, channel, token, None, &synchronous);
+    });
+    builder.set_point(InsertPoint::End(entry));
+    nvws::warp_group(builder, [], &[4, 4], &[consumer, producer]);
+    tt::return_(builder, &[]);
 
-    let channel = Channel {
-        aref,
-        slot: MemDesc {
-            shape: &shape[1..],
-            ..ring
-        }
-        .build(context),
-        bounds: [zero, n, one],
-    };
-    let consumer = channel.partition(
-        &mut module,
-        [
-            "nvws.aref.get.enter",
-            "nvws.aref.get.exit",
-            "nvws.warp_group.yield",
-        ],
-    );
-    let producer = channel.partition(
-        &mut module,
-        [
-            "nvws.aref.put.enter",
-            "nvws.aref.put.exit",
-            "nvws.warp_group.return",
-        ],
-    );
-    let warps = context.i32_array_attr([4, 4]);
-    module.build(
-        InsertPoint::End(entry),
-        op("nvws.warp_group")
-            .attr("numWarps", warps)
-            .region(consumer)
-            .region(producer),
-    );
-    module.build(InsertPoint::End(entry), op("tt.return"));
-
+    builder.set_point(top);
     let signature = context.type_attr(context.function_type([context.i32()], []));
-    let function = op("tt.func")
-        .attr("sym_name", context.string_attr("relay"))
-        .attr("function_type", signature);
-    module.build(InsertPoint::End(module.body()), function.region(body));
+    tt::func(builder, "relay", &signature, &[body]);
     module
 }
 

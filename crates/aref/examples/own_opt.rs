@@ -2,7 +2,8 @@
 //!
 //!     cargo run --features cli --example own_opt -- kernel.mlir --strength-reduce --cse
 
-use aref::ir::{Op, OpSpec, Result};
+use aref::dialects::arith;
+use aref::ir::{Op, Result};
 use aref::rewrite::{Greedy, Pass, PassManager, Pattern, Rewriter};
 use aref::{Module, Session};
 
@@ -14,34 +15,26 @@ struct MultiplyToShift {
 
 impl Pattern for MultiplyToShift {
     fn op_name(&self) -> Option<&str> {
-        Some("arith.muli")
+        Some(arith::Muli::NAME)
     }
 
     fn rewrite(&mut self, rewriter: &mut Rewriter<'_>, op: Op) -> Result<bool> {
+        let Some(product) = arith::Muli::of(rewriter, op) else {
+            return Ok(false);
+        };
         // Folding has already moved a constant to the right.
-        let &[value, factor] = rewriter.operands(op) else {
+        let (value, factor) = (product.lhs(rewriter), product.rhs(rewriter));
+        let factor = arith::int_value(rewriter, factor).unwrap_or(0);
+        if factor < 2 || factor.count_ones() != 1 {
             return Ok(false);
-        };
-        let (ty, loc) = (rewriter.ty(value).clone(), rewriter.loc(op));
-        let factor = rewriter
-            .constant(factor)
-            .and_then(|constant| constant.as_int());
-        let Some(factor) = factor.filter(|&factor| factor > 1 && factor.count_ones() == 1) else {
-            return Ok(false);
-        };
+        }
 
-        let bits = rewriter.context().int_attr(factor.ilog2(), ty.clone());
-        let bits = rewriter.build_value(
-            OpSpec::new("arith.constant", loc)
-                .attr("value", bits)
-                .result(ty.clone()),
-        );
-        rewriter.replace_with_new(
-            op,
-            OpSpec::new("arith.shli", loc)
-                .operands([value, bits])
-                .result(ty),
-        );
+        let bits = rewriter
+            .context()
+            .int_attr(factor.ilog2(), rewriter.ty(value).clone());
+        let bits = arith::constant(rewriter, &bits);
+        let shifted = arith::shli(rewriter, value, bits);
+        rewriter.replace(op, [shifted]);
         self.rewrites += 1;
         Ok(true)
     }
