@@ -1,6 +1,6 @@
 // Triton invalidates a barrier that the last commit has yet to reach. On request, the partition first waits for it.
-// RUN: not aref-opt %s --triton-version=3.8 --nvws-lower-aref --check-barriers 2>&1 | FileCheck %s --check-prefix=LATE
-// RUN: aref-opt %s --triton-version=3.8 --nvws-lower-aref=await-commits=true --check-barriers | FileCheck %s
+// RUN: not aref-opt %s --triton-version=3.8 --nvws-lower-aref --check-barriers=strict=true 2>&1 | FileCheck %s --check-prefix=LATE
+// RUN: aref-opt %s --triton-version=3.8 --nvws-lower-aref=await-commits=true --check-barriers=strict=true | FileCheck %s
 
 // LATE: error: {{.*}}invalidates
 
