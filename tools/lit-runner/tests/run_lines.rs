@@ -56,3 +56,12 @@ fn failures_and_refusals_say_why() {
         assert!(failure.contains(reason), "{test}: {failure}");
     }
 }
+
+#[test]
+fn a_relative_path_is_taken_from_the_callers_folder() {
+    let folder = tempfile::tempdir_in(".").unwrap();
+    let relative = std::path::Path::new(folder.path().file_name().unwrap());
+    let file = relative.join("test.mlir");
+    fs::write(&file, "RUN: FileCheck %s < %s\nCHECK: RUN").unwrap();
+    assert_eq!(lit_runner::run(&file, relative), Ok(()));
+}
