@@ -1,6 +1,6 @@
 //! Runs the commands that the README and the page on the command line show.
 //!
-//! In an `sh` block each line is a command that must succeed, unless it ends in a comment such as `# exit 1`. In a
+//! A command must succeed, unless it ends in a comment such as `# exit 1`. In an `sh` block each line is one. In a
 //! `console` block a command follows `$ `, and must print the lines below it; `...` stands for any text.
 #![cfg(unix)]
 
@@ -104,12 +104,10 @@ fn run_page(page: &str) {
                 .env("PATH", &path)
                 .env("HOME", home.path("")),
         );
-        if printed.is_empty() {
-            let status = command
-                .split_once("# exit ")
-                .map_or(0, |(_, rest)| rest[..1].parse().unwrap());
-            assert_eq!(run.status, status, "{page}: {command}\n{}", run.stderr);
-        }
+        let status = command
+            .split_once("# exit ")
+            .map_or(0, |(_, rest)| rest[..1].parse().unwrap());
+        assert_eq!(run.status, status, "{page}: {command}\n{}", run.stderr);
         let output = run.stdout + &run.stderr;
         for piece in printed
             .iter()
