@@ -1,4 +1,4 @@
-//! Seeded, token-level damage to the lit tests and the examples: none of it may cause a panic.
+//! Seeded, token-level damage to the lit tests, the examples and the corpus: none of it may cause a panic.
 //!
 //! `AREF_MUTATIONS` sets how many mutants of each module to try, and `AREF_MUTATE` another folder to take them from.
 
@@ -106,10 +106,14 @@ fn mutate(text: &str, rng: &mut Rng) -> String {
 #[test]
 fn damaged_input_is_refused_or_handled() {
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("..");
-    let folders = std::env::var_os("AREF_MUTATE")
-        .map_or(vec![root.join("lit"), root.join("docs")], |own| {
-            vec![own.into()]
-        });
+    let folders = std::env::var_os("AREF_MUTATE").map_or(
+        vec![
+            root.join("lit"),
+            root.join("docs"),
+            root.join("tests/corpus"),
+        ],
+        |own| vec![own.into()],
+    );
     let rounds = std::env::var("AREF_MUTATIONS").map_or(6, |rounds| rounds.parse().unwrap());
     let mut files = Vec::new();
     folders

@@ -148,7 +148,7 @@ def main() -> None:
     parser.add_argument(
         "--kernels",
         type=Path,
-        default=Path(__file__).with_name("kernels"),
+        default=measure.ROOT / "tests" / "corpus" / "3.9",
         help="a folder of Triton 3.9 *.in.mlir files, attn_causal among them",
     )
     arguments = parser.parse_args()
