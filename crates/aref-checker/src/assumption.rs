@@ -48,6 +48,17 @@ impl Assumption {
         }
     }
 
+    pub(crate) fn less(name: &str, than: &str) -> Self {
+        Self {
+            text: format!("{name}<{than}"),
+            terms: vec![
+                Term::Name(name.into()),
+                Term::Name(than.into()),
+                Term::Operator(BinaryOp::Less),
+            ],
+        }
+    }
+
     /// Reads `name=value`, and nothing more general.
     pub fn parse_pin(text: &str) -> Result<Self, AssumptionError> {
         match text.parse::<Self>() {
@@ -87,22 +98,37 @@ impl Assumption {
             .all(|name| program.inputs.iter().any(|input| input.is_named(name)))
     }
 
-    /// Whether it holds. A division by zero makes it false.
-    pub(crate) fn holds(&self, value_of: impl Fn(&str) -> i64) -> bool {
-        let mut stack = smallvec::SmallVec::<[i64; 8]>::new();
+    /// Computes its truth, -1 or 0, in any arithmetic.
+    pub(crate) fn evaluate<T>(
+        &self,
+        mut name: impl FnMut(&str) -> T,
+        mut number: impl FnMut(i64) -> T,
+        mut apply: impl FnMut(BinaryOp, T, T) -> T,
+    ) -> T {
+        const WELL_FORMED: &str = "the terms are in postfix order";
+        let mut stack = smallvec::SmallVec::<[T; 4]>::new();
         for term in &self.terms {
             let value = match term {
-                Term::Name(name) => Some(value_of(name)),
-                Term::Number(number) => Some(*number),
-                Term::Operator(op) => stack
-                    .pop()
-                    .zip(stack.pop())
-                    .and_then(|(rhs, lhs)| op.apply(64, lhs, rhs)),
+                Term::Name(text) => name(text),
+                Term::Number(value) => number(*value),
+                Term::Operator(op) => {
+                    let (rhs, lhs) = stack.pop().zip(stack.pop()).expect(WELL_FORMED);
+                    apply(*op, lhs, rhs)
+                }
             };
-            let Some(value) = value else { return false };
             stack.push(value);
         }
-        stack[..] != [0]
+        stack.pop().expect(WELL_FORMED)
+    }
+
+    /// Whether it holds. A division by zero makes it false.
+    pub(crate) fn holds(&self, value_of: impl Fn(&str) -> i64) -> bool {
+        let truth = self.evaluate(
+            |name| Some(value_of(name)),
+            Some,
+            |op, lhs, rhs| op.apply(64, lhs?, rhs?),
+        );
+        truth.is_some_and(|truth| truth != 0)
     }
 
     /// The name and its least and greatest value, if it only compares a name with a number.

@@ -7,12 +7,15 @@
 //! Each kernel goes through these stages:
 //!
 //! 1. `extract` slices it down to a `program` of integers, control flow and events. No later stage sees the IR.
-//! 2. `proof` tries to cover all inputs at once. Failing that, `search` chooses values.
+//! 2. `search` tries the smallest inputs, then `proof` all inputs at once. Failing that, `search` tries more.
 //! 3. For given inputs, `schedule` decides all interleavings from one run with vector clocks.
 //! 4. `report` puts the outcome into words.
 
 mod assumption;
+mod budget;
+mod decide;
 mod extract;
+mod inputs;
 mod mbarrier;
 mod options;
 mod origin;
@@ -21,21 +24,20 @@ mod proof;
 mod report;
 mod schedule;
 mod search;
-
-use std::time::{Duration, Instant};
+mod structure;
 
 use aref_ir::Module;
 pub use assumption::{Assumption, AssumptionError};
+use decide::decide;
 pub use mbarrier::{Mbarrier, MbarrierError};
 pub use options::Options;
 pub use origin::{Origin, SourceLine};
-use program::{Program, Views};
+use program::Program;
 pub use report::{
     Activity, Argument, Barrier, Coverage, Fault, FaultKind, Finding, InputCoverage, KernelReport,
     LoopCoverage, Report, Schedule, Severity, Span, Track, Undecided, Values, Verdict,
 };
-use report::{Conclusion, Outcome, conclude};
-use search::{Search, Space};
+use report::{Conclusion, conclude};
 
 /// Checks each function of a verified module that no other calls.
 pub fn check(module: &Module, options: &Options) -> Report {
@@ -65,7 +67,7 @@ fn check_kernel(kernel: extract::Kernel, options: &Options) -> KernelReport {
                     .chain(options.hardware_assumptions()),
             );
             nothing_to_check = !program.has_protocol();
-            check_program(program, options)
+            check_program(program, options, &mut assumptions)
         }
         Err(undecided) => conclude(Verdict::Undecided(undecided).into(), options),
     };
@@ -81,13 +83,19 @@ fn check_kernel(kernel: extract::Kernel, options: &Options) -> KernelReport {
 }
 
 /// A count out of range stops every run at its start, so what lies behind it is looked for with the count mended.
-fn check_program(mut program: Program, options: &Options) -> Conclusion {
-    let mut conclusion = conclude(decide(&program, options), options);
+fn check_program(
+    mut program: Program,
+    options: &Options,
+    assumptions: &mut Vec<String>,
+) -> Conclusion {
+    let (outcome, granted) = decide(&program, options);
+    assumptions.extend(granted.into_iter().map(String::from));
+    let mut conclusion = conclude(outcome, options);
     if let Verdict::Fault(fault) = &mut conclusion.verdict
         && fault.kind == FaultKind::CountOutOfRange
         && program.clamp_counts()
     {
-        let mended = conclude(decide(&program, options), options);
+        let mended = conclude(decide(&program, options).0, options);
         if let Verdict::Fault(behind) = mended.verdict {
             fault.behind = Some(Box::new(behind));
         }
@@ -95,37 +103,4 @@ fn check_program(mut program: Program, options: &Options) -> Conclusion {
         conclusion.findings.extend(mended.findings);
     }
     conclusion
-}
-
-fn decide(program: &Program, options: &Options) -> Outcome {
-    const A_YEAR: Duration = Duration::from_secs(365 * 24 * 60 * 60);
-    let deadline = Instant::now() + options.time_limit.min(A_YEAR);
-    let ranges = search::input_ranges(program, &options.assumptions);
-    if ranges.iter().any(|(least, greatest)| least > greatest) {
-        return Verdict::Undecided(Undecided::no_inputs()).into();
-    }
-    let mut views = Views::new(program);
-    let is_proved = proof::prove(program, &mut views, &ranges, deadline);
-    let mut outcome = Outcome::from(Verdict::Proved);
-    if !is_proved || options.records_schedule {
-        let space = Space::new(program, &ranges, &options.assumptions);
-        let mut search = Search::new(program, &mut views, &space, options, deadline);
-        if !is_proved {
-            outcome = search.decide();
-        }
-        if options.records_schedule
-            && matches!(outcome.verdict, Verdict::Proved | Verdict::Bounded(_))
-        {
-            outcome.schedule = search.typical_schedule();
-        }
-    }
-    if let (Verdict::Proved | Verdict::Bounded(_), Some(barrier)) =
-        (&outcome.verdict, views.barrier_used_as_data())
-    {
-        let name = views.label(views.barrier_view(barrier));
-        outcome.verdict = Verdict::Undecided(Undecided::new(format!(
-            "the barrier {name} is also accessed as data, which is not modelled"
-        )));
-    }
-    outcome
 }

@@ -15,6 +15,10 @@ impl<Int: Copy> Contents<Int> {
         Self { cells: Vec::new() }
     }
 
+    pub(crate) fn values_mut(&mut self) -> impl Iterator<Item = &mut Datum<Int>> {
+        self.cells.iter_mut().map(|(_, value)| value)
+    }
+
     pub(super) fn store(&mut self, views: &Views, view: ViewId, value: Datum<Int>) {
         self.cells
             .retain(|&(old, _)| old != view && !views.covers(view, old));

@@ -16,6 +16,7 @@ pub(crate) use event::{Engine, Event, Misuse, Placed, Publishes, Use};
 pub(crate) use geometry::{Shape, Slicing};
 pub(crate) use integer::{BinaryOp, lcm, mix, signed_range, wrap};
 pub(crate) use interpret::{Datum, Domain, Halt, Interpreter};
+pub(crate) use memory::Contents;
 pub(crate) use view::{Overlap, TMA_ALIGNMENT, Views};
 
 use crate::{Mbarrier, Origin};
@@ -323,7 +324,7 @@ impl Program {
     }
 
     /// For each register, its value if that is a constant.
-    pub(crate) fn constants(&self) -> Vec<Option<i64>> {
+    fn constants(&self) -> Vec<Option<i64>> {
         let mut constants = vec![None; self.registers];
         for &(reg, expr) in &self.invariants {
             if let Expr::Const(value) = expr {
@@ -353,14 +354,6 @@ impl Program {
                 is_input || expr.operands().any(|operand| depends[operand.index()]);
         }
         depends
-    }
-
-    /// Whether there is a `while` loop, or one made of branches.
-    pub(crate) fn has_uncounted_loop(&self) -> bool {
-        let jumps_back =
-            |(place, inst): &(usize, &Inst)| matches!(inst, Inst::Jump(target) if target <= place);
-        self.code.iter().enumerate().filter(jumps_back).count()
-            > self.loops.iter().filter(|l| l.bounds.is_some()).count()
     }
 
     /// Puts the count of every init in range, and says whether any was not.

@@ -77,6 +77,12 @@ pub struct Coverage {
     pub loops: Vec<LoopCoverage>,
     /// Barrier and memory ops that no run executed.
     pub unreached: Vec<Origin>,
+    /// How many more runs were given up for their length.
+    pub too_long: u64,
+    /// How many more runs were given up where they needed the result of undefined arithmetic.
+    pub undefined: u64,
+    /// Whether the time budget ran out with inputs left to try.
+    pub timed_out: bool,
 }
 
 /// The values of one input.

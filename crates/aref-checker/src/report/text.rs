@@ -130,6 +130,17 @@ impl Display for Coverage {
         if !self.unreached.is_empty() {
             writeln!(f, "  never reached: {}", listed(&self.unreached))?;
         }
+        for (runs, why) in [
+            (self.too_long, "for being too long"),
+            (self.undefined, "for undefined arithmetic"),
+        ] {
+            if runs > 0 {
+                writeln!(f, "  dropped: {} {why}", counted(runs, "run"))?;
+            }
+        }
+        if self.timed_out {
+            writeln!(f, "  the time budget ran out with inputs left to try")?;
+        }
         Ok(())
     }
 }

@@ -1,421 +1,345 @@
-//! Runs a protocol on many values of its inputs, and shrinks the first that fail.
+//! Runs a protocol on chosen values of its inputs, and shrinks those that show a finding.
+//!
+//! Every choice is fixed or seeded, and every limit is one of work, so a search goes the same way each time.
 
-mod points;
+mod aim;
+mod coverage;
+mod endless;
+mod model;
+mod phases;
+mod point;
 mod run;
 mod shrink;
-mod space;
+mod solve;
 
-use std::time::Instant;
+use std::collections::BTreeSet;
 
-use points::Points;
-use run::Covered;
+use aim::Aims;
+use coverage::Covered;
+pub(crate) use model::Model;
+use point::{Point, is_allowed, plain};
+use run::End;
 use rustc_hash::FxHashMap;
-use space::{Point, Series};
-pub(crate) use space::{Space, input_ranges};
+use smallvec::SmallVec;
 
 use crate::Options;
-use crate::program::{Expr, Halt, Inst, Program, Reg, Views};
-use crate::report::{
-    self, Coverage, InputCoverage, LoopCoverage, Schedule, Undecided, Values, Verdict, diagnose,
-    draw,
-};
-use crate::schedule::{Analysis, Key, Stop};
+use crate::budget::Budget;
+use crate::inputs::Inputs;
+use crate::program::{Halt, Reg, Views};
+use crate::report::{Diagnosis, Schedule, Undecided, Verdict, diagnose, draw};
+use crate::schedule::{Analysis, Hazard, Key};
+use crate::structure::Structure;
 
-/// The instructions that each way of choosing points may execute, at an effort of one.
-const WORK_PER_PHASE: u64 = 1_000_000;
-/// The instructions after which an ordinary point is given up, so that no one point uses up a phase.
+/// The instructions after which an ordinary run is given up, so that no one run uses up a phase.
 const FUEL_PER_RUN: u64 = 100_000;
-/// How often a run looks at its budgets, in instructions.
-const FUEL_PER_SLICE: u64 = 20_000;
+/// How many findings get inputs of their own that are as small as can be.
+const MOST_SHRUNK: usize = 8;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Outcome {
-    Sound,
-    Suspect,
-    Excluded,
-    /// It was given up after this many instructions.
-    TooLong(u64),
-}
-
-/// Why the search ended early.
-enum Finding {
-    Suspect(Point),
-    Undecided(Undecided),
+/// What a run showed.
+#[derive(Clone, Debug)]
+struct Outcome {
+    keys: SmallVec<[Key; 2]>,
+    end: End,
+    /// The most instructions that it could take.
+    fuel: u64,
 }
 
 pub(crate) struct Search<'a, 'p> {
-    program: &'p Program,
-    views: &'a mut Views<'p>,
-    space: &'a Space<'a>,
+    structure: &'a Structure<'p>,
+    inputs: &'a Inputs<'p>,
     options: &'a Options,
-    deadline: Instant,
+    pub views: Views<'p>,
+    pub budget: Budget,
+    aims: Aims<'a>,
+    /// Small inputs with which the loops make a few trips. One thing at a time is varied against them.
+    backgrounds: Vec<Vec<i64>>,
     steering: Vec<Reg>,
     outcomes: FxHashMap<u64, Outcome>,
     covered: Covered,
-    /// Each warning, with the first point that gave it.
-    warnings: Vec<(Key, Point)>,
-    /// Instructions executed so far.
-    work: u64,
-    /// The fuel of an ordinary point.
+    /// Each finding, with the first point that showed it.
+    witnesses: Vec<(Key, Point)>,
+    /// If these are known to be all the findings there can be, the search ends once it has them.
+    sought: Option<BTreeSet<Key>>,
+    /// Why there can be no `ok`, although nothing has failed.
+    doubt: Option<Undecided>,
+    /// The most instructions that the next run may take.
     fuel: u64,
+    /// The work of the longest among the smallest runs, by which the others' fuel is sized.
+    longest_small_run: u64,
 }
 
 impl<'a, 'p> Search<'a, 'p> {
     pub(crate) fn new(
-        program: &'p Program,
-        views: &'a mut Views<'p>,
-        space: &'a Space<'a>,
+        structure: &'a Structure<'p>,
+        inputs: &'a Inputs<'p>,
+        model: &'a Model,
         options: &'a Options,
-        deadline: Instant,
     ) -> Self {
-        let steering = program.steering_registers(&program.input_dependence(|_| true));
-        let (outcomes, covered) = (FxHashMap::default(), Covered::nothing(program));
+        let program = structure.program;
+        let mut aims = Aims::new(structure, inputs, model);
+        let mut backgrounds = [1, 2, 3, aims.two_laps]
+            .map(|trips| aims.with_trips(trips))
+            .to_vec();
+        backgrounds.dedup();
         Self {
-            program,
-            views,
-            space,
+            structure,
+            inputs,
             options,
-            deadline,
-            steering,
-            outcomes,
-            covered,
-            warnings: Vec::new(),
-            work: 0,
-            fuel: FUEL_PER_RUN,
+            views: Views::new(program),
+            budget: Budget::new(options),
+            aims,
+            backgrounds,
+            steering: program.steering_registers(&program.input_dependence(|_| true)),
+            outcomes: FxHashMap::default(),
+            covered: Covered::nothing(program),
+            witnesses: Vec::new(),
+            sought: None,
+            doubt: None,
+            fuel: 8 * FUEL_PER_RUN,
+            longest_small_run: 0,
         }
     }
 
-    /// The verdict, and the schedule of a fault if one is wanted.
-    pub(crate) fn decide(&mut self) -> report::Outcome {
-        let verdict = match self.explore() {
-            Err(Finding::Suspect(point)) => {
-                let smallest = self.shrink(point);
-                let mut outcome = report::Outcome::from(Verdict::Proved);
-                outcome.diagnoses = self.confirm(&smallest, |_| true);
-                return outcome;
+    /// A few short runs, which most faults do not survive.
+    pub(crate) fn try_smallest(&mut self) {
+        let origin = self.aims.origin();
+        for (index, values) in [origin].iter().chain(&self.backgrounds.clone()).enumerate() {
+            let (spent, runs) = (self.budget.spent, self.covered.runs);
+            if !self.is_done() {
+                self.try_values(values);
             }
-            Err(Finding::Undecided(undecided)) => Verdict::Undecided(undecided),
-            Ok(()) if self.covered.runs == 0 => Verdict::Undecided(self.why_nothing_ran()),
-            Ok(()) if self.space.is_one_point() => Verdict::Proved,
-            Ok(()) => Verdict::Bounded(self.coverage()),
-        };
-        let mut outcome = report::Outcome::from(verdict);
-        for (key, point) in std::mem::take(&mut self.warnings) {
-            outcome
-                .diagnoses
-                .extend(self.confirm(&point, |other| other == key));
+            if index <= 1 && self.covered.runs > runs {
+                self.longest_small_run = self.longest_small_run.max(self.budget.spent - spent);
+            }
         }
+    }
+
+    /// Looks for runs that show some findings, which are the only ones there can be. Says whether it has them all.
+    pub(crate) fn find(&mut self, keys: BTreeSet<Key>) -> bool {
+        self.sought = Some(keys);
+        self.try_near();
+        let has_all = self.has_all_sought();
+        self.sought = None;
+        has_all
+    }
+
+    /// Tries all that there is to try.
+    pub(crate) fn explore(&mut self) {
+        if self.covered.runs == 0 && self.covered.too_long > 0 && !self.is_done() {
+            self.try_longer();
+        }
+        if !self.inputs.are_all_pinned() {
+            self.try_near();
+            self.try_far();
+        }
+    }
+
+    /// Gives the smallest inputs the whole budget, unless they could keep a loop going for ever.
+    fn try_longer(&mut self) {
+        let is_counted = self
+            .structure
+            .loops()
+            .all(|(_, looping)| looping.bounds.is_some());
+        if (is_counted && !self.structure.has_loop_of_branches()) || self.inputs.are_all_pinned() {
+            let (origin, spent) = (self.aims.origin(), self.budget.spent);
+            self.fuel = u64::MAX;
+            if self.try_point(&plain(self.inputs, &origin)) == Some(End::OutOfMemory) {
+                self.doubt = Some(self.budget.out_of_memory());
+            }
+            self.longest_small_run = self.budget.spent - spent;
+        }
+    }
+
+    /// Whether there is an error, or a reason why no more runs could give an `ok`.
+    pub(crate) fn has_failed(&self) -> bool {
+        self.doubt.is_some() || self.witnesses.iter().any(|(key, _)| key.is_error())
+    }
+
+    /// Whether the only inputs there are have been run.
+    pub(crate) fn has_covered_all(&self) -> bool {
+        self.inputs.are_all_pinned() && self.covered.runs > 0
+    }
+
+    fn has_all_sought(&self) -> bool {
+        let is_found = |sought: &Key| self.witnesses.iter().any(|(key, _)| key == sought);
+        self.sought
+            .as_ref()
+            .is_some_and(|sought| sought.iter().all(is_found))
+    }
+
+    fn is_done(&self) -> bool {
+        self.has_failed() || self.has_all_sought() || self.budget.is_spent()
+    }
+
+    /// Runs some values, and if an assert rules them out, the nearest that pass.
+    fn try_values(&mut self, values: &[i64]) {
+        if self.try_point(&plain(self.inputs, values)) == Some(End::Halted(Halt::Excluded))
+            && let Some(passing) = self.aims.passing_asserts(values)
+        {
+            self.try_point(&plain(self.inputs, &passing));
+        }
+    }
+
+    /// Runs a point and notes what it shows. `None` if the assumptions do not allow it.
+    fn try_point(&mut self, point: &Point) -> Option<End> {
+        if !is_allowed(self.inputs, point) {
+            return None;
+        }
+        let Outcome { keys, end, .. } = self.outcome(point);
+        for key in keys {
+            if self.witnesses.iter().all(|(known, _)| *known != key) {
+                self.witnesses.push((key, point.clone()));
+            }
+        }
+        Some(end)
+    }
+
+    /// Runs a point, unless one like it has been run.
+    fn outcome(&mut self, point: &Point) -> Outcome {
+        let program = self.structure.program;
+        let mut run = run::start(self.inputs, &mut self.views, point);
+        self.budget.spend(run::work_to_start(self.inputs));
+        let signature = run::signature(&run, &self.steering);
+        match self.outcomes.get(&signature) {
+            Some(known) if known.end == End::Halted(Halt::OutOfFuel) && known.fuel < self.fuel => {
+                self.covered.too_long -= 1
+            }
+            Some(known) => {
+                if known.end == End::Complete {
+                    self.covered.add_values(&run.domain);
+                }
+                return known.clone();
+            }
+            None => {}
+        }
+        let mut analysis = Analysis::new(program);
+        let end = run::finish(&mut run, &mut analysis, self.fuel, &mut self.budget);
+        let mut keys: SmallVec<_> = analysis
+            .suspicions()
+            .iter()
+            .map(|suspicion| suspicion.key)
+            .collect();
+        let mut doubt = None;
+        match end {
+            End::Complete => self.covered.add(program, &run.domain),
+            End::Halted(Halt::Excluded) => keys.clear(),
+            End::Halted(Halt::Undefined(_)) => self.covered.undefined += 1,
+            End::Halted(Halt::Unknown(site)) => {
+                doubt = Some(Undecided::unknown_value(&program.sites[site.index()]))
+            }
+            End::Halted(Halt::OutOfFuel) | End::OutOfMemory => {
+                self.covered.too_long += 1;
+                doubt = endless::doubt(self.structure, self.inputs, &run);
+            }
+        }
+        self.doubt = self.doubt.take().or(doubt);
+        let outcome = Outcome {
+            keys,
+            end,
+            fuel: self.fuel,
+        };
+        self.outcomes.insert(signature, outcome.clone());
         outcome
+    }
+
+    /// The verdict that the runs support, findings aside.
+    pub(crate) fn verdict(&self) -> Verdict {
+        let Covered { runs, too_long, .. } = self.covered;
+        Verdict::Undecided(match &self.doubt {
+            Some(doubt) => doubt.clone(),
+            None if self.has_covered_all() => return Verdict::Proved,
+            // Work that was cut off by the clock might have found a fault on another machine.
+            None if runs > 0 && !self.budget.is_overdue => {
+                return Verdict::Bounded(
+                    self.covered
+                        .report(self.structure.program, self.budget.is_spent()),
+                );
+            }
+            None if self.budget.is_spent() => self.budget.out_of_time(),
+            None if too_long > 0 => Undecided::new("no run came to an end within its budget"),
+            None => Undecided::no_inputs(),
+        })
+    }
+
+    /// The findings, each replayed with the smallest inputs that show it.
+    pub(crate) fn diagnoses(&mut self) -> Vec<Diagnosis> {
+        self.fuel = self.fuel.max(8 * FUEL_PER_RUN.max(self.longest_small_run));
+        let mut witnesses = std::mem::take(&mut self.witnesses);
+        let mut shown: Vec<(Point, SmallVec<[Key; 2]>)> = Vec::new();
+        if let Some((_, point)) = witnesses.iter().find(|(key, _)| key.is_error()) {
+            let smallest = self.shrink(point.clone(), &Key::is_error);
+            let mut errors = self.outcome(&smallest).keys;
+            errors.retain(|key| key.is_error());
+            shown.push((smallest, errors));
+            // What a run can survive may take more trips to show. A hang with other inputs is mostly the same hang.
+            for values in self.backgrounds.clone() {
+                self.try_values(&values);
+            }
+            witnesses.append(&mut self.witnesses);
+            witnesses.retain(|(key, _)| key.hazard != Hazard::Protocol);
+        }
+        for (index, (key, mut point)) in witnesses.into_iter().enumerate() {
+            if shown.iter().any(|(_, keys)| keys.contains(&key)) {
+                continue;
+            } else if index < MOST_SHRUNK {
+                point = self.shrink(point, &|other| other == key);
+            }
+            match shown.iter_mut().find(|(known, _)| *known == point) {
+                Some((_, keys)) => keys.push(key),
+                None => shown.push((point, SmallVec::from_slice(&[key]))),
+            }
+        }
+        shown
+            .iter()
+            .flat_map(|(point, keys)| self.replay(point, keys))
+            .collect()
+    }
+
+    /// Runs a point again, and replays some of its suspicions on the machine.
+    fn replay(&mut self, point: &Point, keys: &[Key]) -> Vec<Diagnosis> {
+        let program = self.structure.program;
+        let mut run = run::start(self.inputs, &mut self.views, point);
+        let mut analysis = Analysis::new(program);
+        // It has got this far before, so it may do so again whatever time is left.
+        run::finish(
+            &mut run,
+            &mut analysis,
+            self.fuel.min(self.budget.spent),
+            &mut self.budget.without_time_limit(),
+        );
+        let read = run.domain.read.clone();
+        let wanted = analysis
+            .suspicions()
+            .iter()
+            .filter(|suspicion| keys.contains(&suspicion.key));
+        let diagnoses = wanted.filter_map(|suspicion| {
+            run.fuel = FUEL_PER_RUN;
+            diagnose(program, &analysis, suspicion, &read, &mut run, self.options)
+        });
+        diagnoses.collect()
     }
 
     /// A sound run that goes round the rings.
     pub(crate) fn typical_schedule(&mut self) -> Option<Schedule> {
-        let points = Points {
-            program: self.program,
-            space: self.space,
-        };
-        (0..self.space.two_laps)
-            .rev()
-            .map(|rank| points.preset(rank))
-            .find_map(|mut point| {
-                self.space.repair(&mut point).then_some(())?;
-                let mut run =
-                    run::start(self.program, self.views, self.space, &point, WORK_PER_PHASE);
-                let mut analysis = Analysis::new(self.program);
-                analysis.finish(&mut run).ok()?;
-                let history = analysis.history()?;
-                Some(draw(
-                    self.program,
-                    run.views,
-                    &history.traces,
-                    &history.order,
-                ))
-            })
-    }
-
-    fn explore(&mut self) -> Result<(), Finding> {
-        let points = Points {
-            program: self.program,
-            space: self.space,
-        };
-        self.try_smallest(&points)?;
-        if self.space.is_one_point() {
-            return Ok(());
-        }
-        let (work, fuel) = (
-            WORK_PER_PHASE
-                .max(4 * self.fuel)
-                .saturating_mul(self.options.effort.into()),
-            self.fuel,
-        );
-        self.try_all(points.combinations(), work, fuel)?;
-        self.try_all(points.sweeps(), work, fuel)?;
-        let turning_points = self.turning_points(&points);
-        self.try_all(turning_points.into_iter(), work / 2, 4 * fuel)?;
-        self.try_all(points.landmarks(), 3 * work, 8 * fuel)?;
-        let two_laps = self.space.two_laps;
-        self.try_all(
-            points.random(vec![3, two_laps + 1, 2 * two_laps + 1]),
-            work,
-            fuel,
-        )?;
-        // Far enough for two inputs to be past two constants at once.
-        let near = self
-            .space
-            .landmarks
-            .iter()
-            .take_while(|&&landmark| landmark <= 256);
-        self.try_all(
-            points.random(
-                near.chain([&two_laps])
-                    .map(|landmark| 2 * landmark + two_laps)
-                    .collect(),
-            ),
-            work,
-            fuel,
-        )
-    }
-
-    /// Gives the smallest inputs all the memory, and sizes the fuel of the others by what they took.
-    fn try_smallest(&mut self, points: &Points) -> Result<(), Finding> {
-        // Some inputs may keep a loop with no counter going for ever.
-        let may_spin = self.program.has_uncounted_loop() && !self.space.is_one_point();
-        let fuel = if may_spin { 8 * FUEL_PER_RUN } else { u64::MAX };
-        for mut point in [points.preset(0), points.preset(1)] {
-            let work = self.work;
-            if self.space.repair(&mut point) {
-                match self.outcome(&point, fuel).map_err(Finding::Undecided)? {
-                    Outcome::Suspect => return Err(Finding::Suspect(point)),
-                    Outcome::TooLong(_) if !may_spin => {
-                        return Err(Finding::Undecided(self.out_of_memory()));
-                    }
-                    Outcome::Sound => self.fuel = self.fuel.max(4 * (self.work - work)),
-                    _ => {}
-                }
-            }
-        }
-        Ok(())
-    }
-
-    fn try_all(
-        &mut self,
-        points: impl Iterator<Item = Point>,
-        work: u64,
-        fuel: u64,
-    ) -> Result<(), Finding> {
-        let end = self.work.saturating_add(work);
-        for mut point in points {
-            self.work += 100;
-            if !self.space.repair(&mut point) {
-                self.work += 1000;
-            } else if self.outcome(&point, fuel).map_err(Finding::Undecided)? == Outcome::Suspect {
-                return Err(Finding::Suspect(point));
-            }
-            if self.work >= end {
-                break;
-            }
-        }
-        Ok(())
-    }
-
-    /// Points at which a comparison of the inputs changes its answer, each found by extending a line along one input.
-    fn turning_points(&mut self, points: &Points) -> Vec<Point> {
-        let compared = self
-            .program
-            .invariants
-            .iter()
-            .filter_map(|&(_, expr)| match expr {
-                Expr::Binary { op, lhs, rhs, .. } if op.orders_operands() => Some((lhs, rhs)),
-                _ => None,
-            });
-        let compared: Vec<(Reg, Reg)> = compared.collect();
-        let mut found = Vec::new();
-        for background in points.backgrounds() {
-            for (input, axis) in self.space.axes.iter().enumerate() {
-                let with = |value: i64| {
-                    let mut point = background.clone();
-                    point[input] = Series::constant(axis.nearest(value));
-                    point
-                };
-                let (from, step) = (
-                    background[input].nth(0),
-                    axis.scales[0].max(axis.divisibility),
-                );
-                let [near, far] = [from, from.saturating_add(step)].map(|value| {
-                    let point = with(value);
-                    let run = run::start(self.program, self.views, self.space, &point, 0);
-                    compared
-                        .iter()
-                        .map(|&(lhs, rhs)| run.known(lhs)?.checked_sub(run.known(rhs)?))
-                        .collect::<Vec<_>>()
-                });
-                let crossing = |(near, far): (Option<i64>, Option<i64>)| {
-                    from.checked_add(
-                        near?
-                            .checked_mul(step)?
-                            .checked_div(near?.checked_sub(far?)?)?,
-                    )
-                    .filter(|&x| x >= 0)
-                };
-                for value in near.into_iter().zip(far).filter_map(crossing) {
-                    found.extend(
-                        [0, 1, -1, step, -step]
-                            .map(|beside| with(value.saturating_add(beside).max(0))),
-                    );
-                }
-            }
-        }
-        found
-    }
-
-    /// Runs a point, unless one like it has been run.
-    fn outcome(&mut self, point: &Point, fuel: u64) -> Result<Outcome, Undecided> {
-        let out_of_time = || Undecided::out_of_time(self.options.time_limit);
-        if Instant::now() >= self.deadline {
-            return Err(out_of_time());
-        }
-        let mut run = run::start(self.program, self.views, self.space, point, 0);
-        self.work += self.program.invariants.len() as u64;
-        let signature = run::signature(&run, &self.steering);
-        match self.outcomes.get(&signature) {
-            Some(&Outcome::TooLong(tried)) if tried < fuel => {}
-            Some(&outcome) => {
-                if outcome == Outcome::Sound {
-                    self.covered.add_values(&run.domain);
-                }
-                return Ok(outcome);
-            }
-            None => {}
-        }
-        let (mut analysis, mut given) = (Analysis::new(self.program), 0);
-        let outcome = loop {
-            run.fuel = FUEL_PER_SLICE.min(fuel - given);
-            given += run.fuel;
-            break match analysis.finish(&mut run) {
-                _ if analysis
-                    .suspicions()
-                    .iter()
-                    .any(|suspicion| suspicion.key.is_error()) =>
-                {
-                    Outcome::Suspect
-                }
-                Ok(()) => Outcome::Sound,
-                Err(Stop::Failed) => Outcome::Suspect,
-                Err(Stop::Halt(Halt::Excluded | Halt::Undefined(_))) => Outcome::Excluded,
-                Err(Stop::Halt(Halt::Unknown(site))) => {
-                    return Err(Undecided::unknown_value(&self.program.sites[site.index()]));
-                }
-                Err(Stop::Halt(Halt::OutOfFuel))
-                    if given == fuel || analysis.bytes() > self.options.memory_limit =>
-                {
-                    Outcome::TooLong(fuel)
-                }
-                Err(Stop::Halt(Halt::OutOfFuel)) if Instant::now() >= self.deadline => {
-                    return Err(out_of_time());
-                }
-                Err(Stop::Halt(Halt::OutOfFuel)) => continue,
-            };
-        };
-        self.work += given - run.fuel;
-        if outcome == Outcome::Sound {
-            self.covered.add(&run.domain);
-            for suspicion in analysis.suspicions() {
-                if self.warnings.iter().all(|(key, _)| *key != suspicion.key) {
-                    self.warnings.push((suspicion.key, point.clone()));
-                }
-            }
-        }
-        self.outcomes.insert(signature, outcome);
-        Ok(outcome)
-    }
-
-    /// Runs a point again, and replays the wanted ones of its suspicions on the machine.
-    fn confirm(
-        &mut self,
-        point: &Point,
-        is_wanted: impl Fn(Key) -> bool,
-    ) -> Vec<report::Diagnosis> {
-        let mut run = run::start(self.program, self.views, self.space, point, self.work);
-        let mut analysis = Analysis::new(self.program);
-        _ = analysis.finish(&mut run);
-        let read = run.domain.read.clone();
-        run.fuel = WORK_PER_PHASE;
-        let wanted = analysis
-            .suspicions()
-            .iter()
-            .filter(|suspicion| is_wanted(suspicion.key));
-        wanted
-            .filter_map(|suspicion| {
-                diagnose(
-                    self.program,
-                    &analysis,
-                    suspicion,
-                    &read,
-                    &mut run,
-                    self.options,
-                )
-            })
-            .collect()
-    }
-
-    fn out_of_memory(&self) -> Undecided {
-        Undecided::new(format!(
-            "a run needs more than the memory budget of {} MB",
-            self.options.memory_limit >> 20
-        ))
-    }
-
-    fn why_nothing_ran(&self) -> Undecided {
-        if self
-            .outcomes
-            .values()
-            .any(|outcome| matches!(outcome, Outcome::TooLong(_)))
-        {
-            Undecided::new("no run came to an end within its budget")
-        } else {
-            Undecided::no_inputs()
-        }
-    }
-
-    fn coverage(&self) -> Coverage {
-        let Covered {
-            runs,
-            values,
-            trips,
-            reached,
-        } = &self.covered;
-        let inputs = self.program.inputs.iter().zip(values);
-        let inputs = inputs.map(|(input, values)| InputCoverage {
-            name: input.name.clone(),
-            values: Values::new(values),
-        });
-        let loops = self
-            .program
-            .loops
-            .iter()
-            .zip(trips)
-            .map(|(looping, trips)| LoopCoverage {
-                origin: self.program.sites[looping.site.index()].clone(),
-                trips: Values::new(trips),
-            });
-        let sites = self.program.code.iter().filter_map(|inst| {
-            if let Inst::Act { site, .. } = inst {
-                Some(site.index())
-            } else {
-                None
-            }
-        });
-        let unreached: std::collections::BTreeSet<usize> =
-            sites.filter(|&site| !reached[site]).collect();
-        let unreached = unreached
-            .into_iter()
-            .map(|site| self.program.sites[site].clone())
-            .collect();
-        Coverage {
-            runs: *runs,
-            inputs: inputs.collect(),
-            loops: loops.collect(),
-            unreached,
-        }
+        let program = self.structure.program;
+        (0..self.aims.two_laps).rev().find_map(|trips| {
+            let values = self.aims.with_trips(trips);
+            let point = plain(
+                self.inputs,
+                &self.aims.passing_asserts(&values).unwrap_or(values),
+            );
+            let mut run = run::start(self.inputs, &mut self.views, &point);
+            let mut analysis = Analysis::new(program);
+            run::finish(
+                &mut run,
+                &mut analysis,
+                8 * FUEL_PER_RUN,
+                &mut self.budget.without_time_limit(),
+            );
+            let history = analysis
+                .history()
+                .filter(|_| analysis.has_ended() && is_allowed(self.inputs, &point))?;
+            Some(draw(program, run.views, &history.traces, &history.order))
+        })
     }
 }

@@ -1,27 +1,33 @@
 //! One run of a protocol, on plain numbers.
 
-use std::collections::BTreeSet;
-use std::hash::{Hash, Hasher};
+use std::hash::{BuildHasher, Hash};
 
-use rustc_hash::{FxHashMap, FxHasher};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
-use super::space::{Point, Space};
+use super::point::Point;
+use crate::budget::{Budget, work_per_event};
+use crate::inputs::Inputs;
 use crate::program::{
-    BinaryOp, Datum, Domain, InputId, Interpreter, LoopId, Program, Reg, SiteId, Views, mix, wrap,
+    BinaryOp, Datum, Domain, Halt, InputId, Interpreter, LoopId, Reg, SiteId, Views, mix, wrap,
 };
+use crate::schedule::{Analysis, Stop};
+
+/// How often a run looks at its budgets, in instructions.
+const FUEL_PER_SLICE: u64 = 5_000;
 
 pub(super) struct Numbers<'a> {
-    program: &'a Program,
-    space: &'a Space<'a>,
+    inputs: &'a Inputs<'a>,
     point: &'a Point,
     chosen: FxHashMap<i64, i64>,
     fresh: i64,
     /// The values that each input has given.
     pub read: Vec<Vec<i64>>,
-    trips: Vec<i64>,
-    /// The length of each execution of a loop that has ended.
-    lengths: Vec<(LoopId, i64)>,
-    reached: Vec<bool>,
+    /// For each loop, the trips that it has made since it was last entered.
+    pub trips: Vec<i64>,
+    /// The lengths that loops had when they ended.
+    pub lengths: FxHashSet<(LoopId, i64)>,
+    pub reached: Vec<bool>,
+    events: u64,
 }
 
 impl Domain for Numbers<'_> {
@@ -51,10 +57,13 @@ impl Domain for Numbers<'_> {
     }
 
     fn choose(&mut self, input: InputId, identity: i64) -> Datum<i64> {
-        let (input, bits) = (input.index(), self.program.inputs[input.index()].bits);
+        let (input, bits) = (
+            input.index(),
+            self.inputs.program.inputs[input.index()].bits,
+        );
         let value = *self.chosen.entry(identity).or_insert_with(|| {
             let value =
-                self.space.axes[input].nearest(self.point[input].nth(self.read[input].len()));
+                self.inputs.allowed[input].nearest(self.point[input].nth(self.read[input].len()));
             self.read[input].push(value);
             value
         });
@@ -66,94 +75,97 @@ impl Domain for Numbers<'_> {
             self.trips[of.index()] += 1;
         } else {
             self.lengths
-                .push((of, std::mem::take(&mut self.trips[of.index()])));
+                .insert((of, std::mem::take(&mut self.trips[of.index()])));
         }
     }
 
     fn note_event(&mut self, site: SiteId) {
         self.reached[site.index()] = true;
+        self.events += 1;
     }
 }
 
 pub(super) type Run<'a, 'p> = Interpreter<'a, 'p, Numbers<'a>>;
 
+/// How a run came to its end.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum End {
+    /// The kernel ended, or can go no further for a fault.
+    Complete,
+    Halted(Halt),
+    OutOfMemory,
+}
+
 /// Computes the invariants of a run, and no more.
 pub(super) fn start<'a, 'p>(
-    program: &'p Program,
+    inputs: &'a Inputs<'p>,
     views: &'a mut Views<'p>,
-    space: &'a Space<'a>,
     point: &'a Point,
-    fuel: u64,
 ) -> Run<'a, 'p> {
+    let program = inputs.program;
     let numbers = Numbers {
-        program,
-        space,
+        inputs,
         point,
         chosen: FxHashMap::default(),
         fresh: 0,
         read: vec![Vec::new(); program.inputs.len()],
         trips: vec![0; program.loops.len()],
-        lengths: Vec::new(),
+        lengths: FxHashSet::default(),
         reached: vec![false; program.sites.len()],
+        events: 0,
     };
-    Interpreter::new(program, views, numbers, fuel)
+    Interpreter::new(program, views, numbers, 0)
+}
+
+/// The work that [`start`] does.
+pub(super) fn work_to_start(inputs: &Inputs) -> u64 {
+    let program = inputs.program;
+    (40 + program.invariants.len() + 10 * program.inputs.len() + program.registers / 16) as u64
+}
+
+/// Goes on for at most `fuel` instructions, and for as long as the budget lasts.
+pub(super) fn finish(
+    run: &mut Run,
+    analysis: &mut Analysis,
+    mut fuel: u64,
+    budget: &mut Budget,
+) -> End {
+    let per_event = work_per_event(run.domain.inputs.program);
+    loop {
+        let slice = fuel.min(FUEL_PER_SLICE);
+        (run.fuel, fuel) = (slice, fuel - slice);
+        let stop = analysis.finish(run);
+        budget.spend(slice - run.fuel + per_event * std::mem::take(&mut run.domain.events));
+        let bytes = analysis.bytes() + run.domain.chosen.capacity() * 4 * size_of::<i64>();
+        match stop {
+            Ok(()) | Err(Stop::Failed) => return End::Complete,
+            Err(Stop::Halt(Halt::OutOfFuel)) if bytes > budget.most_bytes => {
+                return End::OutOfMemory;
+            }
+            Err(Stop::Halt(Halt::OutOfFuel)) if fuel > 0 && !budget.is_spent() => {}
+            Err(Stop::Halt(halt)) => return End::Halted(halt),
+        }
+    }
 }
 
 /// Equal for points that lead to the same run.
 pub(super) fn signature(run: &Run, steering: &[Reg]) -> u64 {
-    let hash = |value: &dyn Fn(&mut FxHasher)| {
-        let mut hasher = FxHasher::default();
-        value(&mut hasher);
-        hasher.finish()
-    };
-    let invariants = steering
+    fn add(signature: u64, part: impl Hash) -> u64 {
+        mix(signature, FxBuildHasher.hash_one(part))
+    }
+    let of_invariants = steering
         .iter()
-        .map(|reg| hash(&|hasher| run.registers[reg.index()].hash(hasher)));
-    let varying = run
+        .map(|reg| run.registers[reg.index()])
+        .fold(0, add);
+    let inputs = run
         .domain
+        .inputs
         .program
         .inputs
         .iter()
-        .zip(run.domain.point)
-        .filter(|(input, _)| input.varies);
-    invariants
-        .chain(varying.map(|(_, series)| hash(&|hasher| series.hash(hasher))))
-        .fold(0, mix)
-}
-
-/// What the sound runs have covered.
-#[derive(Debug)]
-pub(super) struct Covered {
-    pub runs: u64,
-    pub values: Vec<BTreeSet<i64>>,
-    pub trips: Vec<BTreeSet<i64>>,
-    pub reached: Vec<bool>,
-}
-
-impl Covered {
-    pub(super) fn nothing(program: &Program) -> Self {
-        Self {
-            runs: 0,
-            values: vec![BTreeSet::new(); program.inputs.len()],
-            trips: vec![BTreeSet::new(); program.loops.len()],
-            reached: vec![false; program.sites.len()],
-        }
-    }
-
-    pub(super) fn add_values(&mut self, run: &Numbers) {
-        for (all, read) in self.values.iter_mut().zip(&run.read) {
-            all.extend(read);
-        }
-    }
-
-    pub(super) fn add(&mut self, run: &Numbers) {
-        self.runs += 1;
-        self.add_values(run);
-        for &(of, length) in &run.lengths {
-            self.trips[of.index()].insert(length);
-        }
-        for (ever, now) in self.reached.iter_mut().zip(&run.reached) {
-            *ever |= now;
-        }
-    }
+        .zip(run.domain.point);
+    inputs
+        .filter(|(input, _)| input.varies)
+        .map(|(_, series)| series)
+        .fold(of_invariants, add)
 }
