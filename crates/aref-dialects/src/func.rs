@@ -6,6 +6,8 @@ use aref_ir::decl::{
 use aref_ir::syntax::{Directive, OpDraft, OpReader, OpWriter, WriterExt};
 use aref_ir::{Attr, Context, Loc, Module, Op, OpSpec, Result, Type};
 
+use aref_rewrite::Rewriter;
+
 use crate::check::{Subject, checks, ensure};
 use crate::function::{self, ARG_ATTRS, FUNCTION_TYPE, RES_ATTRS};
 
@@ -52,6 +54,7 @@ const OPS: &[OpDecl] = &[
         .attrs(&[ARG_ATTRS, RES_ATTRS])
         .format("$callee `(` $callee_operands `)` attr-dict `:` custom<Callee>(type($callee), type($callee_operands), type($results))")
         .directives(&[Directive::new("Callee", read_callee_type, write_callee_type)])
+        .canonicalize(aref_rewrite::patterns![CallIndirect: call_directly])
         .verify(checks!(check_indirect_call)),
     OpDecl::new(CONSTANT)
         .results(&[one("result", &ANY)])
@@ -70,6 +73,19 @@ const OPS: &[OpDecl] = &[
         .format("attr-dict ($operands^ `:` type($operands))?")
         .verify(checks!(function::check_return)),
 ];
+
+/// A call of a `func.constant` names its callee.
+fn call_directly(r: &mut Rewriter, indirect: CallIndirect) -> Option<()> {
+    let callee = r.constant(indirect.callee(r))?.as_symbol()?.to_owned();
+    let operands = indirect.callee_operands(r).to_vec();
+    let types: Vec<_> = indirect
+        .results(r)
+        .map(|result| r.ty(result).clone())
+        .collect();
+    let direct = call(r, types, &operands, &callee);
+    r.replace(indirect.op(), direct.results(r));
+    Some(())
+}
 
 fn materialize(_: &Context, value: &Attr, ty: &Type, loc: Loc) -> Option<OpSpec> {
     value.as_symbol().and(ty.signature())?;

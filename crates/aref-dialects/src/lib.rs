@@ -26,6 +26,7 @@ mod generated;
 pub mod gluon;
 pub mod gpu;
 pub mod llvm;
+mod matching;
 pub mod math;
 mod memdesc;
 pub mod memref;

@@ -5,7 +5,7 @@ use super::{ARGUMENTS, Defined, Flavour, Writer};
 const INTS: &[&str] = &["i1", "i8", "i32", "i32", "i32", "i64", "!ints"];
 const FLOATS: &[&str] = &["f16", "f32", "f32", "!floats"];
 const INT_PREDICATES: &str = "eq eq ne ne slt sle sgt sge ult ule ugt uge";
-const FLOAT_PREDICATES: &str = "false oeq ogt oge olt ole one ord ueq ugt uge ult ule une uno true";
+const FLOAT_PREDICATES: &str = "oeq ogt oge olt ole one ord ueq ugt uge ult ule une uno";
 const INT_OPS: &str = "addi addi subi subi muli divsi divui ceildivsi ceildivui floordivsi remsi remui andi andi ori \
                        xori xori shli shrsi shrui maxsi maxui minsi minui";
 const FLOAT_OPS: &str = "addf subf mulf divf remf maximumf minimumf maxnumf minnumf";

@@ -2,6 +2,7 @@
 //!
 //! Each op folds exactly as it does in the MLIR that the release was built on.
 
+mod canonicalize;
 mod check;
 pub(crate) mod flags;
 mod fold;

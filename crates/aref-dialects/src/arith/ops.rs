@@ -9,7 +9,9 @@ use aref_ir::{Context, Module, Op, Result, Type};
 
 use super::flags::{FASTMATH, OVERFLOW, ROUNDING, RoundingMode};
 use super::fold::{cast, compare, division, float, int};
-use super::{CONSTANT, Cmpf, Cmpi, FloatPredicate, IntPredicate, check, name_constant};
+use super::{
+    CONSTANT, Cmpf, Cmpi, FloatPredicate, IntPredicate, canonicalize, check, name_constant,
+};
 use crate::folding::{Int, folder, uniform};
 use crate::release::{V3_4, V3_5, V3_6, V3_7, V3_8};
 
@@ -102,15 +104,18 @@ const fn with_exact(op: OpDecl) -> OpDecl {
 pub(super) const INTEGERS: &[OpDecl] = &[
     WRAPPING
         .named("arith.addi")
+        .canonicalize(canonicalize::ADDI)
         .evaluates(ints!(Add))
         .traits(COMMUTES)
         .fold(folder!(int::addi)),
     WRAPPING
         .named("arith.subi")
+        .canonicalize(canonicalize::SUBI)
         .evaluates(ints!(Sub))
         .fold(folder!(int::subi)),
     WRAPPING
         .named("arith.muli")
+        .canonicalize(canonicalize::MULI)
         .evaluates(ints!(Mul))
         .traits(COMMUTES)
         .fold(folder!(int::muli)),
@@ -148,16 +153,19 @@ pub(super) const INTEGERS: &[OpDecl] = &[
         .fold(folder!(division::remainder)),
     INT_BINARY
         .named("arith.andi")
+        .canonicalize(canonicalize::BITWISE)
         .evaluates(ints!(And))
         .traits(COMMUTES.union(Traits::IDEMPOTENT))
         .fold(folder!(int::andi)),
     INT_BINARY
         .named("arith.ori")
+        .canonicalize(canonicalize::BITWISE)
         .evaluates(ints!(Or))
         .traits(COMMUTES.union(Traits::IDEMPOTENT))
         .fold(folder!(int::ori)),
     INT_BINARY
         .named("arith.xori")
+        .canonicalize(canonicalize::BITWISE)
         .evaluates(ints!(Xor))
         .traits(COMMUTES)
         .fold(folder!(int::xori)),
@@ -183,6 +191,7 @@ pub(super) const INTEGERS: &[OpDecl] = &[
         .fold(folder!(int::minui)),
     WITH_CARRY
         .named("arith.addui_extended")
+        .canonicalize(canonicalize::ADDUI_EXTENDED)
         .evaluates(ints!(Add, Carry))
         .results(&[one("sum", &INT_LIKE), one("overflow", &BOOL_LIKE)])
         .traits(COMMUTES.union(Traits::SAME_SHAPE))
@@ -191,6 +200,7 @@ pub(super) const INTEGERS: &[OpDecl] = &[
         .fold(folder!(int::addui_extended)),
     WITH_CARRY
         .named("arith.subui_extended")
+        .canonicalize(canonicalize::SUBUI_EXTENDED)
         .evaluates(ints!(Sub, LessUnsigned))
         .since(V3_8)
         .results(&[one("diff", &INT_LIKE), one("borrow", &BOOL_LIKE)])
@@ -200,10 +210,12 @@ pub(super) const INTEGERS: &[OpDecl] = &[
         .fold(folder!(int::subui_extended)),
     WIDE_PRODUCT
         .named("arith.mulsi_extended")
+        .canonicalize(canonicalize::MULSI_EXTENDED)
         .evaluates(ints!(Mul, MulHigh))
         .fold(folder!(int::mulsi_extended)),
     WIDE_PRODUCT
         .named("arith.mului_extended")
+        .canonicalize(canonicalize::MULUI_EXTENDED)
         .evaluates(ints!(Mul, MulHighUnsigned))
         .fold(folder!(int::mului_extended)),
 ];
@@ -220,20 +232,24 @@ pub(crate) const FLOAT_BINARY: OpDecl = FLOAT_UNARY
 
 const ADDF: OpDecl = FLOAT_BINARY
     .named("arith.addf")
+    .canonicalize(canonicalize::ADDF)
     .evaluates_by(|m, op| to_nearest(m, op, ScalarOp::Float(FloatOp::Add)))
     .traits(COMMUTES)
     .fold(folder!(float::addf));
 const SUBF: OpDecl = FLOAT_BINARY
     .named("arith.subf")
+    .canonicalize(canonicalize::SUBF)
     .evaluates_by(|m, op| to_nearest(m, op, ScalarOp::Float(FloatOp::Sub)))
     .fold(folder!(float::subf));
 const MULF: OpDecl = FLOAT_BINARY
     .named("arith.mulf")
+    .canonicalize(canonicalize::SCALING)
     .evaluates_by(|m, op| to_nearest(m, op, ScalarOp::Float(FloatOp::Mul)))
     .traits(COMMUTES)
     .fold(folder!(float::mulf));
 const DIVF: OpDecl = FLOAT_BINARY
     .named("arith.divf")
+    .canonicalize(canonicalize::SCALING)
     .evaluates_by(|m, op| to_nearest(m, op, ScalarOp::Float(FloatOp::Div)))
     .fold(folder!(float::divf));
 
@@ -316,15 +332,18 @@ const EXTUI: OpDecl = INT_TO_INT
     .fold(folder!(cast::extui));
 const TRUNCI: OpDecl = INT_TO_INT
     .named("arith.trunci")
+    .canonicalize(canonicalize::TRUNCI)
     .evaluates(SIGNED)
     .verify(check::truncation)
     .fold(folder!(cast::trunci));
 const UITOFP: OpDecl = INT_TO_FLOAT
     .named("arith.uitofp")
+    .canonicalize(canonicalize::UITOFP)
     .evaluates(UNSIGNED)
     .fold(folder!(|site| site.evaluate_declared()));
 const INDEX_CASTUI: OpDecl = INDEX_CAST
     .named("arith.index_castui")
+    .canonicalize(canonicalize::INDEX_CASTUI)
     .evaluates(UNSIGNED)
     .fold(folder!(cast::index_cast));
 
@@ -337,7 +356,7 @@ const fn with_non_negative(op: OpDecl) -> OpDecl {
 pub(super) const CASTS: &[OpDecl] = &[
     EXTUI.until(V3_7),
     with_non_negative(EXTUI),
-    INT_TO_INT.named("arith.extsi").evaluates(SIGNED).verify(check::extension).fold(folder!(cast::extsi)),
+    INT_TO_INT.named("arith.extsi").canonicalize(canonicalize::EXTSI).evaluates(SIGNED).verify(check::extension).fold(folder!(cast::extsi)),
     TRUNCI.until(V3_4),
     TRUNCI
         .since(V3_5)
@@ -345,7 +364,7 @@ pub(super) const CASTS: &[OpDecl] = &[
         .format("$in (`overflow` `` $overflowFlags^)? attr-dict `:` type($in) `to` type($out)"),
     UITOFP.until(V3_7),
     with_non_negative(UITOFP),
-    INT_TO_FLOAT.named("arith.sitofp").evaluates(SIGNED).fold(folder!(|site| site.evaluate_declared())),
+    INT_TO_FLOAT.named("arith.sitofp").canonicalize(canonicalize::SITOFP).evaluates(SIGNED).fold(folder!(|site| site.evaluate_declared())),
     FLOAT_TO_INT.named("arith.fptoui").evaluates(UNSIGNED).fold(folder!(|site| site.evaluate_declared())),
     FLOAT_TO_INT.named("arith.fptosi").evaluates(SIGNED).fold(folder!(|site| site.evaluate_declared())),
     FLOAT_TO_FLOAT
@@ -356,6 +375,7 @@ pub(super) const CASTS: &[OpDecl] = &[
         .fold(folder!(cast::extf)),
     FLOAT_TO_FLOAT
         .named("arith.truncf")
+        .canonicalize(canonicalize::TRUNCF)
         .evaluates_by(|m, op| to_nearest(m, op, SIGNED[0]))
         .verify(check::truncation).fold(folder!(cast::truncf)),
     FLOAT_TO_FLOAT
@@ -374,10 +394,10 @@ pub(super) const CASTS: &[OpDecl] = &[
              `:` type($in) `,` type($scale) `to` type($out)",
         )
         .verify(check::truncation),
-    INDEX_CAST.named("arith.index_cast").evaluates(SIGNED).fold(folder!(cast::index_cast)),
+    INDEX_CAST.named("arith.index_cast").canonicalize(canonicalize::INDEX_CAST).evaluates(SIGNED).fold(folder!(cast::index_cast)),
     INDEX_CASTUI.until(V3_7),
     with_non_negative(INDEX_CASTUI),
-    CAST.named("arith.bitcast").evaluates(BITS)
+    CAST.named("arith.bitcast").canonicalize(canonicalize::BITCAST).evaluates(BITS)
         .operands(&[one("in", &BITS_LIKE)])
         .results(&[one("out", &BITS_LIKE)])
         .verify(check::bitcast)
@@ -401,6 +421,7 @@ pub(super) const OTHERS: &[OpDecl] = &[
         .name_result(name_constant),
     COMPARISON
         .named("arith.cmpi")
+        .canonicalize(canonicalize::CMPI)
         .operands(TWO_INTS)
         .attrs(&[attr("predicate", AttrShape::Enum(&IntPredicate::DECL))])
         .evaluates_by(|m, op| Some(ScalarOp::Int(Cmpi(op).predicate(m).comparison())))
@@ -408,12 +429,13 @@ pub(super) const OTHERS: &[OpDecl] = &[
         .fold(folder!(compare::cmpi)),
     COMPARISON
         .named("arith.cmpf")
+        .canonicalize(canonicalize::CMPF)
         .operands(TWO_FLOATS)
         .attrs(&[attr("predicate", AttrShape::Enum(&FloatPredicate::DECL)), FASTMATH])
         .evaluates_by(|m, op| Some(ScalarOp::CompareFloats(Cmpf(op).predicate(m))))
         .format("$predicate `,` $lhs `,` $rhs (`fastmath` `` $fastmath^)? attr-dict `:` type($lhs)")
         .fold(folder!(compare::cmpf)),
-    PURE.named("arith.select")
+    PURE.named("arith.select").canonicalize(canonicalize::SELECT)
         .evaluates(&[ScalarOp::Select])
         .operands(&[one("condition", &BOOL_LIKE), one("true_value", &ANY), one("false_value", &ANY)])
         .results(&[one("result", &ANY)])

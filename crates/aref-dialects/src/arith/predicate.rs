@@ -55,6 +55,23 @@ impl IntPredicate {
         }
     }
 
+    /// The predicate that gives the opposite answer.
+    #[must_use]
+    pub fn inverted(self) -> Self {
+        match self {
+            Self::Eq => Self::Ne,
+            Self::Ne => Self::Eq,
+            Self::Slt => Self::Sge,
+            Self::Sle => Self::Sgt,
+            Self::Sgt => Self::Sle,
+            Self::Sge => Self::Slt,
+            Self::Ult => Self::Uge,
+            Self::Ule => Self::Ugt,
+            Self::Ugt => Self::Ule,
+            Self::Uge => Self::Ult,
+        }
+    }
+
     pub(super) fn attr(self, context: &Context) -> Attr {
         context.int_attr(self as i64, context.i64())
     }

@@ -89,6 +89,16 @@ impl Site<'_> {
             .is_some_and(test)
     }
 
+    /// Like [`Site::is`], for the MLIR folders that look at the IR, and so miss a constant that only `sccp` knows of.
+    pub(crate) fn is_written<E: Element>(
+        &self,
+        index: usize,
+        test: impl FnOnce(E) -> bool,
+    ) -> bool {
+        let constant = self.module.constant(self.module.operands(self.op)[index]);
+        constant.and_then(uniform).is_some_and(test)
+    }
+
     pub(crate) fn is_poison(&self, index: usize) -> bool {
         self.constants[index]
             .as_ref()
@@ -97,7 +107,8 @@ impl Site<'_> {
 
     /// The constant of the type of result `index` whose elements are all `value`.
     pub(crate) fn splat_for(&self, index: usize, value: i128) -> Option<Attr> {
-        self.make(
+        constant_of(
+            self.module,
             self.module.ty(self.module.result(self.op, index)),
             [Some(value)],
         )
@@ -196,7 +207,8 @@ impl Site<'_> {
                 AttrKind::Dense { values, .. } => values.len(),
                 _ => 1,
             });
-        self.make(
+        constant_of(
+            self.module,
             self.module.ty(self.module.result(self.op, index)),
             (0..lengths.max()?).map(element_at),
         )
@@ -207,30 +219,34 @@ impl Site<'_> {
         self.module.set_operand(self.op, index, value);
         Some(Fold::InPlace)
     }
+}
 
-    fn make(&self, ty: &Type, elements: impl IntoIterator<Item = Option<i128>>) -> Option<Attr> {
-        let (mut elements, width, ty) =
-            (elements.into_iter(), ty.element().bit_width()?, ty.clone());
-        let kind = match ty.shape() {
-            Some(shape) if width <= 64 && !shape.contains(&DYNAMIC) => AttrKind::Dense {
-                values: elements
-                    .map(|raw| Some(raw? as i64))
-                    .collect::<Option<_>>()?,
-                ty,
-            },
-            _ if ty.element() != &ty || width > 128 => return None,
-            _ if ty.float_kind().is_some() => AttrKind::Float {
-                bits: elements.next()?? as u64,
-                ty,
-            },
-            _ if ty.is_float() => return None,
-            _ => AttrKind::Int {
-                value: elements.next()??,
-                ty,
-            },
-        };
-        Some(self.module.context().attr(kind))
-    }
+/// The constant of type `ty` with these elements, or with this one everywhere.
+pub(crate) fn constant_of(
+    module: &Module,
+    ty: &Type,
+    elements: impl IntoIterator<Item = Option<i128>>,
+) -> Option<Attr> {
+    let (mut elements, width, ty) = (elements.into_iter(), ty.element().bit_width()?, ty.clone());
+    let kind = match ty.shape() {
+        Some(shape) if width <= 64 && !shape.contains(&DYNAMIC) => AttrKind::Dense {
+            values: elements
+                .map(|raw| Some(raw? as i64))
+                .collect::<Option<_>>()?,
+            ty,
+        },
+        _ if ty.element() != &ty || width > 128 => return None,
+        _ if ty.float_kind().is_some() => AttrKind::Float {
+            bits: elements.next()?? as u64,
+            ty,
+        },
+        _ if ty.is_float() => return None,
+        _ => AttrKind::Int {
+            value: elements.next()??,
+            ty,
+        },
+    };
+    Some(module.context().attr(kind))
 }
 
 /// Folds an op with two results.

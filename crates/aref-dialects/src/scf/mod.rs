@@ -2,6 +2,7 @@
 //!
 //! The initial values, iter args, yielded values and results of a [`For`] correspond one to one.
 
+mod canonicalize;
 mod check;
 mod flow;
 mod parallel;
@@ -50,6 +51,7 @@ const FOR: OpDecl = STRUCTURED
     .rules(&[TypeRule::Same(&["lowerBound", "upperBound", "step"])])
     .traits(Traits::LOOP)
     .flow(&flow::FOR)
+    .canonicalize(canonicalize::FOR)
     .forwards("initArgs")
     .speculatable_if(flow::always_ends)
     .implicit_terminator(YIELD)
@@ -61,6 +63,7 @@ const EXECUTE_REGION: OpDecl = STRUCTURED
     .format("`` custom<All>")
     .regions(&[region("region", Arity::Many)])
     .flow(&RegionFlow::BRANCH)
+    .canonicalize(canonicalize::EXECUTE_REGION)
     .directives(&[Directive::new(
         "All",
         syntax::read_execute_region,
@@ -81,6 +84,7 @@ const OPS: &[OpDecl] = &[
         ])
         .traits(Traits::SPECULATABLE)
         .flow(&flow::IF)
+        .canonicalize(canonicalize::IF)
         .implicit_terminator(YIELD)
         .directives(&[Directive::new("All", syntax::read_if, syntax::write_if)])
         .verify(check::branch)
@@ -91,6 +95,7 @@ const OPS: &[OpDecl] = &[
         .regions(&[region("before", Arity::One), region("after", Arity::One)])
         .traits(Traits::LOOP)
         .flow(&flow::WHILE)
+        .canonicalize(canonicalize::WHILE)
         .forwards("inits")
         .directives(&[Directive::new(
             "All",
@@ -106,8 +111,8 @@ const OPS: &[OpDecl] = &[
             region("defaultRegion", Arity::One),
             regions("caseRegions", Arity::One),
         ])
-        .traits(Traits::SPECULATABLE)
         .flow(&flow::SWITCH)
+        .canonicalize(canonicalize::INDEX_SWITCH)
         .implicit_terminator(YIELD)
         .directives(&[Directive::new(
             "All",

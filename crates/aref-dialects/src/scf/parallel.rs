@@ -41,6 +41,7 @@ pub(super) const OPS: &[OpDecl] = &[
         ])
         .implicit_terminator(REDUCE)
         .directives(&[Directive::new("All", read_parallel, write_parallel)])
+        .canonicalize(super::canonicalize::PARALLEL)
         .verify(verify_parallel),
     OpDecl::new(REDUCE)
         .operands(&[many("values", &ANY)])

@@ -19,16 +19,16 @@ pub(super) fn of_bounds(
     [lower, upper, step]: [Value; 3],
     is_unsigned: bool,
 ) -> Option<u128> {
-    if lower == upper {
+    let step = number(m, step, is_unsigned);
+    // A step that is not positive is undefined behaviour, which MLIR takes for no trips.
+    if lower == upper || step.is_some_and(|step| step <= 0) {
         return Some(0);
     }
     let distance = distance(m, lower, upper, is_unsigned)?;
     if distance <= 0 {
         return Some(0);
     }
-    // A step that is not positive is undefined behaviour.
-    let step = number(m, step, is_unsigned).filter(|&step| step > 0)?;
-    Some(distance.unsigned_abs().div_ceil(step.unsigned_abs()))
+    Some(distance.unsigned_abs().div_ceil(step?.unsigned_abs()))
 }
 
 fn distance(m: &Module, lower: Value, upper: Value, is_unsigned: bool) -> Option<i128> {

@@ -196,6 +196,7 @@ pub struct OpDecl {
     pub speculatable_if: Option<fn(&Module, Op) -> bool>,
     pub evaluation: Option<Evaluation>,
     pub choose_successor: Option<fn(&Module, Op, &[Option<Attr>]) -> Option<usize>>,
+    pub set_successor_operands: Option<fn(&mut Module, Op, usize, &[Value])>,
     pub canonicalize: Option<&'static dyn Canonicalizer>,
     pub no_inline: Option<&'static str>,
     pub as_branch: Option<fn(&Module, Op, Block) -> OpSpec>,
@@ -231,6 +232,7 @@ impl OpDecl {
             speculatable_if: None,
             evaluation: None,
             choose_successor: None,
+            set_successor_operands: None,
             canonicalize: None,
             no_inline: None,
             as_branch: None,
@@ -282,6 +284,8 @@ impl OpDecl {
         successor_operands(ranges: fn(&Module, Op) -> Vec<Range<usize>>) => successor_operands = Some(ranges);
         /// Picks the index of the successor that it takes, if the constants behind its operands decide that.
         choose_successor(choose: fn(&Module, Op, &[Option<Attr>]) -> Option<usize>) => choose_successor = Some(choose);
+        /// Replaces what it hands to the successor with this index. Needless if each has a variadic role of its own.
+        set_successor_operands(set: fn(&mut Module, Op, usize, &[Value])) => set_successor_operands = Some(set);
         /// The patterns that `canonicalize` tries on it, once it does not fold.
         canonicalize(patterns: &'static dyn Canonicalizer) => canonicalize = Some(patterns);
         /// On a call or a function: the flag among its attributes that forbids inlining.

@@ -2,7 +2,7 @@
 
 use aref_ir::decl::Arity;
 use aref_ir::{Block, Module, Op, Region, Role, Value};
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
 /// One successor of one terminator.
 #[derive(Clone, Copy)]
@@ -12,16 +12,16 @@ pub(super) struct Edge {
 }
 
 impl Edge {
-    pub(super) fn all_of(module: &Module, branch: Op) -> impl Iterator<Item = Self> + use<> {
-        (0..module.successors(branch).len()).map(move |index| Self { branch, index })
+    pub(super) fn all_into(module: &Module, block: Block) -> impl Iterator<Item = Self> {
+        module
+            .branches_into(block)
+            .map(|(branch, index)| Self { branch, index })
     }
 
-    /// The operands that the edge hands over, if they can be changed: the op must have one variadic role for each
-    /// successor.
-    pub(super) fn role(self, module: &Module) -> Option<Role> {
-        let decl = module
-            .decl(self.branch)
-            .filter(|decl| decl.successor_operands.is_some())?;
+    /// The role of the operands that it hands over, if the op has one variadic role for each successor.
+    fn role(self, module: &Module) -> Option<Role> {
+        let decl = module.decl(self.branch)?;
+        decl.successor_operands?;
         let variadic = || {
             (0..)
                 .zip(decl.operands)
@@ -34,81 +34,45 @@ impl Edge {
             .map(|(group, _)| Role::Group(group))
     }
 
-    /// The values that it hands over: none unless it has a [role](Edge::role).
+    fn setter(self, module: &Module) -> Option<fn(&mut Module, Op, usize, &[Value])> {
+        module.decl(self.branch)?.set_successor_operands
+    }
+
+    /// The values that it hands over, if it declares them.
     pub(super) fn values(self, module: &Module) -> &[Value] {
-        self.role(module)
-            .map_or(&[], |role| module.operands_in(self.branch, role))
+        module
+            .successor_operands(self.branch, self.index)
+            .unwrap_or_default()
     }
 
     pub(super) fn set_values(self, module: &mut Module, values: &[Value]) {
-        if let Some(role) = self.role(module) {
+        if let Some(set) = self.setter(module) {
+            set(module, self.branch, self.index, values);
+        } else if let Some(role) = self.role(module) {
             module.set_operands_in(self.branch, role, values);
         }
     }
 }
 
-/// The edges into each block.
-#[derive(Default)]
-pub(super) struct Predecessors(FxHashMap<Block, Vec<Edge>>);
+/// Whether `block` is entered by branches alone, and what each hands over can be changed.
+pub(super) fn has_editable_edges(module: &Module, block: Block) -> bool {
+    let mut edges = Edge::all_into(module, block).peekable();
+    edges.peek().is_some()
+        && edges.all(|edge| edge.setter(module).is_some() || edge.role(module).is_some())
+}
 
-impl Predecessors {
-    pub(super) fn new(module: &Module, regions: &[Region]) -> Self {
-        let mut predecessors = Self::default();
-        let branches = regions
-            .iter()
-            .flat_map(|&region| module.blocks(region))
-            .filter_map(|block| module.last_op(block));
-        branches
-            .flat_map(|branch| Edge::all_of(module, branch))
-            .for_each(|edge| predecessors.add(module, edge));
-        predecessors
+/// Removes the arguments of `block` that `keep` refuses, and what the edges hand to them.
+pub(super) fn retain_arguments(module: &mut Module, block: Block, keep: &[bool]) -> bool {
+    if !keep.contains(&false) {
+        return false;
     }
-
-    pub(super) fn add(&mut self, module: &Module, edge: Edge) {
-        self.0
-            .entry(module.successors(edge.branch)[edge.index])
-            .or_default()
-            .push(edge);
+    for edge in Edge::all_into(module, block).collect::<Vec<_>>() {
+        let values = edge.values(module).iter().zip(keep);
+        let kept = values.filter_map(|(&value, &keep)| keep.then_some(value));
+        edge.set_values(module, &kept.collect::<Vec<_>>());
     }
-
-    pub(super) fn of(&self, module: &Module, block: Block) -> impl Iterator<Item = Edge> {
-        self.0
-            .get(&block)
-            .into_iter()
-            .flatten()
-            .copied()
-            .filter(|edge| !module.is_erased(edge.branch))
-    }
-
-    /// Whether `block` is entered by branches alone, and what each hands over can be changed.
-    pub(super) fn are_editable(&self, module: &Module, block: Block) -> bool {
-        self.0.contains_key(&block)
-            && self
-                .of(module, block)
-                .all(|edge| edge.role(module).is_some())
-    }
-
-    /// Removes the arguments of `block` that `keep` refuses, and what the edges hand to them.
-    pub(super) fn retain_arguments(
-        &self,
-        module: &mut Module,
-        block: Block,
-        keep: &[bool],
-    ) -> bool {
-        if !keep.contains(&false) {
-            return false;
-        }
-        for edge in self.of(module, block).collect::<Vec<_>>() {
-            let kept = edge
-                .values(module)
-                .iter()
-                .zip(keep)
-                .filter_map(|(&value, &keep)| keep.then_some(value));
-            edge.set_values(module, &kept.collect::<Vec<_>>());
-        }
-        module.retain_arguments(block, |index| keep[index]);
-        true
-    }
+    module.retain_arguments(block, |index| keep[index]);
+    true
 }
 
 pub(super) fn erase_unreachable(module: &mut Module, regions: &[Region]) -> bool {
@@ -132,18 +96,16 @@ pub(super) fn erase_unreachable(module: &mut Module, regions: &[Region]) -> bool
 
 /// Replaces each block argument that gets one value along every edge with that value.
 pub(super) fn drop_redundant_arguments(module: &mut Module, region: Region) -> bool {
-    let predecessors = Predecessors::new(module, &[region]);
     let editable: Vec<Block> = module
         .blocks(region)
-        .filter(|&block| predecessors.are_editable(module, block))
+        .filter(|&block| has_editable_edges(module, block))
         .collect();
     let mut changed = false;
     for block in editable {
         let mut keep = vec![true; module.arguments(block).len()];
         for (index, keep) in keep.iter_mut().enumerate() {
-            let incoming = predecessors
-                .of(module, block)
-                .map(|edge| edge.values(module).get(index).copied());
+            let incoming =
+                Edge::all_into(module, block).map(|edge| edge.values(module).get(index).copied());
             if let Some(Some(value)) =
                 incoming.reduce(|first, other| first.filter(|_| first == other))
             {
@@ -151,7 +113,7 @@ pub(super) fn drop_redundant_arguments(module: &mut Module, region: Region) -> b
                 *keep = false;
             }
         }
-        changed |= predecessors.retain_arguments(module, block, &keep);
+        changed |= retain_arguments(module, block, &keep);
     }
     changed
 }

@@ -3,16 +3,21 @@
 //! Everything is dead until it is shown to be live, and each op and argument is shown to be so at most once.
 
 use aref_ir::{Block, Module, Op, Region, SideTable, Value, ValueDef};
+use rustc_hash::FxHashSet;
 
-use super::branches::{Edge, Predecessors};
+use super::branches::{Edge, has_editable_edges, retain_arguments};
 
 /// `branching` must hold every region of several blocks inside `root`.
 pub(super) fn erase_dead(module: &mut Module, root: Op, branching: &[Region]) -> bool {
-    let predecessors = Predecessors::new(module, branching);
+    let blocks = branching.iter().flat_map(|&region| module.blocks(region));
+    let can_lose_arguments =
+        |&block: &Block| !module.arguments(block).is_empty() && has_editable_edges(module, block);
+    let candidates: Vec<Block> = blocks.filter(can_lose_arguments).collect();
+    let editable = candidates.iter().copied().collect();
     let (ops, arguments, pending) = Default::default();
     let mut liveness = Liveness {
         module,
-        predecessors: &predecessors,
+        editable: &editable,
         ops,
         arguments,
         pending,
@@ -31,24 +36,21 @@ pub(super) fn erase_dead(module: &mut Module, root: Op, branching: &[Region]) ->
     removable.retain(|&op| !ops[op]);
     removable.iter().rev().for_each(|&op| module.erase(op));
     let mut changed = !removable.is_empty();
-    let blocks = branching.iter().flat_map(|&region| module.blocks(region));
-    for block in blocks
-        .filter(|&block| predecessors.are_editable(module, block))
-        .collect::<Vec<Block>>()
-    {
+    for block in candidates {
         let keep: Vec<bool> = module
             .arguments(block)
             .iter()
             .map(|&argument| arguments[argument])
             .collect();
-        changed |= predecessors.retain_arguments(module, block, &keep);
+        changed |= retain_arguments(module, block, &keep);
     }
     changed
 }
 
 struct Liveness<'m> {
     module: &'m Module,
-    predecessors: &'m Predecessors,
+    /// The blocks that have arguments, and can lose them.
+    editable: &'m FxHashSet<Block>,
     ops: SideTable<Op, bool>,
     arguments: SideTable<Value, bool>,
     /// Live values whose sources are not yet marked.
@@ -61,19 +63,16 @@ impl Liveness<'_> {
         if std::mem::replace(&mut self.ops[op], true) {
             return;
         }
-        if module.successors(op).is_empty() {
+        let Some(handed_over) = module.decl(op).and_then(|decl| decl.successor_operands) else {
             return self.pending.extend(module.operands(op));
-        }
+        };
         // What a branch hands over lives only if the argument that receives it does.
         let mut is_needed = vec![true; module.operands(op).len()];
-        for (edge, &target) in Edge::all_of(module, op).zip(module.successors(op)) {
-            if let Some(role) = edge
-                .role(module)
-                .filter(|_| !module.arguments(target).is_empty())
-            {
-                is_needed[module.operand_range(op, role)]
-                    .fill(!self.predecessors.are_editable(module, target));
-            }
+        for (range, target) in handed_over(module, op)
+            .into_iter()
+            .zip(module.successors(op))
+        {
+            is_needed[range].fill(!self.editable.contains(target));
         }
         self.pending.extend(
             module
@@ -91,7 +90,7 @@ impl Liveness<'_> {
                 ValueDef::Result(op, _) => self.keep_op(op),
                 ValueDef::Argument(..) if std::mem::replace(&mut self.arguments[value], true) => {}
                 ValueDef::Argument(block, index) => {
-                    let edges = self.predecessors.of(module, block);
+                    let edges = Edge::all_into(module, block);
                     self.pending
                         .extend(edges.filter_map(|edge| edge.values(module).get(index as usize)));
                 }

@@ -3,7 +3,7 @@
 use aref_ir::{Block, Dictionary, Module, Op, Region, Type, Value};
 use rustc_hash::FxHashMap;
 
-use super::branches::Predecessors;
+use super::branches::{Edge, has_editable_edges};
 
 /// All that two blocks must share to be merged.
 #[derive(PartialEq, Eq, Hash)]
@@ -33,16 +33,15 @@ pub(super) fn merge_blocks(module: &mut Module, region: Region) -> bool {
 fn merge_upwards(module: &mut Module, region: Region) -> bool {
     let mut candidates: Vec<Block> = module.blocks(region).skip(1).collect();
     let positions: FxHashMap<Block, usize> = candidates.iter().copied().zip(0..).collect();
-    let mut predecessors = Predecessors::new(module, &[region]);
     let mut changed = false;
     while !candidates.is_empty() {
         let mut groups = alike_blocks(module, &candidates);
-        groups.retain(|blocks| merge(module, &mut predecessors, blocks));
+        groups.retain(|blocks| merge(module, blocks));
         changed |= !groups.is_empty();
         // Merging blocks can make those that branch to them alike.
         let edges = groups
             .iter()
-            .flat_map(|blocks| predecessors.of(module, blocks[0]));
+            .flat_map(|blocks| Edge::all_into(module, blocks[0]));
         candidates = edges
             .filter_map(|edge| module.block(edge.branch))
             .filter(|b| positions.contains_key(b))
@@ -114,7 +113,7 @@ fn shape(module: &Module, block: Block) -> Option<Shape<'_>> {
 }
 
 /// Merges `blocks` into the first of them.
-fn merge(module: &mut Module, predecessors: &mut Predecessors, blocks: &[Block]) -> bool {
+fn merge(module: &mut Module, blocks: &[Block]) -> bool {
     let leader = blocks[0];
     // An earlier merge may have added operands to their terminators.
     if !blocks[1..]
@@ -131,7 +130,7 @@ fn merge(module: &mut Module, predecessors: &mut Predecessors, blocks: &[Block])
     };
     let can_hand_over = blocks
         .iter()
-        .all(|&block| predecessors.are_editable(module, block))
+        .all(|&block| has_editable_edges(module, block))
         && !differences
             .iter()
             .flat_map(|difference| &difference.values)
@@ -154,7 +153,7 @@ fn merge(module: &mut Module, predecessors: &mut Predecessors, blocks: &[Block])
         module.set_operand(*op, *index, argument);
     }
     for (position, &block) in blocks.iter().enumerate() {
-        for edge in predecessors.of(module, block).collect::<Vec<_>>() {
+        for edge in Edge::all_into(module, block).collect::<Vec<_>>() {
             let added = handed.iter().map(|values| values[position]);
             edge.set_values(
                 module,
@@ -167,7 +166,6 @@ fn merge(module: &mut Module, predecessors: &mut Predecessors, blocks: &[Block])
             );
             if block != leader {
                 module.set_successor(edge.branch, edge.index, leader);
-                predecessors.add(module, edge);
             }
         }
     }

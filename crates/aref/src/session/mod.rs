@@ -33,6 +33,7 @@ pub struct Session {
     own_dialects: Vec<&'static Dialect>,
     contexts: [OnceLock<Context>; Release::ALL.len()],
     is_multithreaded: bool,
+    checks_patterns: bool,
     passes: PassRegistry,
     files: FilePool,
     cache: ResultCache,
@@ -64,6 +65,7 @@ impl Session {
             own_dialects: Vec::new(),
             contexts: Default::default(),
             is_multithreaded: true,
+            checks_patterns: false,
             passes,
             files: FilePool::default(),
             cache: ResultCache::new(DEFAULT_CACHE_BYTES),
@@ -96,6 +98,18 @@ impl Session {
     pub fn with_threading(self, is_multithreaded: bool) -> Self {
         Self {
             is_multithreaded,
+            contexts: Default::default(),
+            ..self
+        }
+    }
+
+    /// Whether every pass catches a pattern that misreports whether it changed anything; see
+    /// [`Greedy::checking`](aref_rewrite::Greedy::checking). It is off by default, because it is slow.
+    #[must_use]
+    pub fn with_pattern_checks(self, checks_patterns: bool) -> Self {
+        self.cache.clear();
+        Self {
+            checks_patterns,
             contexts: Default::default(),
             ..self
         }
@@ -145,7 +159,9 @@ impl Session {
                 [] => Arc::clone(release.registry()),
                 own => Arc::new(Registry::new(&[DIALECTS, own].concat(), release.version())),
             };
-            Context::new(&self.interner, registry).multithreaded(self.is_multithreaded)
+            Context::new(&self.interner, registry)
+                .multithreaded(self.is_multithreaded)
+                .checking_patterns(self.checks_patterns)
         })
     }
 }

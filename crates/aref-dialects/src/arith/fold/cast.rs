@@ -1,7 +1,7 @@
 //! Folding of casts.
 
 use aref_ir::decl::Fold;
-use aref_ir::{FloatKind, Value};
+use aref_ir::{FloatKind, TypeKind, Value};
 
 use crate::arith::flags::{CONTRACT, FASTMATH};
 use crate::folding::{Float, Site};
@@ -81,7 +81,25 @@ pub(crate) fn extf(site: &mut Site) -> Option<Fold> {
         && may_contract(site.op);
     let original = source(site, "arith.truncf")
         .filter(|&source| may_cancel && site.module.ty(source) == site.ty());
-    original.map(Fold::from).or_else(|| convertf(site))
+    if let Some(original) = original {
+        return Some(original.into());
+    }
+    match site.ty().kind() {
+        TypeKind::WideFloat(kind) => {
+            let value = site.constants[0]
+                .as_ref()?
+                .as_float()
+                .filter(|value| !value.is_nan())?;
+            let bytes = kind.encode(value).to_le_bytes();
+            Some(
+                site.module
+                    .context()
+                    .number_from_bytes(&bytes, site.ty().clone())
+                    .into(),
+            )
+        }
+        _ => convertf(site),
+    }
 }
 
 /// Only a constant that the new format holds exactly is converted.

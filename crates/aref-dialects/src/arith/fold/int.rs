@@ -179,7 +179,7 @@ pub(crate) fn shrsi(site: &mut Site) -> Option<Fold> {
 
 pub(crate) fn addui_extended(site: &mut Site) -> Option<Fold> {
     let [lhs] = site.operands();
-    if site.is(1, Int::is_zero) {
+    if site.is_written(1, Int::is_zero) {
         return both(lhs, site.splat_for(1, 0));
     }
     both(site.evaluate_declared(), site.declared_result(1))

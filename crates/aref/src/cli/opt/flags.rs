@@ -54,6 +54,9 @@ pub(super) struct Flags {
     /// Succeed only if the diagnostics are those in the input's `expected-error` comments
     #[arg(long)]
     pub verify_diagnostics: bool,
+    /// Fail if a rewrite pattern misreports whether it changed the IR, or leaves it invalid (slow)
+    #[arg(long)]
+    pub check_patterns: bool,
 
     #[command(flatten)]
     pub print: PrintFlags,

@@ -35,6 +35,11 @@ pub fn opt_main(name: &'static str, session: Session) -> ExitCode {
     if flags.mlir_disable_threading {
         flags.jobs = Some(NonZeroUsize::MIN);
     }
+    let session = if flags.check_patterns {
+        session.with_pattern_checks(true)
+    } else {
+        session
+    };
     let session = &if flags.jobs == Some(NonZeroUsize::MIN) {
         session.with_threading(false)
     } else {

@@ -1,12 +1,14 @@
 //! `cf`: branches between blocks, which Triton uses for an early `return`.
 
+mod canonicalize;
+
 use std::ops::Range;
 
 use aref_ir::decl::{
     ANY, AttrShape, Dialect, Effect, I1, OpDecl, Traits, TypeConstraint, attr, many, one,
 };
 use aref_ir::syntax::{Directive, OpDraft, OpReader, OpWriter, ReaderExt};
-use aref_ir::{Attr, AttrKind, Block, Module, Op, OpSpec, Result, TypeKind};
+use aref_ir::{Attr, AttrKind, Block, Context, Module, Op, OpSpec, Result, Type, TypeKind, Value};
 
 use crate::release::{V3_4, V3_5};
 use crate::value_lists::{check_runs, read_typed_values, runs, write_typed_values};
@@ -29,6 +31,7 @@ const COND_BR: OpDecl = BRANCH
         many("falseDestOperands", &ANY),
     ])
     .successors(2)
+    .canonicalize(canonicalize::COND_BR)
     .choose_successor(|_, _, constants| Some(usize::from(!constants[0].as_ref()?.as_bool()?)))
     .successor_operands(|module, op| {
         ["trueDestOperands", "falseDestOperands"]
@@ -47,11 +50,13 @@ pub(crate) static DIALECT: Dialect = Dialect::new("cf").inlinable(true).ops(&[&[
         .operands(&[one("arg", &I1)])
         .attrs(&[attr("msg", AttrShape::String)])
         .effects(&[Effect::write("")])
+        .canonicalize(canonicalize::ASSERT)
         .format("$arg `,` $msg attr-dict"),
     BRANCH
         .named("cf.br")
         .operands(&[many("destOperands", &ANY)])
         .successors(1)
+        .canonicalize(canonicalize::BR)
         .successor_operands(|module, op| vec![module.operand_range(op, "destOperands")])
         .format("successors (`(` $destOperands^ `:` type($destOperands) `)`)? attr-dict"),
     COND_BR.until(V3_4).format("$condition `,` custom<Targets> attr-dict"),
@@ -69,7 +74,9 @@ pub(crate) static DIALECT: Dialect = Dialect::new("cf").inlinable(true).ops(&[&[
             attr(CASE_SIZES, AttrShape::Ints(32)),
         ])
         .successors_from(1)
+        .canonicalize(canonicalize::SWITCH)
         .successor_operands(switch_operands)
+        .set_successor_operands(set_switch_operands)
         .choose_successor(|module, op, constants| Switch(op).successor_for(module, constants[0].as_ref()?))
         .traits(Traits::OPERAND_SEGMENTS)
         .format(
@@ -159,6 +166,12 @@ fn dense_ints(attr: &Attr) -> Option<(usize, &[i64])> {
         .map(|_| (length as usize, &**values))
 }
 
+fn case_values_attr(context: &Context, element: Type, values: Box<[i64]>) -> Attr {
+    let shape = [values.len() as i64].into();
+    let ty = context.ty(TypeKind::Vector { shape, element });
+    context.attr(AttrKind::Dense { ty, values })
+}
+
 fn case_sizes(module: &Module, op: Op) -> &[i64] {
     module
         .attr(op, CASE_SIZES)
@@ -175,6 +188,22 @@ fn switch_operands(module: &Module, op: Op) -> Vec<Range<usize>> {
         start = end;
     }
     ranges
+}
+
+fn set_switch_operands(module: &mut Module, op: Op, successor: usize, values: &[Value]) {
+    let switch = Switch(op);
+    let Some(case) = successor.checked_sub(1) else {
+        return switch.set_default_operands(module, values);
+    };
+    let (mut all, mut sizes) = (
+        switch.case_operands(module).to_vec(),
+        case_sizes(module, op).to_vec(),
+    );
+    let start = sizes[..case].iter().sum::<i64>() as usize;
+    all.splice(start..start + sizes[case] as usize, values.iter().copied());
+    sizes[case] = values.len() as i64;
+    switch.set_case_operands(module, &all);
+    switch.set_case_operand_segments(module, &sizes);
 }
 
 fn read_cases(reader: &mut dyn OpReader, draft: &mut OpDraft) -> Result {
@@ -195,16 +224,9 @@ fn read_cases(reader: &mut dyn OpReader, draft: &mut OpDraft) -> Result {
             .map(|(_, ty)| ty.clone())
             .filter(INTEGER.accepts);
         let element = flag.ok_or_else(|| reader.error("expected the flag to be an integer"))?;
-        let ty = reader.context().ty(TypeKind::Vector {
-            shape: [values.len() as i64].into(),
-            element,
-        });
         draft.set_attr(
             CASE_VALUES,
-            reader.context().attr(AttrKind::Dense {
-                ty,
-                values: values.into(),
-            }),
+            case_values_attr(reader.context(), element, values.into()),
         );
     }
     draft.set_attr(CASE_SIZES, reader.context().i32_array_attr(sizes));
