@@ -6,6 +6,7 @@ mod files;
 mod logs;
 mod manual;
 mod output;
+mod run;
 mod sandbox;
 mod usage;
 mod watch;

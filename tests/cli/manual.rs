@@ -133,6 +133,11 @@ fn the_page_on_the_command_line_is_true() {
 }
 
 #[test]
+fn the_page_on_running_is_true() {
+    run_page("docs/run.md");
+}
+
+#[test]
 fn the_tutorial_is_true() {
     run_page("docs/tutorial.md");
 }

@@ -14,6 +14,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import inputs
+import interpreter
 import measure
 from measure import AREF_OPT, TRITON_OPT
 
@@ -137,12 +138,18 @@ def scaling(bench: Bench) -> Iterator[Row]:
         yield row
 
 
+def execution(bench: Bench) -> Iterator[Row]:
+    yield ["Work", "Triton's interpreter", "aref-run", "Ratio"]
+    for timing in interpreter.timings():
+        yield compared(*timing)
+
+
 def growth(costs: list[float]) -> str:
     return ", ".join(f"{larger / smaller:.1f}x" for smaller, larger in zip(costs, costs[1:], strict=False))
 
 
 def main() -> None:
-    sections = {section.__name__: section for section in (kernels, process, large, scaling)}
+    sections = {section.__name__: section for section in (kernels, process, large, scaling, execution)}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("sections", nargs="*", metavar="SECTION", help=f"of {', '.join(sections)}; all by default")
     parser.add_argument(

@@ -1,6 +1,7 @@
 //! Shows a diagnostic as a compiler does: place, message, the source line and a caret.
 
 use std::fmt::{self, Display, Formatter};
+use std::path::Path;
 
 use anstyle::{AnsiColor, Style};
 use aref_ir::{Diagnostic, Severity};
@@ -104,7 +105,15 @@ impl Display for Rendered<'_> {
         }
         if let Some(origin) = origin {
             self.headline(f, Some(origin), severity, message)?;
-            let line = self.files.line(&*origin.file, origin.line as usize);
+            let beside_the_ir = || {
+                let folder = Path::new(position?.source().name()).parent()?;
+                self.files
+                    .line(folder.join(&*origin.file), origin.line as usize)
+            };
+            let line = self
+                .files
+                .line(&*origin.file, origin.line as usize)
+                .or_else(beside_the_ir);
             self.snippet(f, &line.unwrap_or_default(), origin.column as usize)?;
         }
         self.diagnostic.notes().iter().try_for_each(|diagnostic| {

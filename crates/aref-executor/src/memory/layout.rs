@@ -101,8 +101,14 @@ fn nvmma(layout: Layout, shape: &[usize], element_size: usize) -> Option<Vec<usi
     axes.rotate_left(usize::from(layout.flag("transposed")));
     let fastest = *axes.last()?;
     let mut sides: Shape = shape.iter().map(|&size| size.min(MAX_BOX_SIDE)).collect();
+    // The order of the boxes, from the slowest axis to the fastest.
+    let mut box_axes = axes.clone();
+    if swizzle_bytes != 0 {
+        box_axes = (0..shape.len()).rev().collect();
+    }
     match swizzle_bytes {
         0 => {}
+        _ if shape.len() > 2 && layout.flag("transposed") => return None,
         32 | 64 | 128 if shape[fastest] * element_size >= swizzle_bytes => {
             sides[fastest] = swizzle_bytes / element_size
         }
@@ -110,9 +116,9 @@ fn nvmma(layout: Layout, shape: &[usize], element_size: usize) -> Option<Vec<usi
     }
     let box_len: usize = sides.iter().product();
     Some(tabulate(shape, |at| {
-        let boxes = (0..shape.len())
-            .rev()
-            .map(|axis| (at[axis] / sides[axis], shape[axis] / sides[axis]));
+        let boxes = box_axes
+            .iter()
+            .map(|&axis| (at[axis] / sides[axis], shape[axis] / sides[axis]));
         let in_box = number(
             axes.iter()
                 .map(|&axis| (at[axis] % sides[axis], sides[axis])),

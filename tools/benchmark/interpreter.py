@@ -1,7 +1,5 @@
 """aref-run beside Triton 3.9's interpreter, on a matmul and on causal attention. It needs numpy.
 
-    python3 tools/benchmark/execution.py [PATH OF aref-run]
-
 The interpreter is timed inside its process, and aref-run from its start to its exit, files included.
 """
 
@@ -17,8 +15,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-import measure
 import numpy as np
+
+import measure
 
 KERNELS = Path(__file__).with_name("executed_kernels.py")
 SIDE = 1024
@@ -118,8 +117,3 @@ def timings(aref_run: str = str(measure.BUILT / "aref-run")) -> Iterator[tuple[s
             if not np.allclose(np.load(outputs / "out.npy"), expected, rtol=0.01, atol=0.01):
                 sys.exit(f"error: aref-run and the interpreter differ on {case.work}")
             yield case.work, theirs, ours
-
-
-if __name__ == "__main__":
-    for work, theirs, ours in timings(*sys.argv[1:]):
-        print(f"{work:32} interpreter {theirs * 1e3:5.0f} ms   aref-run {ours * 1e3:4.0f} ms   {theirs / ours:.1f}x")
