@@ -41,9 +41,8 @@ enum Definition {
 }
 
 pub(super) struct Aliases<'a> {
-    /// By name, the sigil included. Uses of the two kinds alternate, and each kind keeps its own order.
-    types: NameTable<'a, Definition>,
-    attributes: NameTable<'a, Definition>,
+    /// By name, the sigil included. 
+    definitions: NameTable<'a, Definition>,
     has_looked_ahead: bool,
     /// How many types, attributes and locations the cursor is inside.
     depth: usize,
@@ -57,8 +56,7 @@ pub(super) struct Aliases<'a> {
 impl<'a> Aliases<'a> {
     pub(super) fn new(most_expansion: usize) -> Self {
         Self {
-            types: NameTable::default(),
-            attributes: NameTable::default(),
+            definitions: NameTable::default(),
             has_looked_ahead: false,
             depth: 0,
             deepest: 0,
@@ -72,20 +70,7 @@ impl<'a> Aliases<'a> {
         self.depth == 0
     }
 
-    fn table_for(&mut self, name: &str) -> &mut NameTable<'a, Definition> {
-        if name.starts_with('!') {
-            &mut self.types
-        } else {
-            &mut self.attributes
-        }
     }
-
-    fn definition(&mut self, name: &str) -> Option<&Definition> {
-        self.table_for(name)
-            .get_in_order(name)
-            .map(|definition| &*definition)
-    }
-}
 
 impl<'a> Parser<'a> {
     /// Reads one level further in.
@@ -163,7 +148,7 @@ impl<'a> Parser<'a> {
             return Ok(None);
         }
         let (value, cost) = loop {
-            match self.aliases.definition(name) {
+            match self.aliases.definitions.get(name) {
                 Some(Definition::Read { alias, .. }) => break (alias.value.clone(), alias.cost),
                 _ => self.read_ahead(name)?,
             }
@@ -178,15 +163,15 @@ impl<'a> Parser<'a> {
         let Ok(name) = self.peek_prefixed() else {
             return false;
         };
-        if !name.contains('.') && self.aliases.definition(name).is_none() {
+        if !name.contains('.') && self.aliases.definitions.get(name).is_none() {
             self.find_definitions();
         }
-        self.aliases.definition(name).is_some()
+        self.aliases.definitions.get(name).is_some()
     }
 
     fn read_ahead(&mut self, name: &'a str) -> Result {
         self.find_definitions();
-        let start = match self.aliases.definition(name) {
+        let start = match self.aliases.definitions.get(name) {
             Some(Definition::Unread(start)) => *start,
             Some(_) => {
                 return Err(self.error(format_args!(
@@ -229,7 +214,7 @@ impl<'a> Parser<'a> {
                         let name = &self.text[start..before.len()];
                         _ = self
                             .aliases
-                            .table_for(name)
+                            .definitions
                             .add(name, Definition::Unread(start));
                     }
                     found + 1
@@ -241,7 +226,7 @@ impl<'a> Parser<'a> {
 
     pub(super) fn alias_definition(&mut self) -> Result {
         let (name, start) = (self.peek_prefixed()?, self.offset);
-        match self.aliases.definition(name) {
+        match self.aliases.definitions.get(name) {
             Some(&Definition::Read {
                 start: read_at,
                 end,
@@ -258,7 +243,7 @@ impl<'a> Parser<'a> {
             }
             _ => self
                 .aliases
-                .table_for(name)
+                .definitions
                 .set(name, Definition::BeingRead),
         };
         self.advance(name.len());
@@ -288,7 +273,7 @@ impl<'a> Parser<'a> {
         let end = self.previous_end;
         alias.cost.expansion += end - start;
         self.aliases
-            .table_for(name)
+            .definitions
             .set(name, Definition::Read { alias, start, end });
         Ok(())
     }

@@ -1,4 +1,6 @@
 //! Tokens: punctuation, words and strings. After each one the cursor skips spaces and comments.
+//!
+//! The small steps are always inlined: most tokens are constants, and a call costs more than such a step.
 
 use std::borrow::Cow;
 use std::fmt::Display;
@@ -84,7 +86,7 @@ impl<'a> Parser<'a> {
     }
 
     /// Moves past a token that ends at `end`.
-    #[inline]
+    #[inline(always)]
     pub(super) fn advance_to(&mut self, end: usize) {
         self.previous_end = end;
         self.offset = end + usize::from(self.byte_at(end) == b' ');
@@ -105,7 +107,7 @@ impl<'a> Parser<'a> {
     }
 
     /// Whether `token` comes next, and is not just the start of a longer word or of `->`.
-    #[inline]
+    #[inline(always)]
     pub(super) fn peek(&self, token: &str) -> bool {
         let token = token.as_bytes();
         let Some((&last, _)) = token.split_last() else {
@@ -118,7 +120,7 @@ impl<'a> Parser<'a> {
             && !(last == b'-' && after() == b'>')
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn eat(&mut self, token: &str) -> bool {
         let found = self.peek(token);
         if found {
@@ -127,12 +129,12 @@ impl<'a> Parser<'a> {
         found
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn expect(&mut self, token: &str) -> Result {
         if self.eat(token) {
             Ok(())
         } else {
-            Err(self.expected(format_args!("'{token}'")))
+            Err(self.expected_token(token))
         }
     }
 
@@ -162,14 +164,14 @@ impl<'a> Parser<'a> {
         self.expect(close)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn peek_keyword(&self) -> Option<&'a str> {
         let starts_word = self.byte().is_ascii_alphabetic() || self.byte() == b'_';
         starts_word
             .then(|| &self.text[self.offset..self.end_of_run(self.offset, |byte| is(WORD, byte))])
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn keyword(&mut self, what: &str) -> Result<&'a str> {
         let word = self.peek_keyword().ok_or_else(|| self.expected(what))?;
         self.advance(word.len());
@@ -177,7 +179,7 @@ impl<'a> Parser<'a> {
     }
 
     /// The sigil that comes next and the name after it, such as `%sum` or `#loc1`.
-    #[inline]
+    #[inline(always)]
     pub(super) fn peek_prefixed(&self) -> Result<&'a str> {
         let first = self.offset + 1;
         let end = if self.byte_at(first).is_ascii_digit() {
@@ -186,12 +188,19 @@ impl<'a> Parser<'a> {
             self.end_of_run(first, is_suffix_byte)
         };
         if end == first {
-            return Err(self.error(format_args!(
-                "expected a name after '{}'",
-                char::from(self.byte())
-            )));
+            return Err(self.nameless());
         }
         Ok(&self.text[self.offset..end])
+    }
+
+    #[cold]
+    fn nameless(&self) -> Diagnostic {
+        self.error(format_args!("expected a name after '{}'", char::from(self.byte())))
+    }
+
+    #[cold]
+    fn expected_token(&self, token: &str) -> Diagnostic {
+        self.expected(format_args!("'{token}'"))
     }
 
     /// Where the string whose opening quote is at `start` ends.

@@ -61,11 +61,12 @@ impl Parser<'_> {
     }
 
     fn unknown_custom_op(&self, name: &str, start: usize) -> Diagnostic {
-        let error = match name.split_once('.').filter(|_| !self.context().registry().covers(name)) {
+        let extent = self.context().registry().dialect(name).map_or("", |_| " in full");
+let error = match name.split_once('.').filter(|_| !self.context().registry().covers(name)) {
             Some((dialect, _)) => self
                 .error_at(
                     start,
-                    format_args!("custom op '{name}' cannot be read: the dialect '{dialect}' is not covered"),
+                    format_args!("custom op '{name}' cannot be read: the dialect '{dialect}' is not covered{extent}"),
                 )
                 .with_hint(
                     "print the module in generic form (--mlir-print-op-generic), and pass --allow-unregistered-dialect",

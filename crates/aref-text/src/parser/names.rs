@@ -87,7 +87,7 @@ impl<'a> Parser<'a> {
     }
 
     /// `%name`, as it is written where it is defined.
-    #[inline]
+    #[inline(always)]
     pub(super) fn value_name(&mut self) -> Result<OperandRef> {
         if self.byte() != b'%' {
             return Err(self.expected("an SSA value"));
@@ -102,17 +102,21 @@ impl<'a> Parser<'a> {
     }
 
     /// `%name` or `%name#1`
-    #[inline]
+    #[inline(always)]
     pub(super) fn operand(&mut self) -> Result<OperandRef> {
         let mut operand = self.value_name()?;
         if self.byte() == b'#' && self.byte_at(self.offset + 1).is_ascii_digit() {
-            let number = self.peek_prefixed()?;
-            operand.index = number[1..]
-                .parse()
-                .map_err(|_| self.error("invalid SSA value result number"))?;
-            self.advance(number.len());
-        }
-        Ok(operand)
+            operand.index = self.result_number()?;
+}
+Ok(operand)
+    }
+
+    /// `#1`
+    fn result_number(&mut self) -> Result<u32> {
+        let number = self.peek_prefixed()?;
+        let index = number[1..].parse().map_err(|_| self.error("invalid SSA value result number"))?;
+        self.advance(number.len());
+        Ok(index)
     }
 
     #[inline]

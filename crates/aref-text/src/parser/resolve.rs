@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use aref_ir::decl::{Arity, ValueDecl, positional_groups};
+use aref_ir::decl::{Arity, Traits, ValueDecl, positional_groups};
 use aref_ir::syntax::OpDraft;
 use aref_ir::{Context, Diagnostic, Op, OpName, Result, Type, Value};
 use smallvec::SmallVec;
@@ -85,7 +85,10 @@ impl Parser<'_> {
             (written, types) =
                 types.split_at(types.iter().take_while(|(own, _)| *own <= group).count());
             if written.is_empty() {
-                let ty = type_of(self.context(), draft, format, group.into(), &mut 0);
+                let ty = match draft.result_types.first() {
+    Some((_, ty)) if draft.decl.traits.contains(Traits::SAME_TYPE) => Some(Cow::Borrowed(ty)),
+    _ => type_of(self.context(), draft, format, group.into(), &mut 0),
+};
                 let ty = ty.ok_or_else(|| {
                     self.cannot_infer(start, draft, draft.decl.operands.get(usize::from(group)))
                 })?;
