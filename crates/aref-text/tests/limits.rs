@@ -132,15 +132,16 @@ fn affine_expressions_nest_to_their_limits() {
         "deeper than the limit",
     );
     assert_limit(
-        |depth| op_with(&map(nest("(", "i", ")", depth))),
-        ITEM_DEPTH - 1,
-        "nest deeper",
+        |depth| deepest(map(nest("-(", "i", ")", depth))),
+        AFFINE_DEPTH,
+        "deeper than the limit",
     );
-    assert_limit(
-        |depth| op_with(&map(nest("-", "i", "", depth))),
-        ITEM_DEPTH - 1,
-        "nest deeper",
-    );
+    let printed = reprint(&op_with(&map(format!(
+        "i{}",
+        " floordiv n".repeat(AFFINE_DEPTH - 1)
+    ))))
+    .unwrap();
+    assert_eq!(reprint(&printed).unwrap(), printed);
 }
 
 #[test]

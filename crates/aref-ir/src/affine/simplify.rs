@@ -68,12 +68,17 @@ fn sum(lhs: &AffineExpr, rhs: &AffineExpr) -> Option<AffineExpr> {
 /// `x - (x floordiv q) * q` is `x mod q`, also where `x` is the last term of `lhs`.
 fn hidden_remainder(lhs: &AffineExpr, rhs: &AffineExpr) -> Option<AffineExpr> {
     let (scaled, factor) = rhs.operands_of(Mul)?;
-    if factor.as_constant() == Some(-1) && let Some((rounded, multiplier)) = scaled.operands_of(Mul) {
+    if factor.as_constant() == Some(-1)
+        && let Some((rounded, multiplier)) = scaled.operands_of(Mul)
+    {
         let is_remainder = rounded.operands_of(FloorDiv) == Some((lhs, multiplier));
         return is_remainder.then(|| binary(Mod, lhs, multiplier));
     }
     let (dividend, divisor) = scaled.operands_of(FloorDiv)?;
-    if let Some(modulus @ 1..) = divisor.as_constant() && dividend == lhs && factor.as_constant() == Some(-modulus) {
+    if let Some(modulus @ 1..) = divisor.as_constant()
+        && dividend == lhs
+        && factor.as_constant() == Some(-modulus)
+    {
         return Some(binary(Mod, lhs, divisor));
     }
     let (rest, last) = lhs.operands_of(Add)?;

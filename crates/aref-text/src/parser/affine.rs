@@ -1,5 +1,7 @@
 //! `affine_map<...>`, `affine_set<...>` and `strided<...>`.
 
+use std::cell::Cell;
+
 use aref_ir::syntax::ReaderExt;
 use aref_ir::{
     AffineConstraint, AffineExpr, AffineExprKind, AffineMap, AffineOp, AttrKind, DYNAMIC,
@@ -16,6 +18,8 @@ struct Scope<'a> {
     names: FxHashMap<&'a str, AffineExpr>,
     dimensions: usize,
     symbols: usize,
+    /// How many parentheses the cursor is inside.
+    nesting: Cell<usize>,
 }
 
 const PRODUCTS: [AffineOp; 4] = [
@@ -174,17 +178,27 @@ impl<'a> Parser<'a> {
     }
 
     fn affine_operand(&mut self, scope: &Scope<'a>) -> Result<AffineExpr> {
-        let is_negative_number =
-            self.byte() == b'-' && self.byte_at(self.offset + 1).is_ascii_digit();
-        if self.byte().is_ascii_digit() || is_negative_number {
+        let mut negations = 0;
+        // A sign before digits is the number's own, so that the least integer can be written.
+        while !self.byte_at(self.offset + 1).is_ascii_digit() && self.eat("-") {
+            negations += 1;
+        }
+        let mut operand = self.affine_atom(scope)?;
+        for _ in 0..negations {
+            operand = self.affine_binary(AffineOp::Mul, operand, AffineExpr::constant(-1))?;
+        }
+        Ok(operand)
+    }
+
+    fn affine_atom(&mut self, scope: &Scope<'a>) -> Result<AffineExpr> {
+        if self.peek_number() {
             return self.integer().map(AffineExpr::constant);
         }
-        if self.eat("-") {
-            let operand = self.nested(|parser| parser.affine_operand(scope))?;
-            return self.affine_binary(AffineOp::Mul, operand, AffineExpr::constant(-1));
-        }
         if self.eat("(") {
-            let inner = self.nested(|parser| parser.affine_sum(scope))?;
+            let outer = scope.nesting.replace(scope.nesting.get() + 1);
+            self.check_affine_depth(outer + 1)?;
+            let inner = self.affine_sum(scope)?;
+            scope.nesting.set(outer);
             return self.expect(")").map(|()| inner);
         }
         let (start, name) = (self.offset, self.keyword("an affine expression")?);
@@ -201,12 +215,17 @@ impl<'a> Parser<'a> {
 
     fn affine_binary(&self, op: AffineOp, lhs: AffineExpr, rhs: AffineExpr) -> Result<AffineExpr> {
         let expression = AffineExpr::new(AffineExprKind::Binary(op, lhs, rhs));
-        if expression.depth() > limits::AFFINE_DEPTH {
-            let most = limits::AFFINE_DEPTH;
+        self.check_affine_depth(expression.depth())
+            .map(|()| expression)
+    }
+
+    fn check_affine_depth(&self, depth: usize) -> Result {
+        let most = limits::AFFINE_DEPTH;
+        if depth > most {
             return Err(self.error(format_args!(
                 "this affine expression is deeper than the limit of {most}"
             )));
         }
-        Ok(expression)
+        Ok(())
     }
 }

@@ -41,7 +41,7 @@ enum Definition {
 }
 
 pub(super) struct Aliases<'a> {
-    /// By name, the sigil included. 
+    /// By name, the sigil included.
     definitions: NameTable<'a, Definition>,
     has_looked_ahead: bool,
     /// How many types, attributes and locations the cursor is inside.
@@ -69,8 +69,7 @@ impl<'a> Aliases<'a> {
     pub(super) fn is_outermost(&self) -> bool {
         self.depth == 0
     }
-
-    }
+}
 
 impl<'a> Parser<'a> {
     /// Reads one level further in.
@@ -241,10 +240,7 @@ impl<'a> Parser<'a> {
             _ if name.contains('.') => {
                 return Err(self.error("names with a '.' are reserved for dialects"));
             }
-            _ => self
-                .aliases
-                .definitions
-                .set(name, Definition::BeingRead),
+            _ => self.aliases.definitions.set(name, Definition::BeingRead),
         };
         self.advance(name.len());
         self.expect("=")?;

@@ -195,7 +195,10 @@ impl<'a> Parser<'a> {
 
     #[cold]
     fn nameless(&self) -> Diagnostic {
-        self.error(format_args!("expected a name after '{}'", char::from(self.byte())))
+        self.error(format_args!(
+            "expected a name after '{}'",
+            char::from(self.byte())
+        ))
     }
 
     #[cold]

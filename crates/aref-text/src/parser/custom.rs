@@ -61,8 +61,12 @@ impl Parser<'_> {
     }
 
     fn unknown_custom_op(&self, name: &str, start: usize) -> Diagnostic {
-        let extent = self.context().registry().dialect(name).map_or("", |_| " in full");
-let error = match name.split_once('.').filter(|_| !self.context().registry().covers(name)) {
+        let extent = self
+            .context()
+            .registry()
+            .dialect(name)
+            .map_or("", |_| " in full");
+        let error = match name.split_once('.').filter(|_| !self.context().registry().covers(name)) {
             Some((dialect, _)) => self
                 .error_at(
                     start,

@@ -39,7 +39,11 @@ struct Bucket {
 
 impl<T> Default for NameTable<'_, T> {
     fn default() -> Self {
-        Self { entries: Vec::new(), families: Vec::new(), index: HashTable::new() }
+        Self {
+            entries: Vec::new(),
+            families: Vec::new(),
+            index: HashTable::new(),
+        }
     }
 }
 
@@ -73,20 +77,32 @@ impl<'a, T> NameTable<'a, T> {
     fn try_add(&mut self, name: &'a str, value: T) -> Result<(), (&mut T, T)> {
         let (stem, member) = split(name);
         let hash = hash_of(stem);
-        let family = self.family(stem, hash).unwrap_or_else(|| self.add_family(stem, hash));
+        let family = self
+            .family(stem, hash)
+            .unwrap_or_else(|| self.add_family(stem, hash));
         let entry = &mut self.families[family as usize].entries[member];
         if *entry != NO_ENTRY {
             return Err((&mut self.entries[*entry as usize].value, value));
         }
         *entry = self.entries.len() as u32;
-        self.entries.push(Entry { value, family, member: member as u8 });
+        self.entries.push(Entry {
+            value,
+            family,
+            member: member as u8,
+        });
         Ok(())
     }
 
     fn add_family(&mut self, stem: &'a str, hash: u32) -> u32 {
         let family = self.families.len() as u32;
-        self.families.push(Family { stem, entries: [NO_ENTRY; MEMBERS] });
-        self.index.insert_unique(widen(hash), Bucket { hash, family }, |bucket| widen(bucket.hash));
+        self.families.push(Family {
+            stem,
+            entries: [NO_ENTRY; MEMBERS],
+        });
+        self.index
+            .insert_unique(widen(hash), Bucket { hash, family }, |bucket| {
+                widen(bucket.hash)
+            });
         family
     }
 
@@ -101,7 +117,10 @@ impl<'a, T> NameTable<'a, T> {
         for entry in self.entries.drain(kept..) {
             self.families[entry.family as usize].entries[usize::from(entry.member)] = NO_ENTRY;
         }
-        while let Some(Family { stem, .. }) = self.families.pop_if(|last| last.entries == [NO_ENTRY; MEMBERS]) {
+        while let Some(Family { stem, .. }) = self
+            .families
+            .pop_if(|last| last.entries == [NO_ENTRY; MEMBERS])
+        {
             let is_popped = |bucket: &Bucket| bucket.family as usize == self.families.len();
             if let Ok(bucket) = self.index.find_entry(widen(hash_of(stem)), is_popped) {
                 bucket.remove();
@@ -111,8 +130,12 @@ impl<'a, T> NameTable<'a, T> {
 
     #[inline]
     fn family(&self, stem: &str, hash: u32) -> Option<u32> {
-        let has_stem = |bucket: &Bucket| bucket.hash == hash && are_equal(self.families[bucket.family as usize].stem, stem);
-        self.index.find(widen(hash), has_stem).map(|bucket| bucket.family)
+        let has_stem = |bucket: &Bucket| {
+            bucket.hash == hash && are_equal(self.families[bucket.family as usize].stem, stem)
+        };
+        self.index
+            .find(widen(hash), has_stem)
+            .map(|bucket| bucket.family)
     }
 }
 

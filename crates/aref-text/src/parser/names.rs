@@ -107,14 +107,16 @@ impl<'a> Parser<'a> {
         let mut operand = self.value_name()?;
         if self.byte() == b'#' && self.byte_at(self.offset + 1).is_ascii_digit() {
             operand.index = self.result_number()?;
-}
-Ok(operand)
+        }
+        Ok(operand)
     }
 
     /// `#1`
     fn result_number(&mut self) -> Result<u32> {
         let number = self.peek_prefixed()?;
-        let index = number[1..].parse().map_err(|_| self.error("invalid SSA value result number"))?;
+        let index = number[1..]
+            .parse()
+            .map_err(|_| self.error("invalid SSA value result number"))?;
         self.advance(number.len());
         Ok(index)
     }

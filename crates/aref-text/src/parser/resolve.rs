@@ -86,9 +86,11 @@ impl Parser<'_> {
                 types.split_at(types.iter().take_while(|(own, _)| *own <= group).count());
             if written.is_empty() {
                 let ty = match draft.result_types.first() {
-    Some((_, ty)) if draft.decl.traits.contains(Traits::SAME_TYPE) => Some(Cow::Borrowed(ty)),
-    _ => type_of(self.context(), draft, format, group.into(), &mut 0),
-};
+                    Some((_, ty)) if draft.decl.traits.contains(Traits::SAME_TYPE) => {
+                        Some(Cow::Borrowed(ty))
+                    }
+                    _ => type_of(self.context(), draft, format, group.into(), &mut 0),
+                };
                 let ty = ty.ok_or_else(|| {
                     self.cannot_infer(start, draft, draft.decl.operands.get(usize::from(group)))
                 })?;
