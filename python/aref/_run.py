@@ -1,67 +1,39 @@
-"""Runs a kernel on numpy arrays, through `aref-run`."""
+"""`aref.run`."""
 
-from __future__ import annotations
-
-import ctypes
-import numbers
-import sys
-import tempfile
 from collections.abc import Sequence
-from dataclasses import dataclass
-from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal
+from typing import Any, Literal
 
-from aref import _tools
-from aref._tools import CompiledKernel, InputError
-
-if TYPE_CHECKING:
-    from numpy.typing import NDArray
-
-
-class KernelError(AssertionError):
-    """The kernel hung, left an array, stored undefined values, failed an assertion or ran out of budget."""
-
-
-class UnsupportedError(NotImplementedError):
-    """The kernel needs something that the executor does not model."""
-
-
-ERRORS = {1: KernelError, 2: InputError, 3: UnsupportedError}
-
-
-@dataclass(frozen=True)
-class Descriptor:
-    """A tensor descriptor whose shape or strides are not those of its array, or that pads with NaN."""
-
-    base: NDArray[Any]
-    shape: Sequence[int]
-    strides: Sequence[int]
-    """In elements."""
-    padding: Literal["zero", "nan"] = "zero"
+from aref import _driver, _execute, _launch, _tools
+from aref._tools import CompiledKernel
 
 
 def run(
-    kernel: str | CompiledKernel,
-    grid: int | Sequence[int],
-    *args: NDArray[Any] | Descriptor | float,
-    schedule: Literal["late", "eager", "random"] = "late",
-    seed: int = 0,
+    kernel: str | CompiledKernel | _launch.Function,
+    *arguments: Any,
+    grid: _launch.Grid | None = None,
+    target: _driver.Target | None = None,
+    schedule: Literal["late", "eager", "random"] | None = None,
+    seed: int | None = None,
     step_limit: int | None = None,
     memory_limit: int | None = None,
     triton_version: str | None = None,
+    **constants: Any,
 ) -> None:
     """Runs a kernel on the CPU. Like a launch, it changes the arrays in place. After an error they are as they were.
 
     Args:
-        kernel: TTIR or TTGIR text, or a compiled Triton or Gluon kernel.
-        grid: The number of programs along each of up to three axes.
-        args: A number for each scalar, and a numpy array for each pointer or tensor descriptor. Arrays may be strided,
-            and may overlap. Leave out the arguments that were constants when the kernel was compiled.
-        schedule: When async work lands: as late as it may, at once, or at random.
+        kernel: TTIR or TTGIR text, a compiled kernel, or a Triton or Gluon function. An autotuned function runs in
+            the first configuration that fits the target.
+        arguments: Numbers, numpy arrays, CPU tensors, and descriptors. Arrays may be strided, and may overlap. For
+            text or a compiled kernel, leave out the arguments that were constants when it was compiled.
+        grid: The number of programs along each of up to three axes. It may come before `arguments` instead.
+        target: What to compile a function for. By default, `"sm_100"`.
+        schedule: When async work lands: as late as it may, which is the default, at once, or at random.
         seed: Of the random schedule.
         step_limit: The steps that one program may take.
         memory_limit: The megabytes that one program's tiles and buffers may take.
         triton_version: The release that wrote it. By default, the one that compiled it, or the newest that fits.
+        constants: A function's arguments by name, and launch options such as `num_warps`.
 
     Raises:
         KernelError: If the kernel has a fault. The message has its line of Python and its line of IR.
@@ -69,106 +41,24 @@ def run(
         InputError: If the text is not valid, or the arguments do not fit.
     """
     __tracebackhide__ = True  # pytest then shows the message at the caller's line
-    text, compiled_by = _tools.ttgir_of(kernel)
-    counts = grid if isinstance(grid, Sequence) else [grid]
-    flags = [f"--grid={','.join(map(str, counts))}", f"--schedule={schedule}", f"--seed={seed}"]
-    flags += [] if step_limit is None else [f"--step-limit={step_limit}"]
-    flags += [] if memory_limit is None else [f"--memory-limit={memory_limit}"]
-    with tempfile.TemporaryDirectory(prefix="aref-") as scratch:
-        memory = Memory(Path(scratch), args)
-        flags += [f"--output-dir={memory.outputs}", "--", *map(memory.word, args)]
-        result = _tools.start("aref-run", text, flags, triton_version or compiled_by)
-        sys.stdout.write(result.stdout)
-        if result.returncode in ERRORS:
-            raise ERRORS[result.returncode](result.stderr.rstrip())
-        _tools.conclude("aref-run", result)
-        memory.update()
+    if grid is None and arguments:
+        grid, arguments = arguments[0], arguments[1:]
+    if not (callable(grid) or isinstance(grid, Sequence) or _launch.is_count(grid)):
+        raise TypeError("expected a grid: `grid=(x, y)`, or the same before the kernel's arguments")
+    launch = _launch.Launch(kernel, arguments, constants)
+    target = launch.claim("target", target)
+    flags = _tools.flags(
+        schedule=launch.claim("schedule", schedule),
+        seed=launch.claim("seed", seed),
+        step_limit=step_limit,
+        memory_limit=memory_limit,
+    )
 
-
-@dataclass
-class Span:
-    """The memory of arrays that overlap, from the first byte of any to the last."""
-
-    start: int
-    end: int
-    arrays: list[NDArray[Any]]
-
-    @staticmethod
-    def of(array: NDArray[Any]) -> Span:
-        reaches = [(size - 1) * stride for size, stride in zip(array.shape, array.strides, strict=True)]
-        start = array.ctypes.data
-        if array.size == 0:
-            return Span(start, start, [array])
-        low, high = sum(min(reach, 0) for reach in reaches), sum(max(reach, 0) for reach in reaches)
-        return Span(start + low, start + high + array.itemsize, [array])
-
-    def elements(self) -> NDArray[Any]:
-        """The memory itself, as a flat array of a type that `.npy` has."""
-        import numpy as np
-
-        dtype = self.arrays[0].dtype
-        if not dtype.isnative or dtype.hasobject:
-            raise InputError(f"a kernel cannot take an array of {dtype}")
-        if any(array.dtype != dtype or (array.ctypes.data - self.start) % dtype.itemsize for array in self.arrays):
-            raise InputError("arrays that overlap must have the same type and alignment")
-        if dtype.name.startswith(("bfloat", "float8")):
-            dtype = np.dtype(f"u{dtype.itemsize}")
-        return np.frombuffer((ctypes.c_char * (self.end - self.start)).from_address(self.start), dtype)
-
-
-class Memory:
-    """The arrays among a kernel's arguments, as files. A kernel addresses them as they lie in memory."""
-
-    def __init__(self, folder: Path, args: Sequence[object]) -> None:
-        import numpy as np
-
-        self.folder, self.outputs = folder, folder / "out"
-        self.spans: list[Span] = []
-        arrays = [arg.base if isinstance(arg, Descriptor) else arg for arg in args]
-        spans = [Span.of(array) for array in arrays if isinstance(array, np.ndarray)]
-        for span in sorted(spans, key=lambda span: span.start):
-            if self.spans and span.start < min(self.spans[-1].end, span.end):
-                self.spans[-1].end = max(self.spans[-1].end, span.end)
-                self.spans[-1].arrays += span.arrays
-            else:
-                self.spans.append(span)
-        for index, span in enumerate(self.spans):
-            np.save(folder / f"{index}.npy", span.elements())
-
-    def word(self, arg: object) -> str:
-        """`arg` on the command line of `aref-run`."""
-        import numpy as np
-
-        if isinstance(arg, Descriptor):
-            return self.window(arg.base, arg.shape, arg.strides) + ("nan" if arg.padding == "nan" else "")
-        if isinstance(arg, np.ndarray):
-            if any(stride < 0 or stride % arg.itemsize for stride in arg.strides):
-                return self.window(arg, (), ())  # No descriptor has such strides, but a pointer needs none.
-            return self.window(arg, arg.shape, [stride // arg.itemsize for stride in arg.strides])
-        if isinstance(arg, numbers.Integral | np.bool_):
-            return str(int(arg))
-        if isinstance(arg, numbers.Real):
-            return repr(float(arg))
-        raise TypeError(f"expected a number or a numpy array, not {type(arg).__name__}")
-
-    def window(self, array: NDArray[Any], shape: Sequence[int], strides: Sequence[int]) -> str:
-        for index, span in enumerate(self.spans):
-            if any(array is member for member in span.arrays):
-                axes = ",".join(f"{size}:{stride}" for size, stride in zip(shape, strides, strict=True))
-                return f"{self.folder / f'{index}.npy'}@{(array.ctypes.data - span.start) // array.itemsize}[{axes}]"
-        raise TypeError(f"expected a numpy array as a descriptor's base, not {type(array).__name__}")
-
-    def update(self) -> None:
-        """Copies what the kernel wrote back into the arrays."""
-        import numpy as np
-
-        changes = []
-        for index, span in enumerate(self.spans):
-            old, new = span.elements().view(np.uint8), np.load(self.outputs / f"{index}.npy").view(np.uint8)
-            if np.array_equal(old, new):
-                continue
-            if not any(array.flags.writeable for array in span.arrays):
-                raise InputError("the kernel writes to an array that is read-only")
-            changes.append((old, new))
-        for old, new in changes:
-            old[:] = new
+    if _launch.is_function(kernel):
+        launch.run(target, _launch.with_axes(grid), flags)
+    elif constants or callable(grid) or target is not None:
+        given = f"the keyword '{next(iter(constants))}'" if constants else "a target, or a grid that is a function"
+        raise TypeError(f"only a `@triton.jit` function takes {given}")
+    else:
+        text, compiled_by = _tools.ttgir_of(kernel)
+        _execute.execute(text, triton_version or compiled_by, _launch.with_axes(grid), arguments, flags)

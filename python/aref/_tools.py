@@ -1,22 +1,39 @@
 """Finds and runs the programs that the wheel holds."""
 
 import functools
+import itertools
 import os
 import shutil
 import subprocess
+import sys
+import tempfile
+import traceback
 import warnings
+import weakref
 from collections.abc import Mapping, Sequence
 from importlib import metadata
 from pathlib import Path
-from typing import Any, Protocol
+from typing import Any, NamedTuple, Protocol
 
 # The exit statuses with which each tool blames its input, and those with which it has a result.
 REFUSALS = {"aref-opt": {1, 2}, "aref-check": {2}, "aref-run": {2}}
-RESULTS = {"aref-opt": {0}, "aref-check": {0, 1, 3}, "aref-run": {0}}
+RESULTS = {"aref-opt": {0}, "aref-check": {0, 1, 3}, "aref-run": {0, 1, 3}}
 
 
 class InputError(ValueError):
     """The text is not valid IR, a pass refused it, or an option is wrong. The message says where."""
+
+
+class ToolError(RuntimeError):
+    """A tool died."""
+
+
+class Output(NamedTuple):
+    """How a tool ended."""
+
+    status: int
+    text: str
+    messages: str
 
 
 class CompiledKernel(Protocol):
@@ -27,14 +44,14 @@ class CompiledKernel(Protocol):
         """The kernel at each stage of compilation."""
 
 
-def ttgir_of(kernel: str | CompiledKernel) -> tuple[str, str | None]:
+def ttgir_of(kernel: Any) -> tuple[str, str | None]:
     """The kernel's text, and the release that compiled it if the kernel says."""
     if isinstance(kernel, str):
         return kernel, None
     if "ttgir" not in getattr(kernel, "asm", ()):
         raise TypeError(
-            f"expected TTGIR text or a compiled kernel, not {type(kernel).__name__}; "
-            "pass what `triton.compile(...)` or `kernel.warmup(...)` returns"
+            f"expected TTGIR text, a `@triton.jit` function or a compiled kernel, not {type(kernel).__name__}; "
+            "what `triton.compile(...)` or `kernel.warmup(...)` returns is a compiled kernel"
         )
     return kernel.asm["ttgir"], getattr(getattr(kernel, "metadata", None), "triton_version", None)
 
@@ -53,32 +70,52 @@ def find(tool: str) -> str:
     return path
 
 
-def run(tool: str, text: str, flags: Sequence[str], triton_version: str | None) -> str:
-    """What `tool` prints for `text`. Its warnings are passed on to the caller of the public function."""
-    result = start(tool, text, flags, triton_version)
-    conclude(tool, result, stacklevel=4)
-    return result.stdout
+class Process:
+    """A tool at work on a text, while Python goes on. It is killed if it is dropped before its end."""
+
+    def __init__(self, tool: str, text: str, flags: Sequence[str], triton_version: str | None) -> None:
+        self.tool = tool
+        version = [] if triton_version is None else [f"--triton-version={triton_version}"]
+        with tempfile.TemporaryFile() as stdin:  # A pipe would need a thread to feed it.
+            stdin.write(text.encode())
+            stdin.seek(0)
+            self.child = subprocess.Popen(
+                [find(tool), "-", *version, *flags],
+                stdin=stdin,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.PIPE,
+                encoding="utf-8",
+                env={**os.environ, "NO_COLOR": "1"},
+            )
+        weakref.finalize(self, _end, self.child)
+
+    def wait(self) -> Output:
+        """What the tool printed. Raises an error unless it has a result."""
+        stdout, stderr = self.child.communicate()
+        output = Output(self.child.returncode, stdout, stderr.rstrip())
+        if output.status in REFUSALS[self.tool]:
+            raise InputError(output.messages)
+        if output.status not in RESULTS[self.tool]:
+            raise ToolError(f"{self.tool} ended with status {output.status}: {output.messages}")
+        return output
 
 
-def start(tool: str, text: str, flags: Sequence[str], triton_version: str | None) -> subprocess.CompletedProcess[str]:
-    """Runs `tool` on `text` to its end."""
-    version = [] if triton_version is None else [f"--triton-version={triton_version}"]
-    return subprocess.run(
-        [find(tool), "-", *version, *flags],
-        input=text,
-        capture_output=True,
-        encoding="utf-8",
-        env={**os.environ, "NO_COLOR": "1"},
-        check=False,
-    )
+def _end(child: "subprocess.Popen[str]") -> None:
+    with child:
+        child.kill()
 
 
-def conclude(tool: str, result: subprocess.CompletedProcess[str], stacklevel: int = 3) -> None:
-    """Raises an error unless `tool` has a result, and passes its warnings on."""
-    message = result.stderr.rstrip()
-    if result.returncode in REFUSALS[tool]:
-        raise InputError(message)
-    if result.returncode not in RESULTS[tool]:
-        raise RuntimeError(f"{tool} ended with status {result.returncode}: {message}")
-    if message:
-        warnings.warn(message, stacklevel=stacklevel)
+def pass_on(messages: str) -> None:
+    """Gives a tool's warnings to the nearest caller outside this package."""
+    if messages:
+        frames = (frame for frame, _ in traceback.walk_stack(sys._getframe()))
+        ours = itertools.takewhile(lambda frame: frame.f_globals.get("__package__") == __package__, frames)
+        warnings.warn(messages, stacklevel=len(list(ours)) + 1)
+
+
+def flags(**options: object) -> list[str]:
+    """Keywords as flags: `step_limit=9` is `--step-limit=9` and `strict=True` is `--strict`; None or False, none."""
+    given = {
+        name.replace("_", "-"): value for name, value in options.items() if value is not None and value is not False
+    }
+    return [f"--{name}" if value is True else f"--{name}={value}" for name, value in given.items()]

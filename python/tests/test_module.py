@@ -27,6 +27,19 @@ tt.func @hang(%n: i32 loc("n")) {
 }
 """
 
+# A commit can land after its barrier is invalidated, and before anything else takes those bytes.
+WARNS = """
+#flat = #ttg.swizzled_shared<{vec = 1, perPhase = 1, maxPhase = 1, order = [0]}>
+!bar = !ttg.memdesc<1xi64, #flat, #ttg.shared_memory, mutable>
+tt.func @late() {
+  %bar = ttg.local_alloc : () -> !bar
+  ttng.init_barrier %bar, 1 : !bar
+  ttng.tc_gen5_commit %bar : !bar
+  ttng.inval_barrier %bar : !bar
+  tt.return
+}
+"""
+
 
 def test_lower_leaves_barriers_and_no_arefs():
     lowered = aref.lower(MATMUL, triton_version="3.4.0", num_stages=2)
@@ -54,14 +67,23 @@ def test_arguments_can_be_restricted(restriction):
     assert "hang" in aref.check(HANGS, **restriction).text
 
 
-@pytest.mark.parametrize(
-    ("name", "option"), [("late_commit", "join_awaits_commits"), ("tcgen05_order", "tcgen05_in_order")]
-)
-def test_an_assumption_about_the_hardware_looks_past_its_fault(name, option):
-    text = (Path(__file__).parents[2] / f"lit/check-barriers/{name}.mlir").read_text().split("// -----")[0]
+def test_a_warning_is_a_finding_and_with_strict_a_fault():
+    report = aref.check(WARNS)
+    assert report.ok and [(found.severity, found.kind) for found in report.findings] == [("warning", "late_commit")]
     with pytest.raises(aref.FaultError):
-        aref.check(text)
-    assert aref.check(text, **{option: True}).verdict == "proved"
+        aref.check(WARNS, strict=True)
+
+
+@pytest.mark.parametrize(("option", "words"), [("join_awaits_commits", "commits"), ("tcgen05_in_order", "in order")])
+def test_a_verdict_says_what_it_assumes_of_the_hardware(option, words):
+    assert words in aref.check(WARNS, **{option: True}).text
+
+
+def test_the_budgets_reach_the_checker():
+    assert aref.check(HANGS, assume="n<3", timeout=60.5, effort=2).ok
+    for budget in ("timeout", "effort"):
+        with pytest.raises(aref.InputError, match=budget):
+            aref.check(HANGS, **{budget: -1})
 
 
 def test_an_undecided_kernel_does_not_pass():
@@ -85,3 +107,7 @@ def test_bad_text_is_located(function):
 def test_what_is_not_a_kernel_is_refused():
     with pytest.raises(TypeError, match="triton.compile"):
         aref.check(print)
+    with pytest.raises(TypeError, match="the keyword 'asume'"):
+        aref.check(HANGS, asume="n<3")
+    with pytest.raises(aref.InputError, match="no kernel"):
+        aref.check([])

@@ -1,0 +1,148 @@
+"""Finds the best way to compile a kernel that asks for warp specialisation."""
+
+import re
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from aref import _pipeline, _resources, _tools
+from aref._pipeline import PipelineError
+from aref._report import Check, Report
+
+Metadata = dict[str, Any]
+Stage = Callable[[Any, Metadata], Any]
+
+REQUEST = re.compile(r", tt\.warp_specialize(?=[,}])|(?<=\{)tt\.warp_specialize(?:, |(?=\}))")
+
+CHOICES = (
+    "",
+    "await-commits=true",
+    "merge-arefs=false",
+    "schedule-loops=false",
+    "await-commits=true merge-arefs=false schedule-loops=false",
+)
+"""Options of the pass: first none, which gives Triton's own code, and then those that cost speed and are safer."""
+
+
+@dataclass
+class Build:
+    """One way to compile the kernel, taken all the way to a cubin."""
+
+    make_ttgir: Callable[[Metadata], Any]
+    outputs: dict[str, Any]
+    """By stage. The TTGIR is text, since the next stage consumes its module."""
+    metadata: Metadata
+    report: Report
+    excess: str | None
+    """What it needs more of than the GPU has."""
+    remarks: list[str] = field(default_factory=list)
+
+
+@dataclass
+class Specializer:
+    """The attempts at one kernel."""
+
+    backend: Any
+    options: Any
+    capability: int
+    stages: Mapping[str, Stage]
+    """Triton's own, from `ttgir` on."""
+    check_flags: Sequence[str]
+    verbose: bool
+    obstacles: list[str] = field(default_factory=list)
+    """Why each attempt was given up."""
+
+    def choose(self, module: Any, ttir: str, metadata: Metadata) -> tuple[Build, str | None]:
+        """The build to use, and if that is the unspecialised one, why. `module` is consumed, and `ttir` is its text."""
+        doubtful = None
+        for build in self.specialized_builds(module, metadata):
+            if build.report.verdict == "fault":
+                self.obstacles.append(f"the result has a {build.report.text.splitlines()[0]}")
+            elif build.report.ok and not build.excess:
+                return build, None
+            else:
+                doubtful = build  # No safer choice makes a kernel smaller, or easier to check.
+                break
+
+        unasked = REQUEST.sub("", ttir)
+        plain = self.build(lambda into: self.stages["ttgir"](_pipeline.parse(unasked, module.context), into), metadata)
+        if doubtful is None:
+            return plain, self.obstacles[0]
+        if doubtful.excess and not plain.excess:
+            return plain, doubtful.excess
+        if not doubtful.report.ok and plain.report.ok and not plain.excess:
+            return plain, f"the result is {doubtful.report.text.splitlines()[0]}"
+        return doubtful, None  # The plain kernel is no better.
+
+    def specialized_builds(self, module: Any, metadata: Metadata) -> Iterator[Build]:
+        """Each distinct result of `CHOICES` that Triton can finish."""
+        try:
+            with _pipeline.tentatively(self.verbose):
+                before = _pipeline.into_generic_text(self.run_half(module, {}, first=True))
+        except PipelineError as error:
+            self.obstacles.append(str(error))
+            return
+
+        tried = set()
+        for choice in CHOICES:
+            try:
+                output = self.specialize(before, choice)
+                if output.text in tried:
+                    continue
+                tried.add(output.text)
+                with _pipeline.tentatively(self.verbose):
+                    build = self.build(self.second_half(output.text, module.context), metadata)
+            except (_tools.InputError, _tools.ToolError, PipelineError) as error:
+                self.obstacles.append(str(error).splitlines()[0])
+                continue
+            build.remarks = [line for line in output.messages.splitlines() if ": remark: " in line]
+            if choice:
+                build.remarks.append(f"specialised with {choice}, since without that {self.obstacles[0]}")
+            yield build
+
+    def specialize(self, text: str, choice: str) -> _tools.Output:
+        # Triton runs an atomic in each partition that needs its result, which no check of barriers would notice.
+        options = f"num-stages={self.options.num_stages} repeat-atomics=false remarks=true {choice}"
+        flags = [
+            f"--tritongpu-automatic-warp-specialization={options.rstrip()}",
+            "--mlir-print-op-generic",
+            "--mlir-print-debuginfo",
+        ]
+        return _tools.Process("aref-opt", text, flags, triton_version()).wait()
+
+    def second_half(self, text: str, context: Any) -> Callable[[Metadata], Any]:
+        return lambda metadata: self.run_half(_pipeline.parse(text, context), metadata, first=False)
+
+    def run_half(self, module: Any, metadata: Metadata, first: bool) -> Any:
+        return _pipeline.run_half(self.backend, module, metadata, self.options, self.capability, first=first)
+
+    def build(self, make_ttgir: Callable[[Metadata], Any], metadata: Metadata) -> Build:
+        metadata = dict(metadata)
+        module = make_ttgir(metadata)
+        outputs = {"ttgir": str(module)}
+        check = Check(outputs["ttgir"], self.check_flags, triton_version())
+        for name, stage in self.stages.items():
+            if name not in outputs:
+                module = outputs[name] = stage(module, metadata)
+        excess = _resources.excess(metadata, self.capability)
+        return Build(make_ttgir, outputs, metadata, check.report_or_undecided(), excess)
+
+
+def triton_version() -> str:
+    import triton
+
+    return str(triton.__version__)
+
+
+def first_request(ttir: str) -> tuple[str, int] | tuple[None, None]:
+    """The file and line of Python of the first loop that asks to be specialised, if the text has locations."""
+    aliases = dict(re.findall(r"^(#loc\d*) = (.*)", ttir, re.MULTILINE))
+    request = re.search(rf"(?:{REQUEST.pattern}).*( loc\(.*)", ttir)
+    location = request[1] if request else ""
+    while not (place := re.search(r'"([^"]*)":(\d+)', location)):
+        alias = re.search(r"#loc\d*", location)  # Of a call site's two, the first is the callee.
+        if alias is None:
+            return None, None
+        location = aliases[alias[0]]
+    name = re.sub(rb"\\([0-9A-F]{2})", lambda byte: bytes([int(byte[1], 16)]), place[1].encode())
+    return name.decode(errors="replace"), int(place[2])

@@ -1,0 +1,138 @@
+"""`pytest --aref` checks each kernel that the tests compile, and `--aref-target` runs them with no GPU."""
+
+import contextlib
+import functools
+import threading
+import warnings
+from collections import Counter
+from collections.abc import Generator
+from typing import Any, NamedTuple
+
+import pytest
+
+from aref import _driver, _hook, _tools
+from aref._report import Report
+
+
+def pytest_addoption(parser: pytest.Parser) -> None:
+    group = parser.getgroup("aref", "checking and running Triton kernels with no GPU")
+    group.addoption("--aref", action="store_true", help="check each kernel that the tests compile for hangs and races")
+    group.addoption(
+        "--aref-target",
+        metavar="TARGET",
+        help="compile launches for this GPU, such as sm_100, and run them on the CPU; implies --aref",
+    )
+    group.addoption("--aref-strict", action="store_true", help="count the checker's warnings as faults; implies --aref")
+
+
+def pytest_configure(config: pytest.Config) -> None:
+    config.addinivalue_line("markers", "no_aref: do not check the kernels that this test compiles")
+    target, strict = config.getoption("aref_target"), config.getoption("aref_strict")
+    if not (config.getoption("aref") or target or strict):
+        return
+    try:
+        from triton import knobs
+
+        _tools.find("aref-check")
+        driver = _driver.CpuDriver(target, name="pytest") if target else None
+    except (ImportError, FileNotFoundError, _tools.InputError) as error:
+        raise pytest.UsageError(f"aref: {error}") from None
+
+    undo = contextlib.ExitStack()
+    config.add_cleanup(undo.close)
+    patch = undo.enter_context(pytest.MonkeyPatch.context())
+    checker = Checker(_tools.flags(strict=strict), knobs.compilation.listener)
+    patch.setattr(knobs.compilation, "listener", checker.compiled)
+    config.pluginmanager.register(checker)
+    if driver:
+        undo.enter_context(_driver.in_every_thread(driver))
+        adapt_launches(patch)
+
+
+def adapt_launches(patch: pytest.MonkeyPatch) -> None:
+    """Lets launches take numpy arrays, and keeps the autotuner from storing times that were never measured."""
+    from triton.runtime.autotuner import Autotuner
+    from triton.runtime.jit import JITFunction
+
+    for kind in (JITFunction, Autotuner):
+        patch.setattr(kind, "run", functools.partialmethod(launch, kind.run))
+    patch.setattr(Autotuner, "check_disk_cache", lambda self, key, configs, benchmark: benchmark())
+
+
+def launch(function: Any, run: Any, /, *arguments: Any, **keywords: Any) -> Any:
+    __tracebackhide__ = True
+    return _driver.launch(run, function, *arguments, **keywords)
+
+
+class Entry(NamedTuple):
+    """A kernel's line in the summary."""
+
+    verdict: str
+    has_warnings: bool
+    headline: str
+    test: str
+
+
+class Checker:
+    """Listens to Triton's compiles, those that its cache answers included."""
+
+    def __init__(self, flags: list[str], previous: Any) -> None:
+        self.flags, self.previous = flags, previous
+        self.lock = threading.Lock()
+        self.reports: dict[str, Report] = {}
+        self.entries: dict[str, Entry] = {}
+        self.test: pytest.Item | None = None
+
+    def compiled(self, **event: Any) -> None:
+        __tracebackhide__ = True
+        is_exempt = _hook.is_checked_by_caller.get() or (self.test and self.test.get_closest_marker("no_aref"))
+        if not is_exempt and event["metadata"]["target"].backend == "cuda":
+            report = self.report(event["metadata"]["hash"], event["metadata_group"])
+            # The kernel is never launched, so it cannot hang a GPU, and `except Exception` does not catch this.
+            if report.verdict == "fault":
+                pytest.fail(report.text, pytrace=False)
+        if self.previous is not None:
+            self.previous(**event)
+
+    def report(self, key: str, files: dict[str, str]) -> Report:
+        with self.lock:
+            if key not in self.reports:
+                report = self.reports[key] = _hook.check_stored(files, self.flags)
+                test = self.test.nodeid if self.test else "collection"
+                self.entries[key] = Entry(report.verdict, bool(report.findings), report.text.splitlines()[0], test)
+                if report.verdict == "undecided":
+                    warnings.warn(report.text, _hook.CheckWarning, stacklevel=1)
+            return self.reports[key]
+
+    @pytest.hookimpl(wrapper=True)
+    def pytest_runtest_protocol(self, item: pytest.Item) -> Generator[None, object, object]:
+        self.test = item
+        try:
+            return (yield)
+        finally:
+            self.test = None
+
+    def pytest_sessionfinish(self, session: pytest.Session) -> None:
+        if (output := getattr(session.config, "workeroutput", None)) is not None:  # a worker of pytest-xdist
+            output["aref"] = {key: tuple(entry) for key, entry in self.entries.items()}
+
+    @pytest.hookimpl(optionalhook=True)
+    def pytest_testnodedown(self, node: Any) -> None:
+        for key, entry in getattr(node, "workeroutput", {}).get("aref", {}).items():
+            self.entries.setdefault(key, Entry(*entry))
+
+    def pytest_terminal_summary(self, terminalreporter: Any) -> None:
+        terminalreporter.section("aref")
+        entries = self.entries.values()
+        for entry in entries:
+            if entry.verdict in ("fault", "undecided") or terminalreporter.verbosity > 0:
+                terminalreporter.line(f"{entry.test}: {entry.headline}")
+        count = Counter(entry.verdict for entry in entries)
+        warned = sum(entry.has_warnings and entry.verdict in ("proved", "bounded") for entry in entries)
+        terminalreporter.line(
+            f"{len(entries)} kernel{'' if len(entries) == 1 else 's'} checked: "
+            f"{count['proved'] + count['bounded']} ok ({count['proved']} proved, {count['bounded']} bounded"
+            f"{f', {warned} with warnings' if warned else ''}), "
+            f"{count['fault']} with a fault, {count['undecided']} undecided",
+            red=count["fault"] > 0,
+        )

@@ -1,0 +1,108 @@
+"""The pytest plugin, each time in a process of its own."""
+
+import shutil
+
+import pytest
+import small_kernels
+import test_copy_rows
+
+
+@pytest.fixture
+def run(pytester):
+    def run(source, *flags):
+        for module in (small_kernels, test_copy_rows):
+            shutil.copy(module.__file__, pytester.path)
+        return pytester.runpytest_subprocess(pytester.makepyfile(test_it=source), *flags)
+
+    return run
+
+
+COMPILES = """
+    import pytest
+    from small_kernels import compile_copy_rows
+
+    @pytest.mark.parametrize("phase", [1, 1, 0, 0])
+    def test_compile(phase):
+        try:
+            compile_copy_rows(phase)
+        except Exception:
+            pass
+
+    @pytest.mark.no_aref
+    def test_known_to_hang():
+        compile_copy_rows(0)
+"""
+
+
+def test_each_kernel_is_checked_once_and_fails_the_tests_that_compile_it(run):
+    result = run(COMPILES)
+    result.assert_outcomes(passed=5)
+    result.stdout.no_fnmatch_line("*kernels checked*")
+
+    result = run(COMPILES, "--aref")  # from Triton's cache
+    result.assert_outcomes(passed=3, failed=2)
+    result.stdout.fnmatch_lines(
+        [
+            "*mbarrier.wait(empty, (i & 1) ^ FIRST_PHASE)",
+            "test_it.py::test_compile*: fault (deadlock): @copy_rows*",
+            "2 kernels checked: 1 ok (1 proved, 0 bounded*), 1 with a fault, 0 undecided",
+        ]
+    )
+    result.stdout.no_fnmatch_line("*triton/compiler*")
+
+
+def test_the_summary_gathers_the_workers_of_xdist(run):
+    pytest.importorskip("xdist")
+    run(COMPILES, "--aref", "-n2").stdout.fnmatch_lines(["2 kernels checked: 1 ok*, 1 with a fault*"])
+
+
+LAUNCHES = """
+    import numpy as np, pytest, triton, triton.language as tl
+    import aref
+    from test_copy_rows import copy_rows
+
+    def zeros():
+        return {zeros}
+
+    @triton.autotune([triton.Config(dict(BLOCK=n)) for n in (32, 64)], ["n"], reset_to_zero=["x"], cache_results=True)
+    @triton.jit
+    def increment(x, n, BLOCK: tl.constexpr):
+        places = tl.program_id(0) * BLOCK + tl.arange(0, BLOCK)
+        tl.atomic_add(x + places, 1.0, places < n)
+
+    def test_values():
+        x = zeros()
+        increment[lambda named: (triton.cdiv(100, named["BLOCK"]),)](x, 100)
+        {assert_close}(x, zeros() + 1)
+
+    def test_out_of_bounds():
+        increment[(4,)](zeros()[:50], 100)
+
+    def test_a_fault_that_is_asked_for():
+        with pytest.raises(aref.FaultError):
+            aref.check(copy_rows, zeros(), zeros(), 3, FIRST_PHASE=0)
+"""
+TORCH_ZEROS = "torch.zeros(100, device=triton.runtime.driver.active.get_active_torch_device())"
+
+
+@pytest.mark.parametrize(
+    ("library", "zeros", "assert_close"),
+    [
+        ("numpy", "np.zeros(100, np.float32)", "np.testing.assert_allclose"),
+        ("torch", TORCH_ZEROS, "torch.testing.assert_close"),
+    ],
+    ids=["numpy", "torch"],
+)
+def test_launches_run_on_the_cpu(run, tmp_path, library, zeros, assert_close):
+    pytest.importorskip(library)
+    source = f"    import {library}" + LAUNCHES.format(zeros=zeros, assert_close=assert_close)
+    result = run(source, "--aref-target=sm_100")
+    result.assert_outcomes(passed=2, failed=1)
+    result.stdout.fnmatch_lines(["*KernelError*outside its array*", "*test_it.py:13*", "2 kernels checked: 2 ok*"])
+    assert not list(tmp_path.rglob("*.autotune.json"))
+
+
+def test_a_wrong_target_is_a_usage_error(run):
+    result = run(COMPILES, "--aref-target=h100")
+    assert result.ret == pytest.ExitCode.USAGE_ERROR
+    result.stderr.fnmatch_lines(["*expected an NVIDIA target*"])
