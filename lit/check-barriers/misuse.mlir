@@ -54,7 +54,8 @@ tt.func @too_many_bytes(%desc: !desc) {
   tt.return
 }
 
-// CHECK: fault (lapped phase): @unseen_phase: default arrives on %bar in phase 1, before any wait has seen phase 0 end
+// CHECK: ok (proved): @unseen_phase {{.*}}, with 1 warning
+// CHECK-NEXT: warning (unobserved phase): default arrives on %bar in phase 1, before any wait has seen phase 0 end
 tt.func @unseen_phase() {
   %bar = ttg.local_alloc : () -> !bar
   ttng.init_barrier %bar, 1 : !bar

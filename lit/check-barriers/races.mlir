@@ -58,7 +58,7 @@ tt.func @released_early(%data: !regs) {
   tt.return
 }
 
-// CHECK: ok (proved): @two_halves
+// CHECK: ok (proved): nothing to check, since @two_halves has no barrier or async op
 tt.func @two_halves(%data: tensor<64x64xf16, #rows>) {
   %tile = ttg.local_alloc : () -> !tile
   nvws.warp_group

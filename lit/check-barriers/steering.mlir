@@ -72,7 +72,7 @@ tt.func @loaded_apart(%counts: !tt.ptr<i32>) {
   tt.return
 }
 
-// CHECK: ok (bounded): @through_shared_memory
+// CHECK: ok (proved): @through_shared_memory
 tt.func @through_shared_memory(%n: i32) {
   %c0 = arith.constant 0 : i32
   %c1 = arith.constant 1 : i32

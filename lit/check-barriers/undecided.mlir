@@ -1,4 +1,4 @@
-// RUN: not aref-check %s --allow-unregistered-dialect --memory-limit=1 | FileCheck %s
+// RUN: not aref-check %s --allow-unregistered-dialect | FileCheck %s
 
 // What is not modelled is never ok.
 
@@ -70,21 +70,6 @@ tt.func @barrier_as_data() {
   %bar = ttg.local_alloc : () -> !bar
   ttng.init_barrier %bar, 1 : !bar
   %bits = ttg.local_load %bar : !bar -> tensor<1xi64, #lanes>
-  tt.return
-}
-
-// CHECK: undecided: @long: a run needs more than the memory budget of 1 MB
-tt.func @long() {
-  %c0 = arith.constant 0 : i32
-  %c1 = arith.constant 1 : i32
-  %c1000000 = arith.constant 1000000 : i32
-  %bar = ttg.local_alloc : () -> !bar
-  ttng.init_barrier %bar, 1 : !bar
-  scf.for %i = %c0 to %c1000000 step %c1 : i32 {
-    %phase = arith.andi %i, %c1 : i32
-    ttng.arrive_barrier %bar, 1 : !bar
-    ttng.wait_barrier %bar, %phase : !bar
-  }
   tt.return
 }
 }

@@ -26,7 +26,7 @@ mod schedule;
 mod search;
 mod structure;
 
-use aref_ir::Module;
+use aref_ir::{Module, Op};
 pub use assumption::{Assumption, AssumptionError};
 use decide::decide;
 pub use mbarrier::{Mbarrier, MbarrierError};
@@ -41,22 +41,34 @@ use report::{Conclusion, conclude};
 
 /// Checks each function of a verified module that no other calls.
 pub fn check(module: &Module, options: &Options) -> Report {
-    let kernels = extract::kernels(module, options).map(|kernel| check_kernel(kernel, options));
+    check_in(module, module.root(), options)
+}
+
+/// Like [`check`], for the kernels in `root` alone, which is a module or a function.
+pub fn check_in(module: &Module, root: Op, options: &Options) -> Report {
+    let kernels =
+        extract::kernels(module, root, options).map(|kernel| check_kernel(kernel, options));
     Report {
         kernels: kernels.collect(),
     }
 }
 
+/// Every name by which an assumption can refer to an input of one of the module's kernels. It checks nothing.
+pub fn input_names(module: &Module) -> Vec<String> {
+    let options = Options::default();
+    extract::kernels(module, module.root(), &options)
+        .flat_map(|kernel| kernel.input_names)
+        .collect()
+}
+
 fn check_kernel(kernel: extract::Kernel, options: &Options) -> KernelReport {
-    let (mut input_names, mut assumptions, mut nothing_to_check) =
-        (kernel.input_names, Vec::new(), false);
+    let (mut assumptions, mut nothing_to_check) = (Vec::new(), false);
     let Conclusion {
         verdict,
         findings,
         schedule,
     } = match kernel.program {
         Ok(program) => {
-            input_names.extend(program.inputs.iter().map(|input| input.name.clone()));
             let applied = options
                 .assumptions
                 .iter()
@@ -77,7 +89,7 @@ fn check_kernel(kernel: extract::Kernel, options: &Options) -> KernelReport {
         findings,
         nothing_to_check,
         assumptions,
-        input_names,
+        input_names: kernel.input_names,
         schedule,
     }
 }

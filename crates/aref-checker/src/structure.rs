@@ -108,7 +108,7 @@ impl<'p> Structure<'p> {
         match expr {
             Expr::Const(value) => Some(value),
             Expr::Binary { op, bits, lhs, rhs } => {
-                op.apply(bits, self.constant(lhs)?, self.constant(rhs)?)
+                op.apply(bits.into(), self.constant(lhs)?, self.constant(rhs)?)
             }
             _ => None,
         }

@@ -1,12 +1,25 @@
 //! Appends to a program. What depends only on invariants becomes an invariant, and is defined once.
 
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
-use crate::program::{BinaryOp, Expr, Input, InputId, Inst, Program, Reg, Slicing, SlicingId};
+use super::late::{Branch, Mark, Note};
+use crate::program::{
+    Allocation, AllocationId, BinaryOp, Expr, Input, InputId, Inst, Memory, Program, Reg, Shape,
+    SiteId, Slicing, SlicingId,
+};
 
 #[derive(Default)]
 pub(super) struct Builder {
     pub program: Program,
+    pub notes: Vec<Note>,
+    /// The place after each fork of the CTA that is being emitted.
+    pub fork_ends: Vec<usize>,
+    /// The forks that are being emitted, the outermost first.
+    pub branches: SmallVec<[Branch; 1]>,
+    pub cta: usize,
+    /// How many allocations this CTA has made.
+    allocations: usize,
     is_invariant: Vec<bool>,
     invariants: FxHashMap<Expr, Reg>,
     slicings: FxHashMap<Slicing, SlicingId>,
@@ -23,6 +36,56 @@ pub(super) enum Namespace {
 }
 
 impl Builder {
+    /// Each CTA makes the same allocations in the same order, and gives its partitions the same names.
+    pub(super) fn start_cta(&mut self, rank: usize) {
+        (self.cta, self.allocations) = (rank, 0);
+        self.fork_ends.clear();
+        self.names
+            .retain(|(namespace, _), _| *namespace != Namespace::Partitions);
+    }
+
+    pub(super) fn is_forked(&self) -> bool {
+        !self.branches.is_empty()
+    }
+
+    pub(super) fn allocation(
+        &mut self,
+        name: String,
+        shape: Shape,
+        memory: Memory,
+        address: Option<i64>,
+    ) -> AllocationId {
+        if self.allocations == self.program.allocations.len() {
+            let is_named = matches!(memory, Memory::Shared | Memory::Tensor);
+            let name = if is_named {
+                self.unique_name(Namespace::Allocations, name)
+            } else {
+                name
+            };
+            self.program.allocations.push(Allocation {
+                name,
+                shape,
+                memory,
+                address,
+                shares_with: Vec::new(),
+            });
+        }
+        self.allocations += 1;
+        AllocationId::new(self.allocations - 1)
+    }
+
+    /// Leaves a mark, on an instruction that does nothing.
+    pub(super) fn mark(&mut self, site: SiteId, mark: Mark) {
+        let place = self.push(Inst::Jump(self.here() + 1));
+        self.notes.push(Note {
+            mark,
+            place,
+            site,
+            cta: self.cta,
+            branches: self.branches.clone(),
+        });
+    }
+
     /// A register that instructions may set any number of times.
     pub(super) fn variable(&mut self) -> Reg {
         self.is_invariant.push(false);

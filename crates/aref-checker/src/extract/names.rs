@@ -46,57 +46,21 @@ fn written_name(m: &Module, loc: Loc) -> Option<String> {
     }
 }
 
-/// The name, without its `%`, that a text starts with.
-fn leading_name(text: &str) -> Option<&str> {
-    let mut words = text
-        .trim_start()
-        .strip_prefix('%')?
-        .split(|c: char| !c.is_alphanumeric() && !"_.$-".contains(c));
-    words.next().filter(|name| !name.is_empty())
-}
-
 /// The Python name of a kernel's argument, or else the name that it has in the IR text.
 pub(super) fn argument_name(m: &Module, argument: Value, index: usize) -> String {
-    let loc = m.value_loc(argument);
-    let in_text = || {
-        m.position(loc)
-            .and_then(|at| Some(leading_name(at.source().text().get(at.offset()..)?)?.to_owned()))
-    };
-    let name = written_name(m, loc)
-        .or_else(in_text)
-        .filter(|name| !name.starts_with(|c: char| c.is_ascii_digit()));
-    name.unwrap_or_else(|| format!("arg{index}"))
+    let name =
+        written_name(m, m.value_loc(argument)).or_else(|| m.value_name(argument).map(Into::into));
+    name.filter(|name| !name.starts_with(|c: char| c.is_ascii_digit()))
+        .unwrap_or_else(|| format!("arg{index}"))
 }
 
-/// An allocation's name in the IR text. The barriers that a lowering adds are named after their aref.
-pub(super) fn allocation_name(m: &Module, op: Op) -> String {
-    let in_text = m.position(m.loc(op)).and_then(|position| {
-        let line = position.line_text();
-        let suffix = if line.contains("aref.create") {
-            side_of_barriers(m, op)
-        } else {
-            ""
-        };
-        Some(format!("{}{suffix}", leading_name(line)?))
-    });
-    format!(
-        "%{}",
-        in_text
-            .or_else(|| written_name(m, m.loc(op)))
-            .as_deref()
-            .unwrap_or("buffer")
-    )
-}
-
-/// A lowering allocates an aref's empty barriers and then its full ones, both at the location of the create.
-fn side_of_barriers(m: &Module, allocation: Op) -> &'static str {
-    let earlier = std::iter::successors(m.previous_op(allocation), |&op| m.previous_op(op));
-    let mut of_same_aref = earlier.take_while(|&op| m.loc(op) == m.loc(allocation));
-    if of_same_aref.any(|op| m.name(op) == m.name(allocation)) {
-        ".full"
-    } else {
-        ".empty"
-    }
+/// An allocation's name in the IR text, or the one that a lowering gave it, or else its Python name.
+pub(super) fn allocation_name(m: &Module, allocation: Value) -> String {
+    let name = m
+        .value_name(allocation)
+        .map(Into::into)
+        .or_else(|| written_name(m, m.value_loc(allocation)));
+    format!("%{}", name.as_deref().unwrap_or("buffer"))
 }
 
 /// A name for an integer that an op makes out of data.

@@ -2,21 +2,24 @@
 //!
 //! In each, the first partition goes on in the thread that was running, which starts the others and waits for them.
 
+use aref_dialects::ttg::partition::{STAGES, TAG};
 use aref_dialects::ttg::{PARTITION, PARTITION_OUTPUTS};
+use aref_dialects::{nvws, ttg};
 use aref_ir::{Block, Module, Op, Value};
 
 use super::builder::Namespace;
-use super::flow::captures;
-use super::{Emitted, Emitter};
-use crate::program::{Event, Partition, PartitionId, Reg};
+use super::hidden::SHARED_OFFSET;
+use super::late::{Branch, Mark, Touch};
+use super::{Emitted, Emitter, Held, Strand, types};
+use crate::program::{Event, Partition, PartitionId};
 
-/// Far more than a CTA has warps.
+/// Far more than a CTA has warps, and enough for 16 in each CTA of the largest cluster.
 const MOST_PARTITIONS: usize = 256;
 
-/// Whether an op's `ttg.partition` names a partition. `None` if it has no such attribute.
-pub(super) fn is_assigned_to(m: &Module, op: Op, partition: usize) -> Option<bool> {
+/// Whether an op has a `ttg.partition` that does not name this partition.
+pub(super) fn is_for_others(m: &Module, op: Op, partition: usize) -> bool {
     m.attr(op, PARTITION)
-        .map(|attr| members(attr).any(|member| member == partition as i64))
+        .is_some_and(|attr| members(attr).all(|member| member != partition as i64))
 }
 
 fn members(attr: &aref_ir::Attr) -> impl Iterator<Item = i64> {
@@ -46,12 +49,12 @@ pub(super) struct AnnotatedLoop {
 }
 
 pub(super) fn annotated_loops(m: &Module, block: Block) -> Vec<AnnotatedLoop> {
-    let tag = |op: Op| m.attr(op, "ttg.warp_specialize.tag");
+    let tag = |op: Op| m.attr(op, TAG);
     let loops = m
         .ops(block)
         .filter(|&op| !m.regions(op).is_empty())
         .filter_map(|op| {
-            let partitions = m.attr(op, "ttg.partition.stages")?.as_array()?.len();
+            let partitions = m.attr(op, STAGES)?.as_array()?.len();
             let is_member = |&other: &Op| {
                 other == op
                     || (tag(op).is_some()
@@ -82,43 +85,65 @@ impl Emitter<'_> {
                 format_args!("brings the kernel to more than {MOST_PARTITIONS} partitions"),
             ));
         }
-        if first_number == 1 && self.builder.program.partitions.len() == 1 {
-            self.builder.program.partitions[0].name = self
+        if first_number == 1 && self.builder.fork_ends.is_empty() {
+            let name = self
                 .builder
                 .unique_name(Namespace::Partitions, "partition0".into());
+            self.builder.program.partitions[self.strand.partition.index()].name = name;
         }
-        let (over, was_forked) = (
-            self.builder.jump(),
-            std::mem::replace(&mut self.is_forked, true),
-        );
+        let fork = self.builder.fork_ends.len();
+        self.builder.fork_ends.push(usize::MAX);
+        self.mark(op, Mark::Sync);
+        let over = self.builder.jump();
         let mut children = Vec::new();
-        for index in 1..count {
-            let name = self.builder.unique_name(
-                Namespace::Partitions,
-                format!("partition{}", index - 1 + first_number),
-            );
-            let entry = self.builder.here();
-            children.push(PartitionId::new(self.builder.program.partitions.len()));
-            self.builder.program.partitions.push(Partition {
-                name,
-                entry,
-                cta: 0,
-                engines: super::ALL.into(),
-            });
-            body(self, index)?;
-            self.drain(op);
+        for partition in 1..count {
+            let child = self.new_partition(format!("partition{}", partition - 1 + first_number));
+            children.push(child);
+            let parent = std::mem::replace(&mut self.strand, Strand::new(child));
+            self.branch_of(op, Branch { fork, partition }, &mut body)?;
             self.act(op, Event::Exit, None);
+            self.strand = parent;
         }
         self.builder.aim(over, self.builder.here());
         children
             .iter()
             .for_each(|&child| self.act(op, Event::Spawn(child), None));
-        body(self, 0)?;
-        self.drain(op);
+        self.branch_of(op, Branch { fork, partition: 0 }, &mut body)?;
         children
             .iter()
             .for_each(|&child| self.act(op, Event::Join(child), None));
-        self.is_forked = was_forked;
+        self.builder.fork_ends[fork] = self.builder.here();
+        self.mark(op, Mark::Sync);
+        Ok(())
+    }
+
+    /// A partition whose code starts here.
+    fn new_partition(&mut self, name: String) -> PartitionId {
+        let builder = &mut self.builder;
+        let (name, entry, cta) = (
+            builder.unique_name(Namespace::Partitions, name),
+            builder.here(),
+            builder.cta,
+        );
+        builder.program.partitions.push(Partition {
+            name,
+            entry,
+            cta,
+            engines: Vec::new(),
+        });
+        PartitionId::new(builder.program.partitions.len() - 1)
+    }
+
+    fn branch_of(
+        &mut self,
+        op: Op,
+        branch: Branch,
+        body: &mut impl FnMut(&mut Self, usize) -> Emitted,
+    ) -> Emitted {
+        self.builder.branches.push(branch);
+        body(self, branch.partition)?;
+        self.builder.branches.pop();
+        self.drain(op);
         Ok(())
     }
 
@@ -128,42 +153,61 @@ impl Emitter<'_> {
         }
     }
 
-    pub(super) fn warp_specialize(&mut self, op: Op) -> Emitted {
-        let m = self.m;
-        let holder = m.entry_of(op, 1).and_then(|block| m.first_op(block));
-        let holder = holder.ok_or_else(|| self.refuse(op, "has no partitions"))?;
-        let captured = self.registers(captures(m, holder));
-        self.fork(op, 1 + m.regions(holder).len(), 0, |emitter, index| {
-            let Some(worker) = index.checked_sub(1) else {
-                return emitter
-                    .region(m.regions(op).get(0))
-                    .map(|yielded| emitter.bind(m.results(op), &yielded));
+    pub(super) fn warp_specialize(&mut self, specialize: ttg::WarpSpecialize) -> Emitted {
+        let (m, op) = (self.m, specialize.op());
+        let (workers, captures) = (
+            specialize.holder(m).partition_regions(m),
+            specialize.captures(m),
+        );
+        let captured = self.registers(captures);
+        // The captures reach the workers through scratch memory.
+        if !captures.is_empty() && self.may_have_scratch(op) {
+            self.scratch(op, m.int_attr(op, SHARED_OFFSET));
+        }
+        self.fork(op, 1 + workers.len(), 0, |emitter, index| {
+            let Some(region) = index.checked_sub(1).and_then(|worker| workers.get(worker)) else {
+                return emitter.region_of(op, specialize.default_region(m));
             };
             emitter.bind(
-                m.entry_of(holder, worker)
-                    .map_or(&[][..], |block| m.arguments(block))
-                    .iter()
+                m.entry(region)
+                    .into_iter()
+                    .flat_map(|block| m.arguments(block))
                     .copied(),
                 &captured,
             );
-            emitter.region(m.regions(holder).get(worker)).map(drop)
-        })
+            emitter.region(Some(region)).map(drop)
+        })?;
+        let views = captures
+            .iter()
+            .zip(captured)
+            .filter(|(capture, _)| types::is_view(m.ty(**capture)));
+        let touches = views
+            .filter_map(|(_, held)| Some((held.value?, Touch::Keep)))
+            .collect();
+        self.mark(
+            op,
+            Mark::Touches {
+                touches,
+                reaches_peers: false,
+            },
+        );
+        Ok(())
     }
 
-    pub(super) fn warp_group(&mut self, op: Op) -> Emitted {
-        let m = self.m;
+    pub(super) fn warp_group(&mut self, group: nvws::WarpGroup) -> Emitted {
+        let (op, regions) = (group.op(), group.partition_regions(self.m));
         // The first partition is emitted last, so its results are the ones that stay.
-        self.fork(op, m.regions(op).len(), 1, |emitter, index| {
-            emitter
-                .region(m.regions(op).get(index))
-                .map(|yielded| emitter.bind(m.results(op), &yielded))
+        self.fork(op, regions.len(), 1, |emitter, index| {
+            regions
+                .get(index)
+                .map_or(Ok(()), |region| emitter.region_of(op, region))
         })
     }
 
     /// Emits the loop once for each partition, with only the ops that are assigned to it.
     pub(super) fn annotated_loop(&mut self, looping: &AnnotatedLoop) -> Emitted {
         let m = self.m;
-        let mut results: Vec<(Value, Option<Reg>)> = Vec::new();
+        let mut results: Vec<(Value, Held)> = Vec::new();
         self.fork(looping.op, looping.partitions, 1, |emitter, partition| {
             emitter.annotated_partition = Some(partition);
             for &op in &looping.members {
@@ -177,8 +221,8 @@ impl Emitter<'_> {
             emitter.annotated_partition = None;
             Ok(())
         })?;
-        for (result, reg) in results {
-            self.values[result] = reg;
+        for (result, held) in results {
+            self.values[result] = held;
         }
         Ok(())
     }

@@ -1,10 +1,11 @@
 //! What the checker needs to know of a type.
 
-use aref_dialects::tt::Pointer;
+use aref_dialects::tt::{Pointer, TensorDesc};
 pub(super) use aref_dialects::ttg::is_token;
 use aref_dialects::ttg::{Layout, MemDesc, MemorySpace};
 use aref_ir::{Type, TypeKind};
 
+use super::layout::Split;
 use crate::program::Shape;
 
 /// LLVM's address spaces for NVIDIA's shared memory, tensor memory and a cluster's shared memory.
@@ -23,6 +24,43 @@ pub(super) fn is_in_tensor_memory(ty: &Type) -> bool {
 /// Whether it is a pointer or a tensor of them.
 pub(super) fn is_pointer(ty: &Type) -> bool {
     Pointer::of(ty.element()).is_some()
+}
+
+/// Whether it leads to global memory: as a pointer, a tensor of them, or a descriptor.
+pub(super) fn is_address(ty: &Type) -> bool {
+    is_pointer(ty) || TensorDesc::of(ty).is_some()
+}
+
+/// The bytes between two neighbouring things that a pointer points to.
+pub(super) fn pointee_bytes(ty: &Type) -> Option<i64> {
+    element_width(Pointer::of(ty.element())?.pointee).map(|bits| bits / 8)
+}
+
+fn element_width(element: &Type) -> Option<i64> {
+    if is_pointer(element) {
+        Some(64)
+    } else {
+        Some(i64::from(element.bit_width()?).max(8))
+    }
+}
+
+pub(super) fn is_tensor_split(ty: &Type) -> bool {
+    Split::of(ty).parts() > 1
+}
+
+/// What a value is, whatever its layout: its shape, and its element. One element is one element in any shape.
+pub(super) type Tile = (Vec<i64>, Type);
+
+pub(super) fn tile(ty: &Type) -> Tile {
+    let (shape, element) = match MemDesc::of(ty) {
+        Some(view) => (view.shape, view.element),
+        None => (ty.shape().unwrap_or_default(), ty.element()),
+    };
+    let is_single = shape.iter().all(|&size| size == 1);
+    (
+        if is_single { Vec::new() } else { shape.into() },
+        element.clone(),
+    )
 }
 
 pub(super) fn may_point_on_chip(ty: &Type) -> bool {
@@ -55,16 +93,24 @@ pub(super) fn scalar_bits(ty: &Type) -> Option<u8> {
     })
 }
 
+/// Up to 3.7, a layout of tensor memory says only how many parts there are along each dimension.
+fn tensor_memory_parts(view: MemDesc) -> i64 {
+    let layout =
+        Layout::of(view.encoding).filter(|layout| layout.space() == Some(MemorySpace::Tensor));
+    let parts = ["CTASplitM", "CTASplitN"]
+        .map(|name| layout.and_then(|layout| layout.number(name)).unwrap_or(1));
+    parts[0].saturating_mul(parts[1])
+}
+
+/// Its `layout` is for the caller to number.
 pub(super) fn shape(ty: &Type) -> Option<Shape> {
     let view = MemDesc::of(ty)?;
-    let element_bits = if is_pointer(view.element) {
-        64
-    } else {
-        i64::from(view.element.bit_width()?).max(8)
-    };
+    let element_bits = element_width(view.element)?;
     let is_regular = |layout: Layout| match layout.name() {
         _ if layout.flag("fp4Padded") => false,
-        "ttg.swizzled_shared" | "ttg.nvmma_shared" | "ttg.shared_linear" => true,
+        "ttg.swizzled_shared" | "ttg.nvmma_shared" => true,
+        // Its bases may put the elements of a row in any order.
+        "ttg.shared_linear" => layout.rank() > 1,
         "ttng.tensor_memory_encoding" => {
             let is_packed = !layout.flag("unpacked")
                 && layout.number("colStride").is_none_or(|stride| stride == 1);
@@ -76,7 +122,7 @@ pub(super) fn shape(ty: &Type) -> Option<Shape> {
         sizes: view.shape.into(),
         element_bits,
         layout: 0,
-        parts: 1,
+        parts: Split::of(ty).parts().max(tensor_memory_parts(view)),
         irregular: !Layout::of(view.encoding).is_some_and(is_regular),
     })
 }

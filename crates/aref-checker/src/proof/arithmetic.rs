@@ -69,6 +69,7 @@ impl Symbolic<'_> {
             CeilDivUnsigned => self.as_signed(CeilDiv, bits, a, positive?)?,
             ShiftRightUnsigned => self.as_signed(Div, bits, a, power?)?,
             And | Or | Xor => self.bitwise(op, a, b.known()?)?,
+            _ => return None,
         })
     }
 

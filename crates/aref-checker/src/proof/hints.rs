@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 
 use super::liveness::Liveness;
 use super::moduli::{MOST_CASES, moduli};
-use crate::program::{BinaryOp, Expr, Loop, LoopId, Reg, lcm};
+use crate::program::{BinaryOp, Expr, Landmarks, Loop, LoopId, Reg, lcm};
 use crate::structure::Structure;
 
 /// A loop of up to this many trips, whatever the inputs, is run like straight code.

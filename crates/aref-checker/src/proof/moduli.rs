@@ -3,7 +3,7 @@
 use num_integer::Integer;
 
 use super::arithmetic::commutes;
-use crate::program::{BinaryOp, Expr, Inst, Reg, lcm};
+use crate::program::{BinaryOp, Expr, Inst, Landmarks, Reg, lcm};
 use crate::structure::Structure;
 
 const LARGEST_MODULUS: i64 = 1 << 16;

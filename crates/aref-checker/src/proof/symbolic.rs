@@ -181,7 +181,7 @@ impl Domain for Symbolic<'_> {
     fn binary(&mut self, op: BinaryOp, bits: u8, lhs: Linear, rhs: Linear) -> Datum<Linear> {
         match (lhs.known(), rhs.known()) {
             (Some(a), Some(b)) => op
-                .apply(bits, a, b)
+                .apply(bits.into(), a, b)
                 .map_or(Datum::Undefined, |value| Datum::Int(value.into())),
             _ => Datum::Int(self.arithmetic(op, bits, lhs, rhs)),
         }

@@ -132,6 +132,10 @@ impl ClockedBarrier {
 
     /// Ends its life, which needs every use to be over.
     pub(super) fn end(&mut self, current: &mut Current) {
+        let was_freed = self.state.is_none() && self.initialised_by.is_some();
+        if was_freed {
+            return;
+        }
         let Current {
             clock, suspicions, ..
         } = current;

@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 use super::model::{Model, Node, NodeId};
 use super::solve::{Goal, Solver};
 use crate::inputs::Inputs;
-use crate::program::{BinaryOp, Expr, InputId, InputKind, Inst, LoopId};
+use crate::program::{BinaryOp, Expr, InputId, InputKind, Inst, Landmarks, LoopId};
 use crate::structure::Structure;
 
 /// A number that matters to the protocol, and that the inputs decide.

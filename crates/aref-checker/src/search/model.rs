@@ -100,7 +100,7 @@ impl Model {
 
     fn binary(&mut self, op: BinaryOp, bits: u8, lhs: NodeId, rhs: NodeId) -> NodeId {
         if let (Node::Const(a), Node::Const(b)) = (self.node(lhs), self.node(rhs))
-            && let Some(folded) = op.apply(bits, a, b)
+            && let Some(folded) = op.apply(bits.into(), a, b)
         {
             return self.add(Node::Const(folded));
         }

@@ -43,7 +43,7 @@ impl Domain for Numbers<'_> {
 
     #[inline]
     fn binary(&mut self, op: BinaryOp, bits: u8, lhs: i64, rhs: i64) -> Datum<i64> {
-        op.apply(bits, lhs, rhs)
+        op.apply(bits.into(), lhs, rhs)
             .map_or(Datum::Undefined, Datum::Int)
     }
 

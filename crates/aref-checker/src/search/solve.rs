@@ -127,7 +127,7 @@ impl<'a> Solver<'a> {
                 },
                 Node::Binary { op, bits, operands } => {
                     let [a, b] = operands.map(of);
-                    (op.apply(bits, a.0, b.0).unwrap_or(0), a.1 || b.1)
+                    (op.apply(bits.into(), a.0, b.0).unwrap_or(0), a.1 || b.1)
                 }
                 Node::Select {
                     condition,
@@ -212,7 +212,7 @@ impl<'a> Solver<'a> {
                 } else {
                     (other, value)
                 };
-                op.apply(bits, lhs, rhs) == Some(wanted)
+                op.apply(bits.into(), lhs, rhs) == Some(wanted)
             };
             // Sizes that are not negative come first.
             let distance = |&value: &i64| (value < 0 && bits > 1, value.abs_diff(own));

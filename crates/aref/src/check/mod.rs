@@ -21,12 +21,12 @@
 mod pass;
 
 use std::borrow::Cow;
+use std::num::NonZeroU32;
 use std::path::Path;
 use std::time::Duration;
 
 pub use aref_checker::*;
 use aref_ir::{Diagnostic, Module};
-use aref_rewrite::PassManager;
 pub use pass::CheckBarriersPass;
 
 use crate::trace::{Phase, Timeline};
@@ -41,9 +41,27 @@ impl Session {
     /// # Errors
     /// Only if the arefs cannot be lowered. A fault is a [`Verdict`].
     pub fn check(&self, module: &Module, options: &Options) -> Result<Report> {
+        Ok(self.check_with_warnings(module, None, options)?.0)
+    }
+
+    /// Like [`check`](Self::check), but it lowers arefs with `num_stages` if that is given, and also returns what the
+    /// lowering warns of. That includes a guessed release, where another that fits would lower them otherwise.
+    pub fn check_with_warnings(
+        &self,
+        module: &Module,
+        num_stages: Option<NonZeroU32>,
+        options: &Options,
+    ) -> Result<(Report, Vec<Diagnostic>)> {
         let name = module.source().map_or("<built>", |source| source.name());
         let _span = self.trace().span(name, "check");
-        let mut report = check(&*without_arefs(module)?, options);
+        let (mut module, mut warnings) = (Cow::Borrowed(module), Vec::new());
+        if aref_lower::has_arefs(&module, module.root()) {
+            let stages = num_stages.map(|stages| format!("{{num-stages={stages}}}"));
+            let lowering =
+                self.pipeline(&format!("nvws-lower-aref{}", stages.unwrap_or_default()))?;
+            warnings = self.run(&lowering, module.to_mut())?;
+        }
+        let mut report = check(&module, options);
         report.quote_sources(|file, line| {
             let beside = || {
                 self.files()
@@ -51,21 +69,8 @@ impl Session {
             };
             self.files().line(file, line as usize).or_else(beside)
         });
-        Ok(report)
+        Ok((report, warnings))
     }
-}
-
-fn without_arefs(module: &Module) -> Result<Cow<'_, Module>, Diagnostic> {
-    if !aref_lower::has_arefs(module, module.root()) {
-        return Ok(Cow::Borrowed(module));
-    }
-    let mut lowered = module.clone();
-    PassManager::default().run_pass(
-        &aref_lower::LowerAref::default(),
-        &mut lowered,
-        module.root(),
-    )?;
-    Ok(Cow::Owned(lowered))
 }
 
 /// Adds a schedule's tracks to a timeline, with `prefix` before their names. A step is drawn as a microsecond.

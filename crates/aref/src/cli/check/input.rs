@@ -78,12 +78,12 @@ impl Checker<'_> {
         warnings: &mut Vec<Diagnostic>,
     ) -> crate::Result<Report> {
         warnings.append(&mut parsed.warnings);
-        if let Some(stages) = self.flags.num_stages {
-            let lowering = self
-                .session
-                .pipeline(&format!("nvws-lower-aref{{num-stages={stages}}}"))?;
-            warnings.extend(self.session.run(&lowering, &mut parsed.module)?);
-        }
-        self.session.check(&parsed.module, &self.options)
+        let (report, of_lowering) = self.session.check_with_warnings(
+            &parsed.module,
+            self.flags.num_stages,
+            &self.options,
+        )?;
+        warnings.extend(of_lowering);
+        Ok(report)
     }
 }
