@@ -3,6 +3,7 @@
 mod batch;
 mod check;
 mod files;
+mod gate;
 mod logs;
 mod manual;
 mod output;

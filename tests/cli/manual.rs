@@ -138,6 +138,11 @@ fn the_page_on_running_is_true() {
 }
 
 #[test]
+fn the_page_on_the_gate_is_true() {
+    run_page("docs/gate.md");
+}
+
+#[test]
 fn the_tutorial_is_true() {
     run_page("docs/tutorial.md");
 }

@@ -27,6 +27,12 @@ pub(super) struct Flags {
     /// Write the failing schedule, or else a typical one, as a Chrome trace
     #[arg(long, value_name = "FILE")]
     pub trace: Option<PathBuf>,
+    /// Write the findings and their counterexamples as one web page
+    #[arg(long, value_name = "FILE")]
+    pub html: Option<PathBuf>,
+    /// Write only what fails
+    #[arg(short, long, conflicts_with = "verbose")]
+    pub quiet: bool,
     /// How many inputs to check at once [default: one for each core]
     #[arg(short, long, value_name = "N")]
     pub jobs: Option<NonZeroUsize>,
@@ -36,6 +42,19 @@ pub(super) struct Flags {
     /// Say which release each input is read as, and give the ranges of a bounded verdict even among many inputs
     #[arg(short, long)]
     pub verbose: bool,
+
+    /// Count the findings that this file knows of, and fail only on others
+    #[arg(long, value_name = "FILE", help_heading = "Known findings")]
+    pub baseline: Option<PathBuf>,
+    /// Write every finding to this file, for --baseline
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["baseline", "watch"], help_heading = "Known findings")]
+    pub write_baseline: Option<PathBuf>,
+    /// Read the settings from this file [default: the nearest aref.toml, or pyproject.toml with a tool.aref table]
+    #[arg(long, value_name = "FILE", help_heading = "Known findings")]
+    pub config: Option<PathBuf>,
+    /// Read no settings
+    #[arg(long, conflicts_with = "config", help_heading = "Known findings")]
+    pub no_config: bool,
 
     /// Check only this value of a kernel argument, or of program_id.x and the like
     #[arg(long = "arg", value_name = "NAME=VALUE", value_parser = Assumption::parse_pin, help_heading = "Assumptions")]
@@ -81,6 +100,10 @@ pub(super) struct Flags {
 pub(super) enum Format {
     Text,
     Json,
+    /// One file:line:column line for each finding, for editors
+    Short,
+    /// SARIF 2.1.0, for code review tools
+    Sarif,
 }
 
 fn seconds(text: &str) -> Result<Duration, &'static str> {
@@ -100,7 +123,7 @@ impl Flags {
         options.time_limit = self.timeout;
         options.memory_limit = self.memory_limit.get().saturating_mul(1 << 20);
         options.effort = self.effort.get();
-        options.records_schedule = self.trace.is_some();
+        options.records_schedule = self.trace.is_some() || self.html.is_some();
         options
     }
 }

@@ -1,11 +1,15 @@
 //! Checks one input.
 
-use crate::check::{Options, Report};
+use std::fmt;
+
+use crate::check::{KernelReport, Report};
 use crate::cli::Input;
 use crate::input::KernelMetadata;
-use crate::{Diagnostic, Parsed, Release, Session};
+use crate::render::printable;
+use crate::{Diagnostic, Module, Parsed, Release, Session};
 
 use super::flags::Flags;
+use super::gate::{Gate, Judged};
 use super::kernels::{Picked, Picker};
 
 /// What became of one module.
@@ -17,13 +21,37 @@ pub(super) struct Checked {
     pub name: Option<String>,
     pub release: Option<Release>,
     pub warnings: Vec<Diagnostic>,
-    pub outcome: Result<Report, Diagnostic>,
+    pub outcome: Result<Vec<Judged>, Diagnostic>,
+}
+
+impl Checked {
+    pub fn kernels(&self) -> &[Judged] {
+        self.outcome.as_deref().unwrap_or_default()
+    }
+
+    /// What to call one of its kernels, with no file name: by its configuration too, if that is known.
+    pub fn name_of(&self, kernel: &Judged) -> String {
+        match (&self.name, self.kernels()) {
+            (Some(configured), [_]) => configured.clone(),
+            _ => format!("@{}", kernel.report.name),
+        }
+    }
+}
+
+impl fmt::Display for Checked {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&printable(self.name.as_ref().unwrap_or(&self.file)))?;
+        match self.dump {
+            Some(number) => write!(f, " (dump {number})"),
+            None => Ok(()),
+        }
+    }
 }
 
 pub(super) struct Checker<'a> {
     pub session: &'a Session,
     pub flags: &'a Flags,
-    pub options: Options,
+    pub gate: Gate,
 }
 
 impl Checker<'_> {
@@ -76,14 +104,43 @@ impl Checker<'_> {
         &self,
         mut parsed: Parsed,
         warnings: &mut Vec<Diagnostic>,
-    ) -> crate::Result<Report> {
+    ) -> crate::Result<Vec<Judged>> {
         warnings.append(&mut parsed.warnings);
-        let (report, of_lowering) = self.session.check_with_warnings(
-            &parsed.module,
-            self.flags.num_stages,
-            &self.options,
-        )?;
+        let kernels = self.check_kernels(&parsed.module, warnings)?;
+        Ok(kernels.into_iter().map(|it| self.gate.judge(it)).collect())
+    }
+
+    /// Each kernel's report under its own settings. Nearly always one set of options serves the whole module.
+    fn check_kernels(
+        &self,
+        module: &Module,
+        warnings: &mut Vec<Diagnostic>,
+    ) -> crate::Result<Vec<KernelReport>> {
+        let mut names = module
+            .children(module.root())
+            .filter_map(|op| module.symbol_name(op));
+        let likely = names.find_map(|name| self.gate.options_for(name));
+        let check = |own: &Option<_>| {
+            let options = own.as_ref().unwrap_or(&self.gate.options);
+            self.session
+                .check_with_warnings(module, self.flags.num_stages, options)
+        };
+        let (Report { mut kernels, .. }, of_lowering) = check(&likely)?;
         warnings.extend(of_lowering);
-        Ok(report)
+        let mut others = Vec::new();
+        for (index, kernel) in kernels.iter_mut().enumerate() {
+            let own = self.gate.options_for(&kernel.name);
+            if own != likely {
+                if others.iter().all(|(options, _)| *options != own) {
+                    others.push((own.clone(), check(&own)?.0));
+                }
+                let (_, report) = others
+                    .iter()
+                    .find(|(options, _)| *options == own)
+                    .expect("it was just checked");
+                *kernel = report.kernels[index].clone();
+            }
+        }
+        Ok(kernels)
     }
 }

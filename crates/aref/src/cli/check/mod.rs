@@ -1,32 +1,46 @@
 //! `aref-check`: finds hangs, races and barrier misuse in Triton's TTGIR. Its output is the same for any `-j`.
 
+mod baseline;
+mod config;
 mod flags;
+mod gate;
 mod input;
 mod kernels;
 mod output;
+mod status;
 
+use std::collections::BTreeSet;
 use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
+use crate::check::KernelReport;
 use crate::cli::{self, Input};
 use crate::render::printable;
-use crate::{Diagnostic, Session};
+use crate::{Diagnostic, Session, ir};
 use clap::{CommandFactory, FromArgMatches};
 use flags::{Flags, Format};
+use gate::{Gate, Judged};
 use indicatif::ProgressBar;
 use input::{Checked, Checker};
-use output::Status;
+use output::{html, json, sarif, text};
+use status::Status;
 
 /// The whole of `aref-check`, with the dialects of `session`.
 pub fn check_main(session: Session) -> ExitCode {
     let flags = &Flags::from_arg_matches(&cli::parse_arguments(Flags::command()))
         .unwrap_or_else(|error| error.exit());
     let session = &session.with_threading(false);
-    let checker = Checker {
-        session,
-        flags,
-        options: flags.options(),
+    let checker = match Gate::new(session, flags) {
+        Ok(gate) => Checker {
+            session,
+            flags,
+            gate,
+        },
+        Err(error) => {
+            cli::report(session, error);
+            return Status::Unreadable.exit_code().into();
+        }
     };
     let find = || find_inputs(&flags.inputs);
     let status = match (flags.watch, &find()[..]) {
@@ -64,64 +78,116 @@ fn fail(session: &Session, message: impl std::fmt::Display) -> Status {
 }
 
 fn run(checker: &Checker, inputs: &[Input]) -> Status {
-    let Checker { session, flags, .. } = *checker;
-    if let Some(trace) = &flags.trace
-        && let Err(clash) =
-            cli::output::check_not_an_input("--trace", trace, &find_inputs(&flags.inputs))
-    {
-        return fail(session, clash);
+    let outcome = check_targets(checker.flags).and_then(|()| {
+        let all = check_all(checker, inputs)?;
+        write_documents(checker, &all)?;
+        check_assumed_names(checker, &all)?;
+        Ok(all.iter().map(Status::of).max().unwrap_or(Status::Proved))
+    });
+    outcome.unwrap_or_else(|problem| fail(checker.session, problem))
+}
+
+fn check_targets(flags: &Flags) -> Result<(), String> {
+    let targets = [
+        ("--trace", &flags.trace),
+        ("--html", &flags.html),
+        ("--write-baseline", &flags.write_baseline),
+    ];
+    for (flag, target) in targets {
+        if let Some(path) = target {
+            let mut read = find_inputs(&flags.inputs);
+            read.extend(Input::find(
+                Vec::from_iter(flags.baseline.iter().chain(&flags.config).cloned()).as_slice(),
+                &[],
+            ));
+            cli::output::check_not_an_input(flag, path, &read)?;
+        }
     }
-    let is_batch = inputs.len() > 1;
+    Ok(())
+}
+
+fn write(path: impl AsRef<Path>, text: &str) -> Result<(), String> {
+    let path = path.as_ref();
+    cli::write_file(path, text.as_bytes())
+        .map_err(|error| format!("cannot write '{}': {error}", path.display()))
+}
+
+/// Checks every input, and writes the formats that have lines as the results come.
+fn check_all(checker: &Checker, inputs: &[Input]) -> Result<Vec<Checked>, String> {
+    let (flags, is_batch) = (checker.flags, inputs.len() > 1);
     if inputs.iter().any(Input::is_stdin) && io::stdin().is_terminal() {
         cli::log("reading standard input; end it with Ctrl-D, or see --help\n");
     }
-    let mut status = Status::Proved;
-    let mut write = |path: &Path, text: &str| {
-        if let Err(error) = cli::write_file(path, text.as_bytes()) {
-            status = fail(
-                session,
-                format_args!("cannot write '{}': {error}", path.display()),
-            );
-        }
-    };
-    let progress = if is_batch {
+    let progress = if is_batch && !flags.quiet {
         ProgressBar::new(inputs.len() as u64)
     } else {
         ProgressBar::hidden()
     };
-    let mut all = Vec::new();
     let check = |input: &Input| {
         let results = checker.check(input);
         progress.inc(1);
         results
     };
+    let (mut all, mut written) = (Vec::new(), Ok(()));
     cli::for_each_in_order(inputs, flags.jobs, check, |_, results| {
         for checked in results {
+            let lines = match flags.format {
+                Format::Text => text::full(&checked, flags, is_batch),
+                Format::Short => text::short(&checked, flags),
+                Format::Json | Format::Sarif => String::new(),
+            };
             progress.suspend(|| {
                 log_remarks(checker, &checked);
-                if flags.format == Format::Text {
-                    write(
-                        Path::new("-"),
-                        &output::text(&checked, is_batch && !flags.verbose),
-                    );
+                if written.is_ok() {
+                    written = write("-", &lines);
                 }
             });
             all.push(checked);
         }
     });
     progress.finish_and_clear();
+    written.map(|()| all)
+}
+
+/// Writes what needs every result.
+fn write_documents(checker: &Checker, all: &[Checked]) -> Result<(), String> {
+    let flags = checker.flags;
+    let kernels: Vec<&Judged> = all.iter().flat_map(Checked::kernels).collect();
+    let stale = checker.gate.stale(&kernels);
+    for entry in stale.iter().filter(|_| !flags.quiet) {
+        let warning = Diagnostic::error(format_args!("the baseline has a stale entry: {entry}"));
+        cli::report(
+            checker.session,
+            warning.with_severity(ir::Severity::Warning),
+        );
+    }
     match flags.format {
-        Format::Json => write(Path::new("-"), &output::json(&all)),
-        Format::Text if all.len() > 1 => write(Path::new("-"), &output::summary(&all)),
-        Format::Text => {}
+        Format::Json => write("-", &json::document(all, &stale))?,
+        Format::Sarif => write("-", &sarif::document(all))?,
+        Format::Text if all.len() > 1 && !flags.quiet => write("-", &text::summary(all))?,
+        Format::Text | Format::Short => {}
     }
     if let Some(path) = &flags.trace {
-        write(path, &output::trace(&all));
+        write(path, &output::trace(all))?;
     }
-    match unknown_name(checker, &all) {
-        Some(complaint) => fail(session, complaint),
-        None => all.iter().map(Status::of).fold(status, Status::max),
+    if let Some(path) = &flags.html {
+        write(path, &html::page(all, &stale))?;
     }
+    if let Some(path) = &flags.write_baseline {
+        if all.iter().any(|checked| checked.outcome.is_err()) {
+            return Err("the baseline was not written, since it would lack the findings of what could not be read".into());
+        }
+        let baseline = gate::baseline_of(&kernels);
+        write(path, &baseline.to_json())?;
+        if !flags.quiet {
+            let (findings, path) = (
+                text::counted(baseline.len(), "finding"),
+                path.display().to_string(),
+            );
+            cli::log(format_args!("wrote {findings} to '{}'\n", printable(&path)));
+        }
+    }
+    Ok(())
 }
 
 fn log_remarks(checker: &Checker, checked: &Checked) {
@@ -132,37 +198,50 @@ fn log_remarks(checker: &Checker, checked: &Checked) {
         };
         cli::log(format_args!("{checked}: read as Triton {release}{from}\n"));
     }
-    for diagnostic in checked
-        .warnings
-        .iter()
-        .chain(checked.outcome.as_ref().err())
-    {
+    let warnings = checked.warnings.iter().filter(|_| !checker.flags.quiet);
+    for diagnostic in warnings.chain(checked.outcome.as_ref().err()) {
         cli::report(checker.session, diagnostic.clone());
     }
 }
 
-/// Among many kernels a name need only fit some, but one that fits none is a mistake.
-fn unknown_name(checker: &Checker, all: &[Checked]) -> Option<String> {
-    let kernels = || {
-        all.iter()
-            .flat_map(|checked| &checked.outcome)
-            .flat_map(|report| &report.kernels)
-    };
-    kernels().next()?;
-    let mut names = checker
-        .options
-        .assumptions
+/// Among many kernels a name need only fit some, but one that fits none of those that it is meant for is a mistake.
+fn check_assumed_names(checker: &Checker, all: &[Checked]) -> Result<(), String> {
+    let kernels: Vec<&KernelReport> = all
         .iter()
-        .flat_map(|assumption| assumption.names());
-    let unknown = names.find(|name| !kernels().any(|kernel| kernel.has_input(name)))?;
-    let meant = crate::rewrite::closest(
-        unknown,
-        kernels()
-            .flat_map(|kernel| &kernel.input_names)
-            .map(String::as_str),
-    );
-    let hint = meant
-        .map(|name| format!("; did you mean '{name}'?"))
-        .unwrap_or_default();
-    Some(format!("no kernel has an input called '{unknown}'{hint}"))
+        .flat_map(Checked::kernels)
+        .map(|it| &it.report)
+        .collect();
+    let assumptions = checker.flags.options().assumptions;
+    for name in assumptions.iter().flat_map(|assumption| assumption.names()) {
+        check_input_name(name, &kernels, "no kernel has an input")?;
+    }
+    let functions: BTreeSet<&str> = kernels.iter().map(|kernel| &*kernel.name).collect();
+    for function in functions {
+        for name in checker.gate.assumed_inputs(function) {
+            let own: Vec<_> = kernels
+                .iter()
+                .copied()
+                .filter(|it| it.name == function)
+                .collect();
+            check_input_name(
+                name,
+                &own,
+                &format!("the settings assume something of @{function}, which has no input"),
+            )?;
+        }
+    }
+    Ok(())
+}
+
+fn check_input_name(name: &str, kernels: &[&KernelReport], complaint: &str) -> Result<(), String> {
+    if kernels.is_empty() || kernels.iter().any(|kernel| kernel.has_input(name)) {
+        return Ok(());
+    }
+    let inputs = kernels.iter().flat_map(|kernel| &kernel.input_names);
+    Err(
+        match crate::rewrite::closest(name, inputs.map(String::as_str)) {
+            Some(meant) => format!("{complaint} called '{name}'; did you mean '{meant}'?"),
+            None => format!("{complaint} called '{name}'"),
+        },
+    )
 }

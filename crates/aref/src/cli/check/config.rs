@@ -1,0 +1,104 @@
+//! A project's settings: `aref.toml`, or `[tool.aref]` of `pyproject.toml`.
+
+use std::collections::BTreeMap;
+use std::num::NonZeroU32;
+use std::path::{Path, PathBuf};
+
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+
+use crate::check::{Assumption, FaultKind};
+use crate::ir::Position;
+use crate::{Diagnostic, Session};
+
+const PYPROJECT: &str = "pyproject.toml";
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(super) struct Config {
+    pub strict: bool,
+    /// Once read, it is no longer relative to the file's folder.
+    pub baseline: Option<PathBuf>,
+    /// For every kernel that has such an input.
+    pub assume: Vec<Condition>,
+    /// By the name of the function.
+    pub kernels: BTreeMap<String, KernelConfig>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(super) struct KernelConfig {
+    pub assume: Vec<Condition>,
+    pub accept: Vec<Accepted>,
+    pub effort: Option<NonZeroU32>,
+}
+
+#[derive(Deserialize)]
+#[serde(try_from = "String")]
+pub(super) struct Condition(pub Assumption);
+
+impl TryFrom<String> for Condition {
+    type Error = String;
+
+    fn try_from(text: String) -> Result<Self, String> {
+        text.parse().map(Self).map_err(|error| error.to_string())
+    }
+}
+
+/// The findings of one kind, on one buffer or barrier if it is named.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Accepted {
+    pub kind: FaultKind,
+    pub name: Option<String>,
+    pub reason: Option<String>,
+}
+
+#[derive(Deserialize)]
+struct Pyproject {
+    tool: Option<Tools>,
+}
+
+#[derive(Deserialize)]
+struct Tools {
+    aref: Option<Config>,
+}
+
+impl Config {
+    /// The nearest settings in the working directory or above it. In one folder, `aref.toml` comes first.
+    pub fn find(session: &Session) -> Result<Self, Diagnostic> {
+        let here = std::env::current_dir().unwrap_or_default();
+        for folder in here.ancestors() {
+            for path in ["aref.toml", PYPROJECT].map(|name| folder.join(name)) {
+                if path.is_file()
+                    && let Some(config) = Self::read(session, &path)?
+                {
+                    return Ok(config);
+                }
+            }
+        }
+        Ok(Self::default())
+    }
+
+    /// `None` for a `pyproject.toml` without `[tool.aref]`.
+    pub fn read(session: &Session, path: &Path) -> Result<Option<Self>, Diagnostic> {
+        let mut config = if path.ends_with(PYPROJECT) {
+            let project: Pyproject = parse(session, path)?;
+            project.tool.and_then(|tools| tools.aref)
+        } else {
+            Some(parse::<Self>(session, path)?)
+        };
+        if let Some(baseline) = config.as_mut().and_then(|config| config.baseline.as_mut()) {
+            *baseline = path.with_file_name(&baseline);
+        }
+        Ok(config)
+    }
+}
+
+fn parse<T: DeserializeOwned>(session: &Session, path: &Path) -> Result<T, Diagnostic> {
+    let source = session.files().load(path)?;
+    toml::from_str(source.text()).map_err(|error| {
+        let offset = error.span().map_or(0, |span| span.start);
+        Diagnostic::error(error.message()).at(Position::new(&source, offset))
+    })
+}
