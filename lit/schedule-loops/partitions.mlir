@@ -25,18 +25,3 @@ tt.func @shifted(%from: !tt.ptr<i32>, %n: i32) {
   } {tt.scheduled_max_stage = 3 : i32, tt.warp_specialize}
   tt.return
 }
-
-// Triton's pipeliner aborts if its prologue needs an unchanged carried value for a second trip.
-// CHECK-LABEL: @unchanged
-// CHECK-SAME:  %[[N:[a-z0-9]+]]: i32
-// CHECK:       iter_args(%{{.*}} = %[[N]], %[[LATE:.*]] = %[[N]])
-// CHECK-NEXT:    "test.early"(%[[N]]) {loop.cluster = 1 : i32, loop.stage = 1 : i32}
-// CHECK-NEXT:    "test.late"(%[[LATE]]) {loop.cluster = 0 : i32, loop.stage = 3 : i32}
-tt.func @unchanged(%n: i32) {
-  %last:2 = scf.for %i = %n to %n step %n iter_args(%early = %n, %late = %n) -> (i32, i32) : i32 {
-    "test.early"(%early) {loop.cluster = 1 : i32, loop.stage = 1 : i32} : (i32) -> ()
-    "test.late"(%late) {loop.cluster = 0 : i32, loop.stage = 3 : i32} : (i32) -> ()
-    scf.yield %early, %late : i32, i32
-  } {tt.scheduled_max_stage = 3 : i32, tt.warp_specialize}
-  tt.return
-}

@@ -12,8 +12,8 @@ use crate::placement::{drop_schedule, remove_attrs};
 
 use crate::step::all_or_nothing;
 use crate::{
-    descriptors, hoist, insert_aref, insert_tmem_aref, normalize, partition_loops, schedule_loops,
-    verify,
+    deadlock, descriptors, handover, hoist, insert_aref, insert_tmem_aref, normalize,
+    partition_loops, schedule_loops, verify,
 };
 
 /// The pass `tritongpu-automatic-warp-specialization`: takes each loop with `tt.warp_specialize` to a
@@ -93,27 +93,35 @@ impl AutomaticWarpSpecialization {
             .num_stages(self.num_stages)
             .await_commits(self.await_commits)
             .merge_arefs(self.merge_arefs);
-        let on_whole_loops: [&dyn Pass; 6] = [
+        let inserting: [&dyn Pass; 5] = [
             &hoist::STEP,
             &insert_aref::STEP,
             &insert_tmem_aref::STEP,
             &SccpPass,
             &CsePass,
-            &lower_aref,
         ];
-        for pass in on_whole_loops {
-            manager.run_pass(pass, m, root)?;
-            let blame = format_args!("in the output of pass '{}'", pass.name());
-            verify::partitioned_loops(m, root).map_err(|error| error.with_hint(blame))?;
+        for pass in inserting {
+            run_checked(pass, m, root, manager)?;
         }
+        let dropped = deadlock::drop_hanging_schedules(m, root, self.num_stages.into());
+        manager.count("schedules dropped", dropped);
+        run_checked(&lower_aref, m, root, manager)?;
 
         manager.run_pass(&partition_loops::STEP, m, root)?;
         manager.run_pass(&LowerWarpGroup, m, root)?;
         manager.run_pass(&schedule_loops::STEP, m, root)?;
+        handover::drop_tokens(m, root);
         descriptors::multibuffer(m, root, self.num_stages.into())?;
         remove_attrs(m, root, &[PARTITION, PARTITION_OUTPUTS, STAGES, TAG]);
         Ok(())
     }
+}
+
+/// Runs a pass that works on whole loops, and checks the partitions that it leaves.
+fn run_checked(pass: &dyn Pass, m: &mut Module, root: Op, manager: &mut PassManager<'_>) -> Result {
+    manager.run_pass(pass, m, root)?;
+    let blame = format_args!("in the output of pass '{}'", pass.name());
+    verify::partitioned_loops(m, root).map_err(|error| error.with_hint(blame))
 }
 
 impl Pass for AutomaticWarpSpecialization {

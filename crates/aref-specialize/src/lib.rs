@@ -2,7 +2,9 @@
 
 mod automatic;
 mod channel;
+mod deadlock;
 mod descriptors;
+mod handover;
 mod hoist;
 mod insert_aref;
 mod insert_tmem_aref;

@@ -169,7 +169,11 @@ impl<'a> Copier<'a> {
 
     /// The positions of the results of a loop or a branch that the partition has.
     fn kept_results(&self, m: &Module, op: Op) -> Result<Vec<usize>> {
-        if let Some(while_loop) = scf::While::of(m, op) {
+        let types =
+            |values: &[Value]| -> Vec<&Type> { values.iter().map(|&value| m.ty(value)).collect() };
+        if let Some(while_loop) = scf::While::of(m, op)
+            && types(while_loop.inits(m)) != types(while_loop.forwarded(m))
+        {
             require_normal(m, while_loop)?;
         }
         let outputs = super::outputs(m, op)?.into_iter().enumerate();

@@ -8,7 +8,6 @@ mod initial;
 mod repair;
 mod schedule;
 
-use aref_dialects::ttg::partition::is_specialized_loop;
 use aref_dialects::{scf, tt, ttg};
 use aref_ir::{Module, Op, Result, Walk};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -36,8 +35,10 @@ fn run(m: &mut Module, root: Op, _: &mut Job<'_, '_>) -> Result {
         if can_be_pipelined(m, for_loop) {
             schedule(m, for_loop, &latencies);
         }
-        if is_specialized_loop(m, for_loop.op()) {
-            repair::forward_invariants(m, for_loop);
+        if m.ancestors(for_loop.op())
+            .any(|outer| ttg::WarpSpecialize::of(m, outer).is_some())
+        {
+            repair::repair(m, for_loop);
         }
     }
     Ok(())
