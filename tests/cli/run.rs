@@ -78,6 +78,19 @@ fn a_file_that_is_named_twice_is_one_array() {
 }
 
 #[test]
+fn programs_that_depend_on_each_other_give_the_result_of_running_in_order() {
+    let sandbox = Sandbox::with_arrays();
+    sandbox.save("chain.npy", &[1.0; 3001]);
+    sandbox
+        .run("scale.ttir --grid=3000 -j4 -o out chain.npy chain.npy@1 -1")
+        .success();
+    assert_eq!(
+        sandbox.array("out/chain.npy"),
+        Vec::from_iter((0..3001).map(|power| (-1f64).powi(power)))
+    );
+}
+
+#[test]
 fn arrays_can_be_made_up() {
     let sandbox = Sandbox::with_arrays();
     let input = |word: &str| {
@@ -356,6 +369,45 @@ fn causal_attention_is_right_at_each_stage() {
             .map(|(key, weight)| weight * arrays[2][key * 64 + index % 64]);
         mixed.sum::<f64>() / weights.iter().sum::<f64>()
     });
+}
+
+#[test]
+fn scales_are_found_in_their_chunks() {
+    let sandbox = Sandbox::new();
+    let factors = "random:f8E4M3FN[128,256] scales.npy random:f8E4M3FN[128,256] scales.npy";
+    let scales = Vec::from_iter((0..1024).map(|index| 124.0 + f64::from(index * index % 7)));
+    let (array, mut file) = (
+        Array::from_values(DataType::U8, &[1, 1, 2, 2, 256], scales.clone()),
+        Vec::new(),
+    );
+    array.unwrap().write_npy(&mut file).unwrap();
+    sandbox.write("scales.npy", file);
+    let scale = |row: usize, k: usize| {
+        (scales[k / 128 * 512 + row % 32 * 16 + row / 32 * 4 + k / 32 % 4] - 127.0).exp2()
+    };
+    let [a, b] = [0, 2].map(|seed| {
+        Array::random(DataType::F8E4M3FN, &[128, 256], seed)
+            .unwrap()
+            .to_values()
+    });
+    for file in [
+        "3.5/mm_mxfp8.ttgir",
+        "3.9/mm_mxfp8.in.mlir",
+        "3.9/mm_mxfp8.ttgir",
+    ] {
+        sandbox
+            .run(&format!(
+                "{} -o out {factors} zeros:f16[128,8] 256",
+                corpus(file).display()
+            ))
+            .success();
+        assert_close(&sandbox.array("out/arg4.npy"), |index| {
+            let (row, column) = (index / 8, index % 8);
+            (0..256)
+                .map(|k| a[row * 256 + k] * scale(row, k) * b[column * 256 + k] * scale(column, k))
+                .sum()
+        });
+    }
 }
 
 #[test]

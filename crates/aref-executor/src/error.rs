@@ -14,9 +14,12 @@ pub enum FailureKind {
     Launch,
     /// The executor's: it does not model an op.
     Unsupported,
+    /// Nobody's: programs on different threads touched the same data, and their writes
+    /// [cannot be undone](crate::Options::undoes_writes). Launch it afresh on one thread.
+    Order,
 }
 
-/// A run that did not end. It left the arrays as they were.
+/// A run that did not reach its end.
 #[derive(Clone, Debug, thiserror::Error)]
 #[error("{diagnostic}")]
 #[non_exhaustive]
@@ -64,6 +67,13 @@ impl Trap {
 
     pub fn launch(message: impl Display) -> Self {
         Self::new(FailureKind::Launch, message.to_string())
+    }
+
+    pub fn order() -> Self {
+        Self::new(
+            FailureKind::Order,
+            "the result depends on the order of programs".into(),
+        )
     }
 
     /// `what` is the subject of "is not supported".

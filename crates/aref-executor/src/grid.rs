@@ -8,8 +8,8 @@ use std::num::NonZeroUsize;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::thread;
 
+use crate::binding::Bound;
 use crate::error::{Result, Trap};
-use crate::launch::Bound;
 use crate::memory::{GlobalMemory, Port};
 use crate::plan::Plan;
 use crate::program::{Outcome, Program};
@@ -72,18 +72,8 @@ impl<'a> Grid<'a> {
         [index % x, index / x % y, index / x / y].map(|id| id as u32)
     }
 
-    /// Runs all programs. After a failure, `memory` is as it was.
+    /// Runs all programs. A failure undoes their writes, if the options allow.
     pub fn run(&self, memory: &GlobalMemory) -> Result {
-        let outcome = self.run_on_threads(memory).unwrap_or_else(|| {
-            memory.undo();
-            self.next.store(0, Ordering::Relaxed);
-            self.run_in_order(&mut memory.port())
-        });
-        outcome.inspect_err(|_| memory.undo())
-    }
-
-    /// `None` if the result could depend on the order.
-    fn run_on_threads(&self, memory: &GlobalMemory) -> Option<Result> {
         let cores = || thread::available_parallelism().ok();
         let threads = self
             .options
@@ -91,9 +81,20 @@ impl<'a> Grid<'a> {
             .or_else(cores)
             .map_or(1, NonZeroUsize::get);
         let threads = self.total.min(threads as u64);
-        if threads < 2 || self.plan.depends_on_order {
-            return None;
+        if threads > 1 && !self.plan.depends_on_order {
+            match self.run_on_threads(memory, threads) {
+                Some(outcome) => return outcome.inspect_err(|_| memory.undo()),
+                None if !self.options.undoes_writes => return Err(Trap::order()),
+                None => memory.undo(),
+            }
+            self.next.store(0, Ordering::Relaxed);
         }
+        self.run_in_order(&mut memory.port())
+            .inspect_err(|_| memory.undo())
+    }
+
+    /// `None` if the result may have depended on the order.
+    fn run_on_threads(&self, memory: &GlobalMemory, threads: u64) -> Option<Result> {
         let work = || {
             let mut port = memory.recording_port();
             (self.run_until_failure(&mut port), port)

@@ -5,6 +5,7 @@
 //! store. An op that is not modelled stops the run.
 
 mod array;
+mod binding;
 mod compare;
 mod error;
 mod grid;
@@ -27,7 +28,7 @@ pub use error::{Failure, FailureKind};
 pub use launch::{Launch, Window};
 pub use options::{Observer, Options, Schedule};
 
-use launch::Binding;
+use binding::Binding;
 use memory::GlobalMemory;
 use plan::Plan;
 
@@ -35,7 +36,7 @@ use plan::Plan;
 ///
 /// # Errors
 /// If the kernel has a fault, the launch does not fit it, or it needs an op that is not modelled. The arrays are then
-/// as they were.
+/// as they were, unless [`Options::undoes_writes`] is off.
 pub fn execute(
     module: &Module,
     launch: &mut Launch,
@@ -58,8 +59,9 @@ pub fn compare(
     observer: &dyn Observer,
 ) -> Result<Vec<Difference>, Failure> {
     let mut other = launch.clone();
-    run(second, &mut other, options, observer)?;
-    let binding = run(first, launch, options, observer)?;
+    let binding = run(first, &mut other, options, observer)?;
+    run(second, launch, options, observer)?;
+    std::mem::swap(launch, &mut other);
     let difference = |(index, &(_, element))| {
         Difference::between(index, &launch.arrays[index], &other.arrays[index], element)
     };
@@ -89,7 +91,11 @@ fn run(
         .iter()
         .map(|(name, _)| name.clone())
         .collect();
-    grid.run(&GlobalMemory::new(&mut launch.arrays, names))
-        .map_err(locate)?;
+    grid.run(&GlobalMemory::new(
+        &mut launch.arrays,
+        names,
+        options.undoes_writes,
+    ))
+    .map_err(locate)?;
     Ok(binding)
 }

@@ -34,6 +34,11 @@ pub struct Options {
     pub memory_limit: usize,
     /// How many programs may run at once. `None` is one for each core. The results do not depend on it.
     pub threads: Option<NonZeroUsize>,
+    /// Whether to keep the old contents of each page that is written, unless they are zeros, as it does by default.
+    ///
+    /// Without them a failure leaves the arrays partly written, and a run may fail with
+    /// [`FailureKind::Order`](crate::FailureKind::Order).
+    pub undoes_writes: bool,
 }
 
 impl Default for Options {
@@ -44,6 +49,7 @@ impl Default for Options {
             step_limit: 100_000_000,
             memory_limit: 1 << 30,
             threads: None,
+            undoes_writes: true,
         }
     }
 }

@@ -29,6 +29,8 @@ pub enum Role {
 pub struct Partition {
     /// 0 for the default partition, whose warps also run the code outside all partitions.
     pub id: usize,
+    /// What the IR calls it, if not the default partition.
+    pub number: Option<usize>,
     pub role: Role,
     pub warps: i64,
     pub state: State,
@@ -46,6 +48,7 @@ impl Partition {
     pub fn root(m: &Module, first: Op, warps: i64) -> Self {
         Self {
             id: 0,
+            number: None,
             role: Role::Root,
             warps,
             state: State::Ready,
@@ -61,6 +64,7 @@ impl Partition {
     pub fn fork(&self, id: usize, role: Role, first: Op) -> Self {
         Self {
             id,
+            number: Some(id),
             role,
             warps: self.warps,
             state: State::Ready,
@@ -102,10 +106,10 @@ impl Partition {
 
 impl fmt::Display for Partition {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match (self.role, self.id) {
+        match (self.role, self.number) {
             (Role::Root, _) => f.write_str("the program"),
-            (_, 0) => f.write_str("the default partition"),
-            (_, id) => write!(f, "partition {id}"),
+            (_, None) => f.write_str("the default partition"),
+            (_, Some(number)) => write!(f, "partition {number}"),
         }
     }
 }

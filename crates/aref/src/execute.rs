@@ -35,7 +35,7 @@ impl Session {
     ///
     /// # Errors
     /// If the kernel has a fault, the launch does not fit it, or it needs an op that is not modelled. The arrays are
-    /// then as they were.
+    /// then as they were, unless [`Options::undoes_writes`] is off.
     pub fn execute(
         &self,
         module: &Module,

@@ -73,13 +73,14 @@ enum Saved {
 /// An array's bytes, with what it takes to undo the writes to them.
 struct Journaled<'a> {
     bytes: &'a mut [u8],
+    /// None if writes are not to be undone.
     pages: Vec<Saved>,
 }
 
 impl Journaled<'_> {
     fn bytes_mut(&mut self, range: Range<usize>) -> &mut [u8] {
         for page in range.start / PAGE..range.end.div_ceil(PAGE) {
-            if let Saved::Unchanged = self.pages[page] {
+            if let Some(Saved::Unchanged) = self.pages.get(page) {
                 let old = &self.bytes[page * PAGE..self.bytes.len().min((page + 1) * PAGE)];
                 self.pages[page] = if old == &[0; PAGE][..old.len()] {
                     Saved::Zeros
@@ -137,13 +138,16 @@ pub struct GlobalMemory<'a> {
 
 impl<'a> GlobalMemory<'a> {
     /// Messages call each array by its entry in `names`.
-    pub fn new(arrays: &'a mut [Array], names: Vec<String>) -> Self {
+    pub fn new(arrays: &'a mut [Array], names: Vec<String>, undoes_writes: bool) -> Self {
         let share = |(array, name): (&'a mut Array, String)| SharedArray {
             name,
             size: array.bytes().len(),
             element_size: array.data_type().size(),
             contents: RwLock::new(Journaled {
-                pages: vec![Saved::Unchanged; array.bytes().len().div_ceil(PAGE)],
+                pages: match undoes_writes {
+                    true => vec![Saved::Unchanged; array.bytes().len().div_ceil(PAGE)],
+                    false => Vec::new(),
+                },
                 bytes: array.bytes_mut(),
             }),
         };

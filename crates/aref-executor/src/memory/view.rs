@@ -20,12 +20,26 @@ struct Buffer {
     bytes: Vec<u8>,
     /// For each byte, whether it holds a defined value.
     is_defined: Vec<bool>,
+    /// How many do not. It is usually 0, and then the flags need not be looked at.
+    undefined_bytes: usize,
     /// Why the undefined values that were last stored here are so.
     stored_cause: Option<Cause>,
     /// Whether the elements lie where the hardware would put them.
     is_physical: bool,
     /// By their offset.
     barriers: FxHashMap<usize, Barrier>,
+}
+
+impl Buffer {
+    fn define(&mut self, bytes: Range<usize>, is_defined: bool) {
+        if is_defined && self.undefined_bytes == 0 {
+            return;
+        }
+        let flags = &mut self.is_defined[bytes];
+        self.undefined_bytes -= count_unset(flags);
+        self.undefined_bytes += if is_defined { 0 } else { flags.len() };
+        flags.fill(is_defined);
+    }
 }
 
 /// The value of a `!ttg.memdesc`.
@@ -57,6 +71,7 @@ impl View {
             allocation,
             bytes: vec![0; size],
             is_defined: vec![false; size],
+            undefined_bytes: size,
             stored_cause: None,
             is_physical: placement.is_some(),
             barriers: FxHashMap::default(),
@@ -199,10 +214,8 @@ impl View {
             [all] => self.element.decode(&buffer.bytes[all.clone()]),
             _ => self.element.decode(&join(&buffer.bytes, &runs)),
         });
-        if runs
-            .iter()
-            .all(|run| all_set(&buffer.is_defined[run.clone()]))
-        {
+        let is_whole = |run: &Range<usize>| count_unset(&buffer.is_defined[run.clone()]) == 0;
+        if buffer.undefined_bytes == 0 || runs.iter().all(is_whole) {
             return tensor;
         }
         let never_written = Cause::NeverWritten {
@@ -210,7 +223,7 @@ impl View {
             allocation: buffer.allocation,
         };
         let is_defined = join(&buffer.is_defined, &runs);
-        let mask = is_defined.chunks(size).map(|bytes| !all_set(bytes));
+        let mask = is_defined.chunks(size).map(|bytes| bytes.contains(&false));
         tensor.with_undefined(mask.collect(), buffer.stored_cause.unwrap_or(never_written))
     }
 
@@ -224,7 +237,7 @@ impl View {
         buffer.stored_cause = Some(undefined.cause);
         for (place, &is_undefined) in self.map.places().into_iter().zip(&undefined.mask) {
             let start = self.address(place);
-            buffer.is_defined[start..start + self.element.size()].fill(!is_undefined);
+            buffer.define(start..start + self.element.size(), !is_undefined);
         }
     }
 
@@ -235,7 +248,7 @@ impl View {
             let own;
             (own, bytes) = bytes.split_at(run.len());
             buffer.bytes[run.clone()].copy_from_slice(own);
-            buffer.is_defined[run].fill(true);
+            buffer.define(run, true);
         }
     }
 
@@ -283,7 +296,8 @@ fn join<T: Copy>(source: &[T], runs: &[Range<usize>]) -> Vec<T> {
     joined
 }
 
-/// It has no early exit, so that it compiles to vector instructions.
-fn all_set(flags: &[bool]) -> bool {
-    flags.iter().fold(1, |all, &flag| all & u8::from(flag)) != 0
+/// It counts in bytes, a chunk at a time, so that it compiles to vector instructions.
+fn count_unset(flags: &[bool]) -> usize {
+    let in_chunk = |chunk: &[bool]| chunk.iter().map(|&flag| u8::from(!flag)).sum::<u8>();
+    flags.chunks(128).map(in_chunk).map(usize::from).sum()
 }

@@ -178,40 +178,36 @@ pub(super) fn product(
         return Err(Trap::unsupported("a product whose shapes do not fit"));
     }
     let addend = addend.unwrap_or_else(|| Tensor::zero(element));
-    let data = match (a.element, b.element, element) {
-        _ if [&a.values, &b.values, &addend]
-            .iter()
-            .all(|operand| operand.holds::<f32>()) =>
-        {
-            element.round(Data::F32(multiply(a, b, addend.values(len).into_owned())))
+    // An addend that is defined is used up, so that its memory can hold the sums.
+    let taint = addend.cause().map(|_| addend.clone());
+    let sums = if addend.len() == len {
+        addend
+    } else {
+        addend.expanded(len)
+    };
+    let data = match (a.element, b.element, sums.into_data()) {
+        (.., Data::F32(sums)) if a.values.holds::<f32>() && b.values.holds::<f32>() => {
+            Data::F32(multiply(a, b, sums))
         }
-        (Element::Float(_), Element::Float(_), Element::Float(_)) => {
-            element.round(Data::F64(multiply(
-                &widened(a),
-                &widened(b),
-                addend.expanded(len).data().to_f64(),
-            )))
+        (Element::Float(_), Element::Float(_), sums @ (Data::F32(_) | Data::F64(_))) => {
+            Data::F64(multiply(&widened(a), &widened(b), sums.to_f64()))
         }
         // The sums of products of such integers are exact in `f64`.
-        (Element::Int(..=17), Element::Int(..=17), Element::Int(_)) => {
-            let sums = multiply::<f64>(&widened(a), &widened(b), vec![0.0; len]);
-            let totals = sums
-                .iter()
-                .zip(&*addend.values::<i64>(len))
-                .map(|(&sum, &c)| c.wrapping_add(sum as i64))
-                .collect();
-            element.round(Data::Int(totals))
+        (Element::Int(..=17), Element::Int(..=17), Data::Int(sums)) => {
+            let products = multiply::<f64>(&widened(a), &widened(b), vec![0.0; len]);
+            let add = |(sum, product): (i64, f64)| sum.wrapping_add(product as i64);
+            Data::Int(sums.into_iter().zip(products).map(add).collect())
         }
         _ => return Err(Trap::unsupported("a product of these element types")),
     };
-    let mut result = Tensor::from(data);
+    let mut result = Tensor::from(element.round(data));
     if let Some(cause) = a.values.cause().or(b.values.cause()) {
         let (rows, columns) = (a.undefined_lines(true), b.undefined_lines(false));
         let is_undefined =
             |index: usize| rows[index / n] || columns[index / (m * n) * n + index % n];
         result = result.with_undefined((0..len).map(is_undefined).collect(), cause);
     }
-    Ok(result.tainted_by(&[&addend]))
+    Ok(result.tainted_by(taint.as_ref().as_slice()))
 }
 
 fn widened(matrix: &Matrix) -> Matrix {

@@ -33,6 +33,9 @@ impl Interpreter<'_, '_, '_, '_> {
         {
             self.add_region(&mut fork, region, warps, &captures)?;
         }
+        for partition in &mut fork.partitions {
+            partition.number = partition.id.checked_sub(1);
+        }
         self.start(fork)
     }
 

@@ -162,6 +162,18 @@ fn other_function(name: &str) -> Option<Function> {
         }),
         "cospi" => Unary(|x| (PI * (x % 2.0)).cos()),
         "sinpi" => Unary(|x| (PI * (x % 2.0)).sin()),
+        "erfinv" => Unary(inverse_erf),
+        "erfcinv" => Unary(inverse_erfc),
+        "normcdfinv" => Unary(|p| -SQRT_2 * inverse_erfc(2.0 * p)),
+        "logb" => Unary(|x| {
+            if x.is_normal() {
+                libm::ilogb(x).into()
+            } else {
+                x.abs().log2().floor()
+            }
+        }),
+        "nextafter" => Binary(libm::nextafter),
+        "nextafterf" => Binary(|x, toward| libm::nextafterf(x as f32, toward as f32).into()),
         "exp10" => Unary(libm::exp10),
         "frcp_rn" | "drcp_rn" => Unary(f64::recip),
         "rcbrt" => Unary(|x| x.cbrt().recip()),
@@ -198,4 +210,34 @@ fn rounding_to_integer(name: &str) -> Option<fn(f64) -> f64> {
         ("int" | "uint" | "ll" | "ull", "ru") => Some(f64::ceil),
         _ => None,
     }
+}
+
+fn inverse_erf(y: f64) -> f64 {
+    let magnitude = match y.abs() {
+        ..0.5 => solve(|x| libm::erf(x) <= y.abs()),
+        _ => inverse_erfc(1.0 - y.abs()),
+    };
+    magnitude.copysign(y)
+}
+
+fn inverse_erfc(y: f64) -> f64 {
+    match y {
+        0.0 => f64::INFINITY,
+        0.0..=0.5 => solve(|x| libm::erfc(x) >= y),
+        0.5..1.5 => inverse_erf(1.0 - y),
+        1.5..=2.0 => -inverse_erfc(2.0 - y),
+        _ => f64::NAN,
+    }
+}
+
+/// The largest number that is not negative for which `holds`. Such numbers are ordered as their bits are.
+fn solve(holds: impl Fn(f64) -> bool) -> f64 {
+    let try_bit = |bits: u64, bit: u32| {
+        if holds(f64::from_bits(bits | 1 << bit)) {
+            bits | 1 << bit
+        } else {
+            bits
+        }
+    };
+    f64::from_bits((0..63).rev().fold(0, try_bit))
 }

@@ -220,20 +220,11 @@ impl Interpreter<'_, '_, '_, '_> {
                 "a copy into a buffer of another size or type",
             ));
         }
+        if self.is_scales(op.dst(m)) {
+            source = unchunked_scales(source, target.shape()[0]);
+        }
         if source.shape() != target.shape() {
-            // Scales then lie in chunks of 128 rows and 4 columns, as the hardware takes them.
-            source = match target.shape()[..] {
-                [rows, columns]
-                    if self.is_scales(op.dst(m)) && rows % 128 == 0 && columns % 4 == 0 =>
-                {
-                    Rc::new(
-                        source
-                            .reshaped(&[rows / 128, columns / 4, 32, 4, 4])
-                            .permuted(&[0, 3, 2, 1, 4]),
-                    )
-                }
-                _ => return Err(Trap::unsupported("a copy into a buffer of another shape")),
-            };
+            return Err(Trap::unsupported("a copy into a buffer of another shape"));
         }
         self.issue(Task::new(Queue::Tcgen05, move |_| {
             target.store(&source.load(read));
@@ -242,4 +233,17 @@ impl Interpreter<'_, '_, '_, '_> {
         op.barrier(m)
             .map_or(Ok(()), |barrier| self.commit(barrier, None))
     }
+}
+
+/// The scales in `view` as a matrix of `rows` rows.
+///
+/// A buffer of another shape holds them in chunks of 128 rows and 4 columns, as the hardware takes them.
+pub(super) fn unchunked_scales(view: Rc<View>, rows: usize) -> Rc<View> {
+    let is_matrix = matches!(view.shape()[..], [own, _] if own == rows);
+    if is_matrix || !rows.is_multiple_of(128) || !view.len().is_multiple_of(4 * rows) {
+        return view;
+    }
+    let columns = view.len() / rows;
+    let chunks = view.reshaped(&[rows / 128, columns / 4, 32, 4, 4]);
+    Rc::new(chunks.permuted(&[0, 3, 2, 1, 4]).reshaped(&[rows, columns]))
 }

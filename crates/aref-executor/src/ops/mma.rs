@@ -8,6 +8,7 @@ use aref_ir::{Op, Value};
 
 use super::Interpreter;
 use super::dot::{Matrix, product};
+use super::local::unchunked_scales;
 use crate::error::Result;
 use crate::memory::View;
 use crate::sync::{Queue, Task};
@@ -112,14 +113,15 @@ impl Interpreter<'_, '_, '_, '_> {
             };
             return Ok(Box::new(move || Ok((load(&a), load(&b)))));
         };
-        let (a_scales, b_scales) = (self.view(scaled.a_scale(m))?, self.view(scaled.b_scale(m))?);
+        let [rows, columns] = self.shape(op.d(m))[..] else {
+            return Err(self.unsupported());
+        };
+        let a_scales = unchunked_scales(self.view(scaled.a_scale(m))?, rows);
+        let b_scales = unchunked_scales(self.view(scaled.b_scale(m))?, columns);
         let (a_format, b_format) = (scaled.a_type(m), scaled.b_type(m));
         // Values of 4 bits are packed along K, unless the factor is shorter than the accumulator.
-        let shape = self.shape(op.d(m));
-        let (a_packs_columns, b_packs_columns) = (
-            a.shape().first() == shape.first(),
-            b.shape().last() != shape.last(),
-        );
+        let a_packs_columns = a.shape().first() == Some(&rows);
+        let b_packs_columns = b.shape().last() != Some(&columns);
         Ok(Box::new(move || {
             let (a, b) = (Matrix::load(&a, read), Matrix::load(&b, read));
             Ok((

@@ -267,6 +267,11 @@ fn libdevice_has_the_common_functions() {
     .gives_here(&[5.0, 5.0, 4.0, 8.5]);
     call("f32", floats, "i32", "__nv_isinff", "%a").gives_here(&[0, 0, 0, 1]);
     call("f32", floats, "i32", "__nv_float2int_rd", "%a").gives_here(&[3, -3, 0, i32::MAX]);
+    let inverses = call("f64", "[0.25, -0.9, 1.0, 0.0]", "f64", "__nv_erfinv", "%a").run();
+    assert_eq!(
+        format!("{:.9?}", inverses[0]),
+        "[0.225312055, -1.163087154, inf, 0.000000000]"
+    );
     call("f64", "0.0", "f64", "__nv_erf", "%a").gives_here(&[0; 4]);
     call("i32", "[1, 6, 0, -1]", "i32", "__nv_popc", "%a").gives_here(&[1, 2, 0, 32]);
     call("i32", "[1, 6, 0, -1]", "i32", "__nv_ffs", "%a").gives_here(&[1, 2, 0, 1]);

@@ -148,5 +148,5 @@ fn partitions_block_on_barriers() {
     let lacks = "the default partition waits for ever for phase 0 of a barrier, which lacks 1 of 1 arrivals";
     mailbox("").faults(lacks, "wait_barrier %bar");
     let waits = "%even = arith.constant 0 : i32\nttng.wait_barrier %full, %even : !bar";
-    mailbox(waits).faults("note: partition 1 waits for phase 0", "wait_barrier %bar");
+    mailbox(waits).faults("note: partition 0 waits for phase 0", "wait_barrier %bar");
 }

@@ -162,6 +162,30 @@ fn a_descriptors_array_supplies_its_shape_and_strides() {
 }
 
 #[test]
+fn it_also_supplies_a_descriptor_that_triton_took_apart() {
+    let text = r#"
+        tt.func @k(%d: !tt.ptr<i64> loc("d"), %size: i64 loc("d.shape.0"), %stride: i64 loc("d.stride.0"),
+                   %nan: i1 loc("d.padding"), %size2: i32 loc("d.shape.0"), %stride2: i64 loc("d.stride.0"),
+                   %n: i64 loc("n")) {
+          %product = arith.muli %size, %n : i64
+          %sum = arith.addi %product, %stride2 : i64
+          tt.store %d, %sum : !tt.ptr<i64>
+          tt.return
+        }"#;
+    let mut launch = Launch::new([1, 1, 1]);
+    launch.push_array(Array::zeros(DataType::I64, &[3]).unwrap());
+    launch.push_int(10);
+    execute(
+        &parse(Release::V3_9, text),
+        &mut launch,
+        &Options::default(),
+        &(),
+    )
+    .unwrap();
+    assert_eq!(launch.arrays()[0].to_values(), [31.0, 0.0, 0.0]);
+}
+
+#[test]
 fn arguments_must_fit() {
     let wrong = |matrix, shape: &[usize], push_factor| {
         launch(matrix, shape, Window::default(), push_factor).unwrap_err()

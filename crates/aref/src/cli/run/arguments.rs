@@ -15,6 +15,13 @@ pub(super) struct Origin {
     pub file: Option<PathBuf>,
 }
 
+impl Origin {
+    /// A pipe cannot.
+    pub fn can_be_read_again(&self) -> bool {
+        self.file.as_deref().is_none_or(Path::is_file)
+    }
+}
+
 pub(super) struct Arguments {
     pub launch: Launch,
     /// One for each array of the launch.
@@ -73,10 +80,9 @@ impl Arguments {
     /// A file that is named twice is one array, as a tensor that is passed twice is.
     fn add_file(&mut self, path: &Path) -> Result<usize, String> {
         let reader = File::open(path).map_err(|error| error.to_string())?;
-        let file = fs::canonicalize(path).ok();
+        let file = Some(fs::canonicalize(path).unwrap_or_else(|_| path.into()));
         let name = path.file_name().unwrap_or_default();
-        let is_same =
-            |origin: &Origin| file.is_some() && origin.file == file && origin.name == name;
+        let is_same = |origin: &Origin| origin.file == file && origin.name == name;
         if let Some(index) = self.origins.iter().position(is_same) {
             return Ok(index);
         }

@@ -5,6 +5,7 @@ mod flags;
 mod output;
 
 use std::fmt::{Display, Write};
+use std::num::NonZeroUsize;
 use std::path::Path;
 use std::process::ExitCode;
 use std::time::{Duration, Instant};
@@ -65,28 +66,41 @@ impl From<Failure> for Stop {
 fn run(session: &Session, flags: &Flags) -> Result<(), Stop> {
     let mut parse_options = ParseOptions::from(flags.parse.clone());
     let module = read_module(session, &flags.input, &parse_options)?;
-    let Arguments {
-        mut launch,
-        origins,
-    } = Arguments::read(flags).map_err(bad_input)?;
-    if let Some(folder) = &flags.output_dir {
-        output::check_folder(folder, &origins).map_err(bad_input)?;
-    }
+    parse_options.dump.clone_from(&flags.compare_dump);
+    let other = flags
+        .compare
+        .as_ref()
+        .map(|other| read_module(session, other, &parse_options))
+        .transpose()?;
 
-    if let Some(other) = &flags.compare {
-        parse_options.dump.clone_from(&flags.compare_dump);
-        let other = read_module(session, other, &parse_options)?;
-        let differences = session.compare(
-            [&module, &other],
-            &mut launch,
-            &flags.options(),
-            &Terminal::new(),
-        )?;
+    let mut options = flags.options();
+    let (Arguments { launch, origins }, differences) = loop {
+        let mut arguments = Arguments::read(flags).map_err(bad_input)?;
+        if let Some(folder) = &flags.output_dir {
+            output::check_folder(folder, &arguments.origins).map_err(bad_input)?;
+        }
+        // Reading the arrays again takes no memory, where undoing writes does.
+        options.undoes_writes = !arguments.origins.iter().all(Origin::can_be_read_again);
+        let (launch, terminal) = (&mut arguments.launch, &Terminal::new());
+        let outcome = match &other {
+            Some(other) => session
+                .compare([&module, other], launch, &options, terminal)
+                .map(Some),
+            None => session
+                .execute(&module, launch, &options, terminal)
+                .map(|()| None),
+        };
+        match outcome {
+            Err(failure) if failure.kind == FailureKind::Order => {
+                options.threads = Some(NonZeroUsize::MIN)
+            }
+            outcome => break (arguments, outcome?),
+        }
+    };
+
+    if let Some(differences) = differences {
         report_differences(differences, &origins, flags.tolerance)?;
-    } else {
-        session.execute(&module, &mut launch, &flags.options(), &Terminal::new())?;
     }
-
     let Some(folder) = &flags.output_dir else {
         return Ok(());
     };
