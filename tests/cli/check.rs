@@ -21,10 +21,10 @@ fn cache() -> Sandbox {
     sandbox.write("cache/c/fine.ttgir", KERNEL);
     sandbox.write("cache/c/fine.ptx", ".version 8.7");
     sandbox.write(
-        "cache/d/pair.ttgir",
+        "cache/d/trio.ttgir",
         KERNEL.replace(
             "module {",
-            "module attributes {\"ttg.num-ctas\" = 2 : i32} {",
+            "module attributes {\"ttg.num-ctas\" = 3 : i32} {",
         ),
     );
     sandbox

@@ -6,7 +6,7 @@
 //!
 //! Each kernel goes through these stages:
 //!
-//! 1. `extract` slices it down to a `program` of integers, control flow and events. No later stage sees the IR.
+//! 1. `extract` slices it down to a `program` of integers, control flow and events, for each CTA. No later stage sees the IR.
 //! 2. `search` tries the smallest inputs, then `proof` all inputs at once. Failing that, `search` tries more.
 //! 3. For given inputs, `schedule` decides all interleavings from one run with vector clocks.
 //! 4. `report` puts the outcome into words.
@@ -29,6 +29,7 @@ mod structure;
 use aref_ir::{Module, Op};
 pub use assumption::{Assumption, AssumptionError};
 use decide::decide;
+pub use extract::synchronous_mmas;
 pub use mbarrier::{Mbarrier, MbarrierError};
 pub use options::Options;
 pub use origin::{Origin, SourceLine};

@@ -285,6 +285,18 @@ tt.func public @stated_offsets_overlap() {
   tt.return
 }
 
+// CHECK: fault (overlapping allocations): @stated_columns_overlap{{:| }}
+tt.func public @stated_columns_overlap() {
+  %true = arith.constant true
+  %nothing = arith.constant dense<0.0> : !sums
+  %first = ttng.tmem_alloc {tensor_memory_col_offset = 0 : i32, tensor_memory_row_offset = 0 : i32} : () -> !acc
+  ttng.tmem_store %nothing, %first, %true : !sums -> !acc
+  %second = ttng.tmem_alloc {tensor_memory_col_offset = 64 : i32, tensor_memory_row_offset = 0 : i32} : () -> !acc
+  ttng.tmem_store %nothing, %second, %true : !sums -> !acc
+  %1 = ttng.tmem_load %first : !acc -> !sums
+  tt.return
+}
+
 // CHECK: ok (proved): @stated_offsets_apart{{:| }}
 tt.func public @stated_offsets_apart(%desc: !desc) {
   %c0 = arith.constant 0 : i32

@@ -16,6 +16,7 @@
 !product = tensor<128x128xf32, #mma>
 !pointers = tensor<128x128x!tt.ptr<f16>, #rows>
 !desc = !tt.tensordesc<128x128xf16, #tiled>
+!response = !ttg.memdesc<2xi64, #flat, #smem, mutable>
 module attributes {"ttg.num-ctas" = 1 : i32, "ttg.num-warps" = 4 : i32, ttg.target = "cuda:100"} {
 
 // CHECK: fault (use after free): @ends_under_cp_async: the kernel ends
@@ -174,6 +175,59 @@ tt.func public @stated_offset_off_alignment(%desc: !desc) {
   %tile = ttg.local_alloc {allocation.offset = 16 : i32} : () -> !tile
   ttng.async_tma_copy_local_to_global %desc[%c0, %c0] %tile : !desc, !tile
   ttng.async_tma_store_wait {pendings = 0 : i32}
+  tt.return
+}
+
+// CHECK: fault (misaligned): @stated_offset_within_a_swizzle: {{.*}} aligned to 1024 bytes
+tt.func public @stated_offset_within_a_swizzle(%desc: !desc) {
+  %c0 = arith.constant 0 : i32
+  %tile = ttg.local_alloc {allocation.offset = 128 : i32} : () -> !tile
+  ttng.async_tma_copy_local_to_global %desc[%c0, %c0] %tile : !desc, !tile
+  ttng.async_tma_store_wait {pendings = 0 : i32}
+  tt.return
+}
+
+// CHECK: fault (request after refusal): @asks_whatever_the_answer{{:| }}
+// CHECK: arguments: clc_is_canceled=0
+tt.func public @asks_whatever_the_answer() {
+  %c0 = arith.constant 0 : i32
+  %c1 = arith.constant 1 : i32
+  %true = arith.constant true
+  %response = ttg.local_alloc : () -> !response
+  %full = ttg.local_alloc : () -> !bar
+  ttng.init_barrier %full, 1 : !bar
+  ttng.barrier_expect %full, 16, %true : !bar
+  ttng.clc_try_cancel %response, %full : !response, !bar
+  ttng.wait_barrier %full, %c0 : !bar
+  %answer = ttng.clc_load_result %response : !response -> i128
+  %is_taken = ttng.clc_is_canceled %answer : i128 -> i1
+  scf.if %is_taken {
+    ttng.fence_async_shared {bCluster = false}
+  }
+  ttng.barrier_expect %full, 16, %true : !bar
+  ttng.clc_try_cancel %response, %full : !response, !bar
+  ttng.wait_barrier %full, %c1 : !bar
+  tt.return
+}
+
+// CHECK: ok (proved): @asks_only_after_work{{:| }}
+tt.func public @asks_only_after_work() {
+  %c0 = arith.constant 0 : i32
+  %c1 = arith.constant 1 : i32
+  %true = arith.constant true
+  %response = ttg.local_alloc : () -> !response
+  %full = ttg.local_alloc : () -> !bar
+  ttng.init_barrier %full, 1 : !bar
+  ttng.barrier_expect %full, 16, %true : !bar
+  ttng.clc_try_cancel %response, %full : !response, !bar
+  ttng.wait_barrier %full, %c0 : !bar
+  %answer = ttng.clc_load_result %response : !response -> i128
+  %is_taken = ttng.clc_is_canceled %answer : i128 -> i1
+  scf.if %is_taken {
+    ttng.barrier_expect %full, 16, %true : !bar
+    ttng.clc_try_cancel %response, %full : !response, !bar
+    ttng.wait_barrier %full, %c1 : !bar
+  }
   tt.return
 }
 

@@ -203,6 +203,7 @@ impl Emitter<'_> {
                 .iter()
                 .filter_map(|held| held.value)
                 .chain(self.strand.ages.iter().copied())
+                .chain(self.strand.is_refused)
                 .collect(),
         );
         self.builder.program.loops.push(Loop {

@@ -141,6 +141,7 @@ impl Emitter<'_> {
         self.require_results_ready(op);
         self.hidden_work(op);
         self.define_results(op)?;
+        self.follow_requests(op);
         self.mark_touches(op, &effects);
         for effect in &effects.list {
             self.effect(op, effect)?;

@@ -102,6 +102,7 @@ impl<'m> Emitter<'m> {
         self.strand = Strand::new(main);
         self.builder.start_cta(main.index());
         self.enter_cta();
+        self.expect_no_refusal(self.function);
         if self.slice.ops[self.function] {
             self.region(self.m.regions(self.function).get(0))?;
         }

@@ -7,12 +7,14 @@ mod assembly;
 mod builder;
 mod cluster;
 mod control;
+mod conventions;
 mod effects;
 mod emit;
 mod global;
 mod hidden;
 mod kernel;
 mod late;
+mod launch;
 mod layout;
 mod names;
 mod origins;
@@ -29,7 +31,8 @@ use aref_ir::flow::FlowGraph;
 use aref_ir::{Attr, Module, Op, SideTable, Type, Value};
 use builder::Builder;
 use cluster::Cluster;
-use effects::Conventions;
+use conventions::Conventions;
+pub use conventions::synchronous_mmas;
 use rustc_hash::FxHashMap;
 use scalars::FunctionKey;
 use slice::Slice;
@@ -98,6 +101,8 @@ struct Strand {
     cluster_barrier: Option<Reg>,
     /// Every register that holds the age of a wgmma.
     ages: Vec<Reg>,
+    /// Whether the last answer that it has seen from cluster launch control is a refusal.
+    is_refused: Option<Reg>,
 }
 
 impl Strand {
@@ -106,6 +111,7 @@ impl Strand {
             partition,
             cluster_barrier: None,
             ages: Vec::new(),
+            is_refused: None,
         }
     }
 }

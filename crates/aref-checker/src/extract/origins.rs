@@ -1,6 +1,6 @@
 //! Where a view or a pointer comes from.
 
-use aref_dialects::{arith, tt};
+use aref_dialects::{arith, tt, ub};
 use aref_ir::decl::Traits;
 use aref_ir::flow::FlowGraph;
 use aref_ir::{Module, Value};
@@ -67,6 +67,6 @@ pub(super) fn buffers(m: &Module, flow: &FlowGraph, pointer: Value) -> Vec<Value
             .filter(|&operand| m.ty(operand).element().is_int(64))
             .collect()
     });
-    roots.retain(|&root| m.constant(root).is_none());
+    roots.retain(|&root| m.constant(root).is_none() && ub::Poison::defining(m, root).is_none());
     roots
 }

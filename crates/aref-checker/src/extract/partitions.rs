@@ -13,7 +13,7 @@ use super::late::{Branch, Mark, Touch};
 use super::{Emitted, Emitter, Held, Strand, types};
 use crate::program::{Event, Partition, PartitionId};
 
-/// Far more than a CTA has warps, and enough for 16 in each CTA of the largest cluster.
+/// For one CTA. That is far more than it has warps.
 const MOST_PARTITIONS: usize = 256;
 
 /// Whether an op has a `ttg.partition` that does not name this partition.
@@ -79,7 +79,7 @@ impl Emitter<'_> {
         first_number: usize,
         mut body: impl FnMut(&mut Self, usize) -> Emitted,
     ) -> Emitted {
-        if self.builder.program.partitions.len() + count > MOST_PARTITIONS {
+        if self.builder.program.partitions.len() + count > MOST_PARTITIONS * self.cluster.size {
             return Err(self.refuse(
                 op,
                 format_args!("brings the kernel to more than {MOST_PARTITIONS} partitions"),
@@ -100,6 +100,7 @@ impl Emitter<'_> {
             let child = self.new_partition(format!("partition{}", partition - 1 + first_number));
             children.push(child);
             let parent = std::mem::replace(&mut self.strand, Strand::new(child));
+            self.expect_no_refusal(op);
             self.branch_of(op, Branch { fork, partition }, &mut body)?;
             self.act(op, Event::Exit, None);
             self.strand = parent;

@@ -10,7 +10,8 @@ use aref_ir::flow::FlowGraph;
 use aref_ir::{Module, Op, SideTable, Value, ValueDef};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::effects::{Conventions, Meeting, Written, effects, written};
+use super::conventions::Conventions;
+use super::effects::{Meeting, Written, effects, written};
 use super::global::Stores;
 use super::scalars::{on_chip_source, steering_operands};
 use super::wgmma::Running;

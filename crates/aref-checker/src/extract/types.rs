@@ -6,12 +6,16 @@ use aref_dialects::ttg::{Layout, MemDesc, MemorySpace};
 use aref_ir::{Type, TypeKind};
 
 use super::layout::Split;
-use crate::program::Shape;
+use crate::program::{Shape, TMA_ALIGNMENT};
 
 /// LLVM's address spaces for NVIDIA's shared memory, tensor memory and a cluster's shared memory.
 const ON_CHIP_SPACES: [i64; 3] = [3, 6, 7];
+/// After how many rows a swizzle repeats.
+const SWIZZLED_ROWS: i64 = 8;
 /// The width of a cell of tensor memory.
-const CELL_BITS: i64 = 32;
+pub(super) const CELL_BITS: i64 = 32;
+/// The bits in one column of tensor memory.
+pub(super) const COLUMN_BITS: i64 = 128 * CELL_BITS;
 
 pub(super) fn is_view(ty: &Type) -> bool {
     MemDesc::of(ty).is_some()
@@ -118,10 +122,15 @@ pub(super) fn shape(ty: &Type) -> Option<Shape> {
         }
         _ => false,
     };
+    let swizzle_bytes = Layout::of(view.encoding)
+        .and_then(|layout| layout.number("swizzlingByteWidth"))
+        .unwrap_or(0)
+        .min(128);
     Some(Shape {
         sizes: view.shape.into(),
         element_bits,
         layout: 0,
+        alignment: TMA_ALIGNMENT.max(SWIZZLED_ROWS * swizzle_bytes),
         parts: Split::of(ty).parts().max(tensor_memory_parts(view)),
         irregular: !Layout::of(view.encoding).is_some_and(is_regular),
     })

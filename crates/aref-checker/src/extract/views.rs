@@ -8,14 +8,12 @@ use aref_ir::{Module, Op, Value};
 use super::hidden::SHARED_OFFSET;
 use super::late::Mark;
 use super::layout::Split;
+use super::types::{CELL_BITS, COLUMN_BITS};
 use super::{Emitted, Emitter, names, types};
 use crate::program::{Event, Memory, Reg, Shape, Slicing};
 
 /// No GPU has this many bits of shared memory, and no product of strides below it overflows.
 const LARGEST_ALLOCATION: i64 = 1 << 40;
-/// The bits in one row of a column of tensor memory, and in the whole column.
-const CELL_BITS: i64 = 32;
-const COLUMN_BITS: i64 = 128 * CELL_BITS;
 
 pub(super) fn is_allocation(m: &Module, op: Op) -> bool {
     ttg::LocalAlloc::of(m, op).is_some() || ttng::TmemAlloc::of(m, op).is_some()

@@ -88,11 +88,20 @@ pub(crate) enum Misuse {
     Unawaited {
         wgmma: SiteId,
     },
+    /// Cluster launch control is asked again after it has refused.
+    RequestAfterRefusal,
     /// The IR states overlapping offsets for two allocations that are alive together.
     Overlap {
         new: AllocationId,
         live: AllocationId,
     },
+}
+
+impl Misuse {
+    /// Whether the run can go on. The others stand in place of an event that has no meaning.
+    pub(crate) fn is_survivable(self) -> bool {
+        !matches!(self, Self::Index { .. } | Self::Parity { .. })
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

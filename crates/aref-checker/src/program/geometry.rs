@@ -7,6 +7,8 @@ use smallvec::SmallVec;
 
 use super::{AllocationId, Ctas, Misuse, mix};
 
+/// The TMA reads and writes shared memory only at multiples of this many bytes.
+pub(crate) const TMA_ALIGNMENT: i64 = 128;
 /// A view is compared by its bounds once it has more separate runs than this.
 const MAX_RUNS: i64 = 4096;
 /// The rows of tensor memory. A tile that fills them lies column by column.
@@ -22,6 +24,8 @@ pub(crate) struct Shape {
     pub layout: usize,
     /// Into how many parts the CTAs of a cluster split it.
     pub parts: i64,
+    /// The bytes to which the TMA needs it aligned.
+    pub alignment: i64,
 }
 
 impl Shape {
@@ -33,6 +37,7 @@ impl Shape {
             irregular: false,
             layout: 0,
             parts: 1,
+            alignment: TMA_ALIGNMENT,
         }
     }
 
@@ -86,6 +91,7 @@ pub(super) struct Dimension {
 pub(super) struct Geometry {
     pub allocation: AllocationId,
     pub ctas: Ctas,
+    pub alignment: i64,
     /// Tells apart the shapes under which the allocation is seen.
     pub frame: u64,
     pub start: i64,
@@ -138,6 +144,7 @@ impl Geometry {
         Self {
             allocation,
             ctas: Ctas::only(0),
+            alignment: shape.alignment,
             frame: 0,
             start,
             element_bits,

@@ -13,11 +13,11 @@ mod view;
 
 pub(crate) use ctas::Ctas;
 pub(crate) use event::{Engine, Event, Misuse, Placed, Publishes, Use};
-pub(crate) use geometry::{Shape, Slicing};
+pub(crate) use geometry::{Shape, Slicing, TMA_ALIGNMENT};
 pub(crate) use integer::{BinaryOp, Landmarks, lcm, mix, signed_range, wrap};
 pub(crate) use interpret::{Datum, Domain, Halt, Interpreter};
 pub(crate) use memory::Contents;
-pub(crate) use view::{Overlap, TMA_ALIGNMENT, Views};
+pub(crate) use view::{Overlap, Views};
 
 use crate::{Mbarrier, Origin};
 

@@ -3,11 +3,8 @@
 use rustc_hash::FxHashMap;
 use smallvec::{SmallVec, smallvec};
 
-use super::geometry::{Geometry, Span, runs_meet};
+use super::geometry::{Geometry, Span, TMA_ALIGNMENT, runs_meet};
 use super::{AllocationId, BarrierId, Ctas, Memory, Misuse, Program, Slicing, SlicingId, ViewId};
-
-/// The TMA reads and writes shared memory only at multiples of this many bytes.
-pub(crate) const TMA_ALIGNMENT: i64 = 128;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Overlap {
@@ -296,15 +293,31 @@ impl<'p> Views<'p> {
         }
     }
 
-    /// By how many bytes the view certainly starts past a multiple of [`TMA_ALIGNMENT`].
-    pub(crate) fn misalignment(&self, view: ViewId) -> Option<i64> {
-        let geometry = &self.views[view.index()].geometry;
+    /// The bytes to which the TMA needs the view aligned, and by how many it certainly starts past that.
+    pub(crate) fn misalignment(&self, view: ViewId) -> Option<(i64, i64)> {
+        let View {
+            geometry,
+            runs,
+            exact,
+            ..
+        } = &self.views[view.index()];
         let allocation = &self.program.allocations[geometry.allocation.index()];
-        if !geometry.fills_hull || (allocation.shape.irregular && geometry.hull.0 != 0) {
+        // Whole rows of a tile start where their first element would in any layout that the TMA takes.
+        let is_whole_rows = *exact && runs.len() == 1 && geometry.frame == 0;
+        if !(geometry.fills_hull || is_whole_rows)
+            || (allocation.shape.irregular && geometry.start != 0)
+        {
             return None;
         }
-        let bits = allocation.address.unwrap_or(0) + geometry.hull.0 / allocation.shape.parts;
-        Some(bits / 8 % TMA_ALIGNMENT).filter(|&bytes| bytes != 0)
+        // A swizzle repeats from the start of the tile, so only that need be aligned to it.
+        let (start, alignment) = if geometry.fills_hull {
+            (geometry.hull.0, geometry.alignment)
+        } else {
+            (geometry.start, TMA_ALIGNMENT)
+        };
+        let past =
+            (allocation.address.unwrap_or(0) + start / allocation.shape.parts) / 8 % alignment;
+        (past != 0).then_some((alignment, past))
     }
 
     /// Whether two views cut their memory into the same elements.

@@ -3,7 +3,7 @@
 use super::FaultKind;
 use super::words::{Words, counted};
 use crate::Mbarrier;
-use crate::program::{Engine, Event, Misuse, TMA_ALIGNMENT, Use, Views};
+use crate::program::{Engine, Event, Misuse, Use, Views};
 use crate::schedule::{Access, EventId, Failure, Hazard, Step, Witness};
 
 const DEAD_BUFFER: &str = "a buffer dies at its last use, even under an async op; name it in the deps of the wait for \
@@ -66,10 +66,10 @@ pub(super) fn describe(words: Words, witness: &Witness, last: Step, is_error: bo
         Failure::Misuse(misuse) => return misused(words, misuse, id),
         Failure::Misaligned => {
             let view = words.traces[id].event.view();
-            let past = view
+            let (alignment, past) = view
                 .and_then(|view| words.views.misalignment(view))
-                .unwrap_or(0);
-            let rule = format!("the TMA needs it aligned to {TMA_ALIGNMENT} bytes");
+                .unwrap_or_default();
+            let rule = format!("the TMA needs it aligned to {alignment} bytes");
             (
                 Misaligned,
                 format!("{this}, but {rule}, and it starts {past} bytes past that"),
@@ -186,6 +186,10 @@ fn misused(words: Words, misuse: Misuse, id: EventId) -> Description {
         Misuse::Parity { .. } => (
             FaultKind::PhaseOutOfRange,
             ", which is neither 0 nor 1".into(),
+        ),
+        Misuse::RequestAfterRefusal => (
+            FaultKind::RequestAfterRefusal,
+            " after it has seen a refusal, which is undefined".into(),
         ),
         Misuse::Unawaited { wgmma } => {
             let wgmma = &words.program.sites[wgmma.index()];

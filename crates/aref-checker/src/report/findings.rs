@@ -93,7 +93,19 @@ fn is_same_finding(a: &Fault, b: &Fault) -> bool {
                 .any(|other| other.origin == culprit.origin)
         })
     };
-    a.kind == b.kind && is_among(a, b) && is_among(b, a)
+    match a.kind {
+        _ if a.kind != b.kind => false,
+        // One for a whole ring of barriers is enough.
+        FaultKind::NotInvalidated => first_allocation(a) == first_allocation(b),
+        // The pipeliner copies ops into a loop's prologue and epilogue.
+        kind if kind.severity() == Severity::Warning && a.message == b.message => true,
+        _ => is_among(a, b) && is_among(b, a),
+    }
+}
+
+/// The allocation of the first barrier that a fault is about.
+fn first_allocation(fault: &Fault) -> Option<&str> {
+    fault.barriers.first()?.name.split('[').next()
 }
 
 pub(crate) fn conclude(outcome: Outcome, options: &Options) -> Conclusion {

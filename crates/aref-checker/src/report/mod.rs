@@ -196,12 +196,14 @@ pub enum FaultKind {
     SecondInit,
     /// An async op follows an ordinary access to the same shared memory, with no proxy fence between them.
     MissingFence,
-    /// A TMA op's shared memory does not start at a multiple of 128 bytes.
+    /// A TMA op's shared memory does not start at a multiple of 128 bytes, or where its swizzle repeats.
     Misaligned,
     /// The registers of a wgmma are read before the wait for it.
     UnawaitedResult,
     /// The IR states overlapping offsets for two allocations that are alive together.
     OverlappingAllocations,
+    /// Cluster launch control is asked for work again after it has refused.
+    RequestAfterRefusal,
     /// A warning: a commit can land after its barrier's life, before anything else takes those bytes.
     LateCommit,
     /// A warning: a barrier moves on before a wait has seen its phase, and nothing else goes wrong.

@@ -181,6 +181,7 @@ impl Display for FaultKind {
             Self::Misaligned => "misaligned",
             Self::UnawaitedResult => "unawaited result",
             Self::OverlappingAllocations => "overlapping allocations",
+            Self::RequestAfterRefusal => "request after refusal",
             Self::LateCommit => "late commit",
             Self::UnobservedPhase => "unobserved phase",
             Self::TensorCoreOrder => "tensor core order",

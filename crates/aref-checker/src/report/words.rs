@@ -132,6 +132,9 @@ impl Words<'_> {
             Event::End if self.is_cluster() => "ends its CTA".into(),
             Event::End => "ends the kernel".into(),
             Event::Exit => "ends".into(),
+            Event::Misuse(Misuse::RequestAfterRefusal) => {
+                "asks cluster launch control for work".into()
+            }
             Event::Misuse(Misuse::Unawaited { .. }) => "uses the result of a wgmma".into(),
             Event::Misuse(Misuse::Overlap { new, .. }) => {
                 format!("allocates {}", self.views.label(Views::whole(new)))

@@ -6,7 +6,7 @@ use super::buffers::{Buffers, Record};
 use super::clock::{Axes, Epoch, Epochs};
 use super::{Access, Hazard};
 use crate::program::{
-    AllocationId, BarrierId, Engine, Event, Memory, Misuse, PartitionId, Publishes, ViewId, Views,
+    AllocationId, BarrierId, Engine, Event, Memory, PartitionId, Publishes, ViewId, Views,
 };
 
 /// The parts of an [`Analysis`](super::Analysis) that one event works on.
@@ -64,7 +64,7 @@ impl Execution<'_> {
             Event::Allocate { view, is_new } => self.allocate(view, is_new),
             Event::Free { view } => self.free(view),
             Event::End => self.end_cta(),
-            Event::Misuse(Misuse::Index { .. } | Misuse::Parity { .. }) => return Err(Failed),
+            Event::Misuse(misuse) if !misuse.is_survivable() => return Err(Failed),
             Event::Misuse(_) => current.suspicions.raise(Hazard::Misuse, None, &[]),
             Event::Access { .. } | Event::Spawn(_) | Event::Join(_) | Event::Exit => {}
         }

@@ -7,7 +7,8 @@ use aref_ir::{Module, Op, Value};
 use rustc_hash::FxHashSet;
 
 use super::Cluster;
-use crate::extract::effects::{Conventions, Effect, Reach, effects};
+use crate::extract::conventions::Conventions;
+use crate::extract::effects::{Effect, Reach, effects};
 use crate::extract::layout::Split;
 use crate::extract::{hidden, origins, types};
 use crate::program::{Engine, Event};

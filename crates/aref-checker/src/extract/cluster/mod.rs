@@ -10,7 +10,7 @@ use aref_ir::{Module, Op};
 pub(super) use reach::Instance;
 
 use super::Emitter;
-use super::effects::Conventions;
+use super::conventions::Conventions;
 use crate::program::{AllocationId, Ctas, Expr, Reg, Slicing};
 
 pub(super) struct Cluster {

@@ -9,6 +9,7 @@ use rustc_hash::FxHashSet;
 
 use super::graph::Graph;
 use super::{Mark, Note, Touch};
+use crate::extract::types::COLUMN_BITS;
 use crate::program::{Allocation, AllocationId, Memory, Program};
 
 pub(super) struct Sharing<'a> {
@@ -108,22 +109,11 @@ impl<'a> Sharing<'a> {
     /// An allocation that is alive at the birth of `new`, and whose stated offset certainly overlaps it.
     pub(super) fn stated_overlap(&self, new: AllocationId) -> Option<AllocationId> {
         let allocation = &self.allocations[new.index()];
-        let start = allocation.address?;
-        let siblings = (0..new.index())
-            .map(AllocationId::new)
-            .filter(|&other| self.are_siblings(new, other));
-        self.alive_at[new.index()]
-            .iter()
-            .copied()
-            .chain(siblings)
-            .find(|&other| {
-                let other = &self.allocations[other.index()];
-                let overlaps = |begin: i64| {
-                    begin < start.saturating_add(least_bits(allocation))
-                        && start < begin.saturating_add(least_bits(other))
-                };
-                other.memory == allocation.memory && other.address.is_some_and(overlaps)
-            })
+        allocation.address?;
+        let earlier = (0..new.index()).map(AllocationId::new);
+        let siblings = earlier.filter(|&other| self.are_siblings(new, other));
+        let mut alive = self.alive_at[new.index()].iter().copied().chain(siblings);
+        alive.find(|other| certainly_overlap(allocation, &self.allocations[other.index()]))
     }
 
     /// For each allocation, those that it may share bytes with and that something may still use after their death.
@@ -159,11 +149,22 @@ fn is_same_memory(a: &Allocation, b: &Allocation) -> bool {
     (is_shared(a) && is_shared(b)) || (a.memory == Memory::Tensor && b.memory == Memory::Tensor)
 }
 
-/// How much room an allocation takes at least, in one CTA. Of an irregular tile in tensor memory only the first cell
-/// is sure, since two such tiles can take turns in the rows of the same columns.
+/// How much room an allocation takes at least, in one CTA.
 fn least_bits(allocation: &Allocation) -> i64 {
-    if allocation.memory == Memory::Tensor && allocation.shape.irregular {
-        return 1;
-    }
     allocation.shape.bits() / allocation.shape.parts
+}
+
+fn certainly_overlap(a: &Allocation, b: &Allocation) -> bool {
+    let (Some(mut first), Some(mut second)) = (a.address, b.address) else {
+        return false;
+    };
+    if a.memory == Memory::Tensor {
+        // Two tiles of 64 rows can take turns in the rows of the same columns.
+        let rows = [first % COLUMN_BITS, second % COLUMN_BITS];
+        if rows[0] != rows[1] && a.shape.irregular && b.shape.irregular {
+            return false;
+        }
+        (first, second) = (first - rows[0], second - rows[1]);
+    }
+    a.memory == b.memory && first < second + least_bits(b) && second < first + least_bits(a)
 }

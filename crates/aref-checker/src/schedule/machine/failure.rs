@@ -47,7 +47,7 @@ impl Failure {
     pub(crate) fn hazard(self) -> Hazard {
         match self {
             Self::Conflict { hazard, .. } => hazard,
-            Self::Misuse(Misuse::Unawaited { .. } | Misuse::Overlap { .. }) => Hazard::Misuse,
+            Self::Misuse(misuse) if misuse.is_survivable() => Hazard::Misuse,
             Self::Misaligned => Hazard::Misaligned,
             Self::UnobservedPhase(_) | Self::EarlyMulticast(_) => Hazard::UnobservedPhase,
             _ => Hazard::Protocol,

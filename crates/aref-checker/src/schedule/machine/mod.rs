@@ -12,9 +12,7 @@ use memory::Open;
 
 use super::{EventId, Hazard, Step, Traces};
 use crate::Mbarrier;
-use crate::program::{
-    AllocationId, BarrierId, Engine, Event, Misuse, PartitionId, Publishes, Views,
-};
+use crate::program::{AllocationId, BarrierId, Engine, Event, PartitionId, Publishes, Views};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Machine {
@@ -216,7 +214,7 @@ impl Transition<'_> {
             Event::Spawn(child) => self.machine.running[child.index()] = true,
             Event::End => self.end_cta()?,
             Event::Exit => self.machine.running[id.partition.index()] = false,
-            Event::Misuse(misuse @ (Misuse::Index { .. } | Misuse::Parity { .. })) => {
+            Event::Misuse(misuse) if !misuse.is_survivable() => {
                 return Err(Failure::Misuse(misuse));
             }
             Event::Misuse(misuse) => self.meet(Failure::Misuse(misuse))?,
