@@ -83,4 +83,13 @@ func.func @views(%m: memref<8x4xf32>, %bytes: memref<64xi8>, %shape: memref<1xin
 // CHECK-NEXT: %assume_align = memref.assume_alignment %arg0, 16 : memref<8x4xf32>
 // CHECK-NEXT: return
 // CHECK-NEXT: }
-// CHECK-NEXT: }
+
+// CHECK: arith.index_cast %arg0 : memref<4xi32> to memref<4xindex>
+// CHECK-NEXT: arith.bitcast %arg0 : memref<4xi32> to memref<4xf32>
+// CHECK-NEXT: %c-340282366920938463463374607431768211456_i256 = arith.constant
+func.func @arith(%m: memref<4xi32>) {
+  %0 = arith.index_cast %m : memref<4xi32> to memref<4xindex>
+  %1 = arith.bitcast %m : memref<4xi32> to memref<4xf32>
+  %2 = arith.constant -340282366920938463463374607431768211456 : i256
+  return
+}

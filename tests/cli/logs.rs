@@ -192,7 +192,7 @@ fn a_trace_of_tritonparse_stands_for_its_kernels() {
         &compiled("double", 2, KERNEL),
         launch,
         &compiled("double", 2, KERNEL),
-        &compiled("racy", 3, RACY),
+        &compiled("racy", 3, RACY).replace("\"arch\"", "\"NaN\\\"\": -Infinity, \"arch\""),
     ]
     .concat();
     sandbox.write("logs/trace.ndjson", &trace);
@@ -242,6 +242,7 @@ fn what_a_trace_lacks_is_named() {
             &compiled("k", 2, "module {\n  ?\n}"),
             "t.ndjson:1/k.ttgir:2:3: error",
         ),
+        (&format!("[{whole}]"), "as one JSON array"),
         ("{\"event_type\": \"launch\"}\n", "has no compilation"),
     ] {
         sandbox.write("t.ndjson", trace);

@@ -262,3 +262,35 @@ fn faults_are_located() {
         assert!(found.starts_with(message), "{text}\n{found}");
     }
 }
+
+#[test]
+fn long_constants_of_every_kind_of_number_read_back_from_hexadecimal() {
+    let context = aref_ir::Context::default();
+    let list = |element: fn(i32) -> String| (0..101).map(element).collect::<Vec<_>>().join(", ");
+    for (elements, ty, start) in [
+        (
+            list(|i| (i - 1).to_string()),
+            "tensor<101xi66>",
+            "0xFFFFFFFFFFFFFFFF0300",
+        ),
+        (
+            list(|i| format!("({i}, -1)")),
+            "tensor<101xcomplex<i8>>",
+            "0x00FF01FF",
+        ),
+        (
+            list(|i| format!("{}.0", i + 1)),
+            "tensor<101xf80>",
+            "0x0000000000000080FF3F",
+        ),
+        (list(|i| (i % 2).to_string()), "memref<101xi1>", "0xAAAA"),
+    ] {
+        let attr = aref_text::parse_attr(&context, &format!("dense<[{elements}]> : {ty}")).unwrap();
+        let printed = attr.to_string();
+        assert!(
+            printed.starts_with(&format!("dense<\"{start}")),
+            "{printed}"
+        );
+        assert_eq!(aref_text::parse_attr(&context, &printed).unwrap(), attr);
+    }
+}

@@ -1,6 +1,6 @@
 //! The checks of `arith` that a declaration cannot state.
 
-use aref_ir::{Attr, AttrKind, Module, Op, Result, Type};
+use aref_ir::{Attr, AttrKind, MemRefType, Module, Op, Result, Type};
 
 /// Why `value` cannot be that of an `arith.constant`.
 pub(super) fn constant_fault(value: &Attr) -> Option<&'static str> {
@@ -80,7 +80,7 @@ fn cast(
     let (from, to) = operand_and_result(module, op);
     let unmet = if !has_same_frame(from, to) {
         "the shape and the encoding must stay the same"
-    } else if !elements_fit(from.element(), to.element()) {
+    } else if !elements_fit(element_of(from), element_of(to)) {
         requirement
     } else {
         return Ok(());
@@ -99,5 +99,14 @@ fn operand_and_result(module: &Module, op: Op) -> (&Type, &Type) {
 
 /// Whether two types differ at most in their elements.
 fn has_same_frame(a: &Type, b: &Type) -> bool {
-    a.is_tensor() == b.is_tensor() && a.shape() == b.shape() && a.encoding() == b.encoding()
+    let memref_shape = |ty| MemRefType::of(ty).map(|memref| memref.shape);
+    a.is_tensor() == b.is_tensor()
+        && a.shape() == b.shape()
+        && a.encoding() == b.encoding()
+        && memref_shape(a) == memref_shape(b)
+}
+
+/// `bitcast` and the index casts also take a `memref`.
+pub(super) fn element_of(ty: &Type) -> &Type {
+    MemRefType::of(ty).map_or(ty.element(), |memref| memref.element)
 }

@@ -136,6 +136,13 @@ fn name_constant(module: &Module, op: Op, name: &mut String) {
                 name.push_str(itoa::Buffer::new().format(width));
             }
         }
+        Some(AttrKind::WideNumber { ty, .. }) if ty.int_width().is_some() => {
+            let spelled = module
+                .attr(op, "value")
+                .map(Attr::to_string)
+                .unwrap_or_default();
+            name.extend(["c", &spelled.replace(" : ", "_")]);
+        }
         _ => name.push_str("cst"),
     }
 }

@@ -27,7 +27,10 @@ const FIXED_INT_LIKE: TypeConstraint =
         ty.element().is_signless_int()
     });
 const BITS_LIKE: TypeConstraint = TypeConstraint::new("signless-integer-or-float-like", |ty| {
-    ty.element().is_signless_int() || ty.element().is_float()
+    check::element_of(ty).is_signless_int() || check::element_of(ty).is_float()
+});
+const INTS_IN_ANY_SHAPE: TypeConstraint = TypeConstraint::new("signless-integer-like", |ty| {
+    check::element_of(ty).is_signless_int() || check::element_of(ty).is_index()
 });
 
 /// `ty` with elements of `i1`.
@@ -321,8 +324,8 @@ const FLOAT_TO_FLOAT: OpDecl = FLOAT_TO_INT
 const SCALING: OpDecl =
     FLOAT_TO_FLOAT.operands(&[one("in", &FLOAT_LIKE), one("scale", &FLOAT_LIKE)]);
 const INDEX_CAST: OpDecl = CAST
-    .operands(&[one("in", &INT_LIKE)])
-    .results(&[one("out", &INT_LIKE)])
+    .operands(&[one("in", &INTS_IN_ANY_SHAPE)])
+    .results(&[one("out", &INTS_IN_ANY_SHAPE)])
     .verify(check::index_cast);
 
 const EXTUI: OpDecl = INT_TO_INT

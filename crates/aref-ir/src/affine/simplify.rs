@@ -122,7 +122,8 @@ fn quotient(op: AffineOp, lhs: &AffineExpr, rhs: &AffineExpr) -> Option<AffineEx
         return Some(with_constant(Mul, base, factor / divisor));
     }
     let (a, b) = lhs.operands_of(Add)?;
-    if op == FloorDiv && (is_multiple(a, divisor) || is_multiple(b, divisor)) {
+    // Every sum is a multiple of -1 as often as one likes, and each time would walk all of it.
+    if op == FloorDiv && divisor != -1 && (is_multiple(a, divisor) || is_multiple(b, divisor)) {
         return Some(binary(Add, &binary(op, a, rhs), &binary(op, b, rhs)));
     }
     None

@@ -90,6 +90,14 @@ pub(super) fn write_elements(w: &mut dyn Writer, dense: &Attr, allows_hex: bool)
             });
         }
         AttrKind::DenseAttrs { elements, .. }
+            if is_long(elements.len()) && element.int_width() == Some(1) =>
+        {
+            write_hex(
+                w,
+                &packed(&Vec::from_iter(elements.iter().filter_map(Attr::as_int)), 1),
+            );
+        }
+        AttrKind::DenseAttrs { elements, .. }
             if is_long(elements.len()) && is_packable(element) =>
         {
             let mut bytes = Vec::new();
@@ -107,11 +115,11 @@ pub(super) fn write_elements(w: &mut dyn Writer, dense: &Attr, allows_hex: bool)
     }
 }
 
-/// Whether each element has bytes of its own.
+/// Whether its elements are numbers with bits in them.
 fn is_packable(element: &Type) -> bool {
     match element.kind() {
         TypeKind::Complex(part) => is_packable(part),
-        _ => element.bit_width().is_some_and(|width| width > 1),
+        _ => element.bit_width().is_some_and(|width| width > 0),
     }
 }
 

@@ -112,6 +112,12 @@ fn parse_banner(banner: &str) -> (&str, &str, &str) {
         .split_once(": ")
         .or(rest.rsplit_once(" ("))
         .unwrap_or((rest, rest));
+    // A pass with no flag has its class again in its place.
+    let pass = if pass.starts_with("unknown<") {
+        "unknown"
+    } else {
+        pass
+    };
     (
         moment,
         class.trim_end_matches(" Failed"),
@@ -188,6 +194,10 @@ mod tests {
             (
                 "After NVWSLowerAref Failed (nvws-lower-aref)",
                 ("After", "NVWSLowerAref", "nvws-lower-aref"),
+            ),
+            (
+                "Before (anonymous namespace)::Verify: unknown<(anonymous namespace)::Verify> ('x' operation)",
+                ("Before", "(anonymous namespace)::Verify", "unknown"),
             ),
             ("After cse", ("After", "cse", "cse")),
             ("", ("", "", "")),

@@ -79,7 +79,7 @@ pub(crate) fn explain_crash(error: Diagnostic, text: &str) -> Diagnostic {
     }
     error.with_hint(
         "this looks like the output of a crash, but it has no module with an 'mlir_reproducer' block; \
-         keep all of standard error, or compile again with MLIR_ENABLE_DUMP=1",
+         keep all of standard error, with nothing put before its lines, or compile again with MLIR_ENABLE_DUMP=1",
     )
 }
 
@@ -100,6 +100,11 @@ fn describe_character(character: char) -> Option<&'static str> {
 fn describe_text(text: &str) -> Option<&'static str> {
     if super::tritonparse::is_trace(text) {
         return Some("this trace of tritonparse's has no compilation in it");
+    }
+    if text.starts_with('[') && text.contains("\"event_type\"") {
+        return Some(
+            "this is a trace of tritonparse's as one JSON array; use the .ndjson file that it was made from",
+        );
     }
     let is_mlir =
         |line: &str| line.starts_with("module ") || line.starts_with("\"builtin.module\"");

@@ -39,7 +39,7 @@ pub(super) fn compilations(trace: &Arc<Source>) -> Vec<Compilation> {
             continue;
         }
         let error = |message: &str| Diagnostic::error(message).at(Position::new(trace, start));
-        let event = match serde_json::from_str::<Value>(text) {
+        let event = match serde_json::from_str::<Value>(&without_special_floats(text)) {
             Ok(event) if event["event_type"] == "compilation" => event,
             Ok(_) => continue,
             Err(fault) => {
@@ -79,4 +79,24 @@ pub(super) fn compilations(trace: &Arc<Source>) -> Vec<Compilation> {
         });
     }
     found
+}
+
+/// Python writes a constant such as `float("-inf")` as a bare word, which JSON does not have.
+fn without_special_floats(event: &str) -> String {
+    let (mut json, mut is_in_string) = (String::with_capacity(event.len()), false);
+    for piece in event.split_inclusive('"') {
+        if is_in_string {
+            json += piece;
+        } else {
+            json += &piece.replace("Infinity", "0").replace("NaN", "0");
+        }
+        let backslashes = piece
+            .bytes()
+            .rev()
+            .skip(1)
+            .take_while(|&byte| byte == b'\\')
+            .count();
+        is_in_string ^= backslashes % 2 == 0;
+    }
+    json
 }
