@@ -13,7 +13,7 @@ use crate::placement::{drop_schedule, remove_attrs};
 use crate::step::all_or_nothing;
 use crate::{
     deadlock, descriptors, handover, hoist, insert_aref, insert_tmem_aref, normalize,
-    partition_loops, schedule_loops, verify,
+    partition_loops, rereads, schedule_loops, synchronous, verify,
 };
 
 /// The pass `tritongpu-automatic-warp-specialization`: takes each loop with `tt.warp_specialize` to a
@@ -105,12 +105,17 @@ impl AutomaticWarpSpecialization {
         }
         let dropped = deadlock::drop_hanging_schedules(m, root, self.num_stages.into());
         manager.count("schedules dropped", dropped);
+        let synchronous = synchronous::mmas(m, root);
         run_checked(&lower_aref, m, root, manager)?;
+        for mma in synchronous {
+            mma.set_is_async(m, false);
+        }
 
         manager.run_pass(&partition_loops::STEP, m, root)?;
         manager.run_pass(&LowerWarpGroup, m, root)?;
         manager.run_pass(&schedule_loops::STEP, m, root)?;
         handover::drop_tokens(m, root);
+        rereads::keep_apart(m, root);
         descriptors::multibuffer(m, root, self.num_stages.into())?;
         remove_attrs(m, root, &[PARTITION, PARTITION_OUTPUTS, STAGES, TAG]);
         Ok(())

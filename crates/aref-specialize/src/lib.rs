@@ -13,9 +13,11 @@ mod normalize;
 mod partition_loops;
 mod partition_scheduling;
 mod placement;
+mod rereads;
 mod rules;
 mod schedule_loops;
 mod step;
+mod synchronous;
 mod tmem;
 mod verify;
 

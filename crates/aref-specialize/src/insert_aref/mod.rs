@@ -4,6 +4,7 @@
 //! once. Tiles are then read in place, through [`views`], and all else is loaded into registers.
 
 mod groups;
+mod kept;
 mod layouts;
 mod payload;
 mod stages;
@@ -16,9 +17,10 @@ use aref_rewrite::Rewriter;
 
 use crate::channel::{Channel, Side};
 use crate::loops::{self, Loop};
-use crate::placement::{placed, use_partitions, value_partitions};
+use crate::placement::{Stage, placed, use_partitions, value_partitions};
 use crate::step::{Job, Step};
 use groups::Group;
+use kept::KeptTile;
 pub(crate) use layouts::shape_per_cta;
 use payload::Payload;
 use stages::Schedule;
@@ -53,6 +55,15 @@ struct Inserter<'j, 'a, 'i> {
 impl Inserter<'_, '_, '_> {
     /// Allocations go before other ops, so that a loaded tile has one channel for its users in memory and in registers.
     fn connect_all(&mut self, m: &mut Module) -> Result {
+        let ops: Vec<Op> = m.post_order(self.specialized).collect();
+        for &op in &ops {
+            let alloc = ttg::LocalAlloc::of(m, op).filter(|_| !m.is_erased(op));
+            let kept = alloc.and_then(|alloc| KeptTile::of(m, self.specialized, alloc));
+            if let Some(kept) = kept.filter(|kept| kept.crosses(m)) {
+                kept.connect(m)?;
+                self.job.manager.count("arefs inserted", 1);
+            }
+        }
         let ops: Vec<Op> = m.post_order(self.specialized).collect();
         views::move_to_users(m, &ops);
         for &op in &ops {
@@ -144,28 +155,10 @@ impl Inserter<'_, '_, '_> {
             .at(InsertPoint::Before(first), loc)
             .inheriting(entering);
         let slot = channel.enter(rewriter, Side::Get);
-        let mut done = last;
-        if let Some(source) = group.value_in_registers(rewriter) {
-            let (load, mut value) = payload::load(rewriter, source, slot.view)?;
-            if group.users != group.partitions {
-                let everywhere = placed(rewriter, &group.users, enter_stage);
-                value = nvws::aref_phi(rewriter.inheriting(everywhere), source, value);
-            }
-            for reader in group
-                .readers
-                .iter()
-                .filter(|reader| reader.source == source)
-            {
-                let operand = reader.operand;
-                rewriter
-                    .module_mut()
-                    .set_operand(operand.op, operand.index, value);
-            }
-            if !group.reads_in_place(rewriter) {
-                done = load;
-            }
-        }
-        views::redirect(rewriter.module_mut(), group, slot.view);
+        let load = deliver(rewriter, group, slot.view, enter_stage)?;
+        let done = load
+            .filter(|_| !group.reads_in_place(rewriter))
+            .unwrap_or(last);
 
         rewriter
             .at(InsertPoint::After(done), loc)
@@ -173,4 +166,30 @@ impl Inserter<'_, '_, '_> {
         channel.exit(rewriter, Side::Get, slot.token, &kinds);
         Ok(())
     }
+}
+
+/// Has the readers of `group` read the slot `view`. Returns the op that loads it into registers, if any need that.
+fn deliver(
+    rewriter: &mut Rewriter,
+    group: &Group,
+    view: Value,
+    stage: Option<Stage>,
+) -> Result<Option<Op>> {
+    views::redirect(rewriter.module_mut(), group, view);
+    let Some(source) = group.value_in_registers(rewriter) else {
+        return Ok(None);
+    };
+    let (load, mut value) = payload::load(rewriter, source, view)?;
+    if group.users != group.partitions {
+        let everywhere = placed(rewriter, &group.users, stage);
+        value = nvws::aref_phi(rewriter.inheriting(everywhere), source, value);
+    }
+    for reader in group
+        .readers
+        .iter()
+        .filter(|reader| reader.source == source)
+    {
+        rewriter.set_use(reader.operand, value);
+    }
+    Ok(Some(load))
 }

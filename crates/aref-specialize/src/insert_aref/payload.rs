@@ -110,22 +110,24 @@ impl Payload {
 
     /// Where the put goes. A load waits for its allocation, as in Triton, unless something needs it sooner.
     pub(super) fn put_point(&self, m: &Module, groups: &[Group], producer: i32) -> InsertPoint {
-        match self {
-            Self::Loaded { load, allocs } => {
-                let is_awaited = |alloc: Op, group: &Group| {
-                    let is_elsewhere = |reader: &Reader| {
-                        let block = m.block(alloc);
-                        block.is_none_or(|block| m.ancestor_in(block, reader.direct_user).is_none())
-                    };
-                    group.partitions.contains(producer) || group.readers.iter().any(is_elsewhere)
-                };
-                match allocs[..] {
-                    [alloc] if !groups.iter().any(|group| is_awaited(alloc.op(), group)) => {
-                        InsertPoint::Before(alloc.op())
-                    }
-                    _ => InsertPoint::After(load.op()),
-                }
+        if let Self::Loaded { allocs, .. } = self
+            && let [alloc] = allocs[..]
+            && let Some(block) = m.block(alloc.op())
+        {
+            let is_there = |reader: &Reader| m.ancestor_in(block, reader.direct_user).is_some();
+            let can_wait = |group: &Group| {
+                !group.partitions.contains(producer) && group.readers.iter().all(is_there)
+            };
+            if groups.iter().all(can_wait) {
+                return InsertPoint::Before(alloc.op());
             }
+        }
+        self.earliest_put_point(m)
+    }
+
+    pub(super) fn earliest_put_point(&self, m: &Module) -> InsertPoint {
+        match self {
+            Self::Loaded { load, .. } => InsertPoint::After(load.op()),
             Self::Answer { alloc, .. } | Self::Stored { alloc, .. } => {
                 InsertPoint::Before(alloc.op())
             }
@@ -265,7 +267,9 @@ fn bytes_per_cta(view: &Type) -> i64 {
 fn stored_type(m: &Module, value: Value) -> Result<Type> {
     let (context, ty) = (m.context(), m.ty(value));
     let element = match ty.element().int_width() {
-        Some(width) if width < 8 => context.int_type(8),
+        Some(width) if width < 8 && ty.is_tensor() => context.int_type(8),
+        // Triton later takes a tensor of less than a register for none, and does not fit it to the partition's warps.
+        Some(width) if width < 8 => context.i32(),
         _ => ty.element().clone(),
     };
     if ty.is_tensor() {

@@ -15,8 +15,9 @@ use crate::loops::{Loop, specialized_loop_around};
 use crate::normalize::SINGLE_ACCUMULATOR;
 use crate::tmem::{TmemOp, constant_flag};
 
-/// Tensor memory has 512 columns of 128 words.
-const CAPACITY_BITS: i64 = 512 * 128 * 32;
+/// The size of tensor memory, in words of 32 bits.
+const ROWS: i64 = 128;
+const COLUMNS: i64 = 512;
 /// How many ops deep a flag is evaluated.
 const FLAG_DEPTH: usize = 6;
 
@@ -24,19 +25,30 @@ const FLAG_DEPTH: usize = 6;
 pub(super) fn choose(m: &Module, buffers: &[Buffer]) -> Vec<i64> {
     // What is shared or allocated outside is live through the whole loop. Anything else may be overlaid.
     let lasts = |buffer: &&Buffer| buffer.is_shared() || buffer.enclosing.is_none();
-    let mut used: FxHashMap<Op, i64> = FxHashMap::default();
+    let mut used: FxHashMap<Op, Columns> = FxHashMap::default();
     for buffer in buffers.iter().filter(lasts) {
-        reserve(m, buffer, &mut used);
+        for specialized in buffer.specialized_loops(m) {
+            let columns = used.entry(specialized).or_default();
+            *columns = columns.with_slot(m, buffer, 1);
+        }
     }
     let mut depths = Vec::new();
     for buffer in buffers {
-        let has_room = |specialized| {
-            used.get(&specialized)
-                .is_some_and(|&used| bits(m, buffer) <= CAPACITY_BITS - used)
+        let deepened = |op| {
+            (
+                op,
+                used.get(&op)
+                    .copied()
+                    .unwrap_or_default()
+                    .with_slot(m, buffer, 2),
+            )
         };
-        if ring::fits(buffer) && can_overlap(m, buffer) && buffer.specialized_loops(m).all(has_room)
-        {
-            reserve(m, buffer, &mut used);
+        let deepened: Vec<(Op, Columns)> = buffer.specialized_loops(m).map(deepened).collect();
+        let has_room = deepened
+            .iter()
+            .all(|(_, columns)| columns.total() <= COLUMNS);
+        if has_room && ring::fits(buffer) && can_overlap(m, buffer) {
+            used.extend(deepened);
             depths.push(2);
         } else {
             depths.push(1);
@@ -45,24 +57,44 @@ pub(super) fn choose(m: &Module, buffers: &[Buffer]) -> Vec<i64> {
     depths
 }
 
-fn reserve(m: &Module, buffer: &Buffer, used: &mut FxHashMap<Op, i64>) {
-    for specialized in buffer.specialized_loops(m) {
-        let used = used.entry(specialized).or_default();
-        *used = used.saturating_add(bits(m, buffer));
-    }
+/// The least that the buffers of one loop take in each CTA.
+#[derive(Clone, Copy, Default)]
+struct Columns {
+    whole: i64,
+    /// Of buffers with half the rows. Two of those can share their columns.
+    halves: i64,
+    widest_half: i64,
 }
 
-/// The least that one slot takes in each CTA.
-fn bits(m: &Module, buffer: &Buffer) -> i64 {
-    let Some(memory) = MemDesc::of(m.ty(buffer.alloc.result(m))) else {
-        return 0;
-    };
-    let shape = Layout::of(memory.encoding).map(|layout| shape_per_cta(layout, memory.shape));
-    let element = i64::from(memory.element.bit_width().unwrap_or(0));
-    shape
-        .unwrap_or_default()
-        .into_iter()
-        .fold(element, i64::saturating_mul)
+impl Columns {
+    fn total(self) -> i64 {
+        self.whole
+            .saturating_add(self.widest_half.max(self.halves / 2))
+    }
+
+    /// With the slot added that makes `buffer` `depth` slots deep.
+    fn with_slot(mut self, m: &Module, buffer: &Buffer, depth: i64) -> Self {
+        let Some(memory) = MemDesc::of(m.ty(buffer.alloc.result(m))) else {
+            return self;
+        };
+        let layout = Layout::of(memory.encoding);
+        let shape = layout
+            .map(|layout| shape_per_cta(layout, memory.shape))
+            .unwrap_or_default();
+        let element = i64::from(memory.element.bit_width().unwrap_or(0));
+        let words = shape.iter().copied().fold(element, i64::saturating_mul) / 32;
+        let is_one_block = |layout: Layout| {
+            layout.number("blockN") == shape.last().copied() && !layout.flag("twoCTAs")
+        };
+        if shape.first() == Some(&(ROWS / 2)) && layout.is_some_and(is_one_block) {
+            let columns = words / (ROWS / 2);
+            self.halves = self.halves.saturating_add(columns);
+            self.widest_half = self.widest_half.max(columns * depth);
+        } else {
+            self.whole = self.whole.saturating_add(words / ROWS);
+        }
+        self
+    }
 }
 
 fn can_overlap(m: &Module, buffer: &Buffer) -> bool {
