@@ -142,3 +142,28 @@ fn folding_is_idempotent() {
         case.assert_same(&once, &case.after("fold", &once), false);
     });
 }
+
+#[test]
+fn canonicalisation_settles_and_no_pattern_misreports() {
+    let checking = Session::new().with_pattern_checks(true);
+    for_all_programs(|case, module| {
+        let case = Case {
+            session: &checking,
+            release: case.release,
+            description: case.description.clone(),
+        };
+        let module = case.parse(&checking.print(&module));
+        let once = case.after("canonicalize{test-convergence=true}", &module);
+        case.assert_same(&once, &case.after("canonicalize", &once), false);
+    });
+}
+
+#[test]
+fn the_standard_passes_leave_valid_ir_and_less_of_it() {
+    let (mut before, mut after) = (0, 0);
+    for_all_programs(|case, module| {
+        before += op_count(&module);
+        after += op_count(&case.after("sccp, loop-invariant-code-motion, inline, symbol-dce", &module));
+    });
+    assert!(after < before / 2, "{after} of {before} ops are left");
+}

@@ -16,6 +16,7 @@ from pathlib import Path
 import inputs
 import interpreter
 import measure
+import standard_passes
 from measure import AREF_OPT, TRITON_OPT
 
 Row = list[str]
@@ -108,6 +109,12 @@ def large(bench: Bench) -> Iterator[Row]:
     yield compared_memory("200,000 ops", peer, ours)
 
 
+def passes(bench: Bench) -> Iterator[Row]:
+    yield ["Standard passes on 200,000 ops", "mlir-opt-22", "aref", "Ratio"]
+    for work, peer, ours in standard_passes.timings(bench.write):
+        yield compared(work, peer, ours)
+
+
 def scaling(bench: Bench) -> Iterator[Row]:
     def file(grow: Callable[[int], str]) -> Callable[[int], list[str]]:
         return lambda size: [str(bench.write(f"{size}.mlir", grow(size)))]
@@ -149,7 +156,7 @@ def growth(costs: list[float]) -> str:
 
 
 def main() -> None:
-    sections = {section.__name__: section for section in (kernels, process, large, scaling, execution)}
+    sections = {section.__name__: section for section in (kernels, process, large, passes, scaling, execution)}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("sections", nargs="*", metavar="SECTION", help=f"of {', '.join(sections)}; all by default")
     parser.add_argument(

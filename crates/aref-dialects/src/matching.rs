@@ -30,24 +30,19 @@ pub(crate) fn scalar_int(m: &Module, value: Value) -> Option<Int> {
 }
 
 /// The `i1` that `value` is.
-pub(crate) fn constant_bool(m: &Module, value: Value) -> Option<bool> {
+pub(crate) fn known_bool(m: &Module, value: Value) -> Option<bool> {
     m.constant(value)?.as_bool()
 }
 
 /// The `i1` that `value` is the negation of.
 pub(crate) fn negated(m: &Module, value: Value) -> Option<Value> {
     let not = Xori::defining(m, value)?;
-    require(constant_bool(m, not.rhs(m))?)?;
+    require(known_bool(m, not.rhs(m))?)?;
     Some(not.lhs(m))
 }
 
-pub(crate) fn build_bool(r: &mut Rewriter, value: bool) -> Value {
-    let value = r.context().bool_attr(value);
-    arith::constant(r, &value)
-}
-
 pub(crate) fn build_not(r: &mut Rewriter, value: Value) -> Value {
-    let one = build_bool(r, true);
+    let one = arith::constant_bool(r, true);
     arith::xori(r, value, one)
 }
 

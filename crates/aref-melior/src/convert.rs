@@ -11,7 +11,7 @@ use melior::diagnostic::DiagnosticSeverity;
 use melior::ir::OperationRef;
 use melior::ir::operation::{OperationLike, OperationPrintingFlags};
 
-use crate::editions;
+use crate::mlir_compat;
 
 /// Why a module could not cross.
 #[derive(Debug, thiserror::Error)]
@@ -32,8 +32,8 @@ pub fn to_mlir<'c>(
 ) -> Result<melior::ir::Module<'c>, Error> {
     let mut options = PrintOptions::default();
     (options.generic, options.debug_info, options.local_scope) = (true, true, true);
-    editions::check_known_to_mlir(module)?;
-    let text = editions::for_mlir(&aref::text::print(module, &options));
+    mlir_compat::check_known_to_mlir(module)?;
+    let text = mlir_compat::for_mlir(&aref::text::print(module, &options));
     if text.contains('\0') {
         return Err(Error::Mlir(
             "an unregistered type or attribute has a NUL byte in it".into(),
@@ -93,7 +93,7 @@ pub(crate) fn import(
     let text = module
         .to_string_with_flags(flags)
         .map_err(|error| Error::Mlir(error.to_string()))?;
-    let source = Source::new("<mlir>", editions::from_mlir(&text));
+    let source = Source::new("<mlir>", mlir_compat::from_mlir(&text));
     Ok(session
         .parse(&source, options)
         .map_err(Diagnostic::from)?

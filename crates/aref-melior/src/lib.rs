@@ -26,7 +26,7 @@
 //! ```
 
 mod convert;
-mod editions;
+mod mlir_compat;
 mod pass;
 
 pub use convert::{Error, from_mlir, to_mlir};

@@ -20,7 +20,7 @@ pub enum Flavour {
 }
 
 const ARGUMENTS: &[&str] = &[
-    "i1", "i8", "i32", "i32", "i64", "index", "f16", "f32", "!bools", "!ints", "!floats",
+    "i1", "i8", "i16", "i32", "i32", "i64", "index", "f16", "f32", "!bools", "!ints", "!floats",
 ];
 
 const ATTRIBUTES: &[&str] = &[
@@ -146,7 +146,8 @@ impl Writer {
     }
 
     fn constant(&mut self, ty: &'static str) -> String {
-        if self.chance(2) {
+        // MLIR 22 crashes on an `arith.addui_extended` of poison, so those have a type of their own.
+        if ty != "i16" && self.chance(2) {
             return self.define(ty, format!("ub.poison : {ty}"));
         }
         let literals = match ty {

@@ -5,7 +5,7 @@ use aref_ir::decl::{
 };
 use aref_ir::scalar::{Cast, FloatFunction, FloatOp, IntOp, ScalarOp};
 use aref_ir::syntax::{Directive, OpDraft, OpReader, OpWriter, WriterExt};
-use aref_ir::{Context, Module, Op, Result, Type};
+use aref_ir::{Attr, AttrKind, Context, Module, Op, Result, Type};
 
 use super::flags::{FASTMATH, OVERFLOW, ROUNDING, RoundingMode};
 use super::fold::{cast, compare, division, float, int};
@@ -63,13 +63,13 @@ const DIVISION: OpDecl = OpDecl::new("")
     .effects(&[])
     .format("$lhs `,` $rhs attr-dict `:` type($result)");
 pub(crate) const INT_BINARY: OpDecl = DIVISION.pure();
-const UNSIGNED_DIVISION: OpDecl =
-    DIVISION.speculatable_if(|m, op| divisor(m, op).is_some_and(|it| it != 0));
-const SIGNED_DIVISION: OpDecl =
-    DIVISION.speculatable_if(|m, op| divisor(m, op).is_some_and(|it| it != 0 && it != -1));
+const UNSIGNED_DIVISION: OpDecl = DIVISION.speculatable_if(|m, op| all_divisors(m, op, |it| it != 0));
+/// MLIR asks whether the range of the divisors holds 0 or -1.
+const SIGNED_DIVISION: OpDecl = DIVISION
+    .speculatable_if(|m, op| all_divisors(m, op, |it| it > 0) || all_divisors(m, op, |it| it < -1));
 /// MLIR took a remainder to be harmless before version 23.
 const REMAINDER: OpDecl = DIVISION.speculatable_if(|m, op| {
-    m.context().version() < V3_8 || divisor(m, op).is_some_and(|it| it != 0)
+    m.context().version() < V3_8 || all_divisors(m, op, |it| it != 0)
 });
 const WRAPPING: OpDecl = INT_BINARY
     .attrs(&[OVERFLOW])
@@ -455,6 +455,16 @@ pub(super) const OTHERS: &[OpDecl] = &[
 pub fn divisor(module: &Module, op: Op) -> Option<i128> {
     let constant = module.constant(module.operand_in(op, "rhs")?)?;
     Some(uniform::<Int>(constant)?.signed)
+}
+
+/// Whether the divisor of a quotient or a remainder is a constant, each element of which passes `test`.
+fn all_divisors(module: &Module, op: Op, test: fn(i128) -> bool) -> bool {
+    let constant = module.operand_in(op, "rhs").and_then(|rhs| module.constant(rhs));
+    match constant.map(Attr::kind) {
+        Some(AttrKind::Int { value, .. }) => test(*value),
+        Some(AttrKind::Dense { values, .. }) => values.iter().all(|&value| test(value.into())),
+        _ => false,
+    }
 }
 
 /// `evaluation`, unless `op` asks for a rounding that scalar ops do not model.

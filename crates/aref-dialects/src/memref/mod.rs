@@ -9,7 +9,9 @@ use aref_ir::decl::{
     TypeConstraint, TypeRule, attr, many, one, optional, region,
 };
 use aref_ir::{AttrKind, Context, MemRefType, Module, Op, Type};
+use aref_rewrite::{Rewriter, patterns};
 
+use crate::matching::require;
 use crate::check::checks;
 
 pub use crate::generated::memref::*;
@@ -72,9 +74,11 @@ const SCOPE_RETURN: &str = "memref.alloca_scope.return";
 const ALLOCATIONS: &[OpDecl] = &[
     ALLOCATION
         .named("memref.alloc")
+        .canonicalize(patterns![drop_unread])
         .effects(&[Effect::allocate(MEMORY).on("memref")]),
     ALLOCATION
         .named("memref.alloca")
+        .canonicalize(patterns![drop_unread])
         .effects(&[Effect::allocate(STACK).on("memref")]),
     OpDecl::new("memref.realloc")
         .operands(&[one("source", &FLAT), optional("dynamicResultSize", &INDEX)])
@@ -322,3 +326,18 @@ const GLOBALS: &[OpDecl] = &[
         .format("$name `:` type($result) attr-dict")
         .verify_reference(check::get_global),
 ];
+
+/// An allocation that is only written and freed goes, with those ops.
+fn drop_unread(r: &mut Rewriter, allocation: Op) -> Option<()> {
+    let buffer = r.result(allocation, 0);
+    let only_writes = |user| match AnyOp::of(r, user) {
+        Some(AnyOp::Store(store)) => store.value(r) != buffer,
+        other => matches!(other, Some(AnyOp::Dealloc(_))),
+    };
+    require(r.users(buffer).all(only_writes))?;
+    for user in r.users(buffer).collect::<Vec<_>>() {
+        r.erase(user);
+    }
+    r.erase(allocation);
+    Some(())
+}

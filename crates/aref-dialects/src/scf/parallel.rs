@@ -72,6 +72,7 @@ pub(super) const OPS: &[OpDecl] = &[
         ])
         .implicit_terminator(IN_PARALLEL)
         .directives(&[Directive::new("All", read_forall, write_forall)])
+        .canonicalize(super::canonicalize::FORALL)
         .verify(verify_forall),
     OpDecl::new(IN_PARALLEL)
         .regions(&[region("region", Arity::One)])

@@ -6,29 +6,32 @@ use super::For;
 use crate::arith::Addi;
 use crate::arith::flags::{NO_SIGNED_WRAP, NO_UNSIGNED_WRAP};
 use crate::folding::{Int, uniform};
-use crate::release::{V3_7, V3_8};
+use crate::release::{V3_6, V3_7, V3_8};
 use crate::tt;
 
 pub(super) fn of_for(m: &Module, repeat: For) -> Option<u128> {
     let bounds = [repeat.lower(m), repeat.upper(m), repeat.step(m)];
-    of_bounds(m, bounds, repeat.is_unsigned(m))
+    of_bounds(m, repeat.op(), bounds, repeat.is_unsigned(m))
 }
 
-pub(super) fn of_bounds(
-    m: &Module,
-    [lower, upper, step]: [Value; 3],
-    is_unsigned: bool,
-) -> Option<u128> {
-    let step = number(m, step, is_unsigned);
-    // A step that is not positive is undefined behaviour, which MLIR takes for no trips.
-    if lower == upper || step.is_some_and(|step| step <= 0) {
+/// That of one dimension of the loop `op`.
+pub(super) fn of_bounds(m: &Module, op: Op, [lower, upper, step]: [Value; 3], is_unsigned: bool) -> Option<u128> {
+    if lower == upper {
         return Some(0);
+    }
+    let step = number(m, step, is_unsigned);
+    // A step that is not positive is undefined behaviour. Each MLIR makes something else of it.
+    match step {
+        Some(0) if is_after_mlir_22(m, op) => return None,
+        Some(..=0) if m.context().version() >= V3_6 && !is_after_mlir_22(m, op) => return Some(0),
+        _ => {}
     }
     let distance = distance(m, lower, upper, is_unsigned)?;
     if distance <= 0 {
         return Some(0);
     }
-    Some(distance.unsigned_abs().div_ceil(step?.unsigned_abs()))
+    let step = step.filter(|&step| step > 0)?;
+    Some(distance.unsigned_abs().div_ceil(step.unsigned_abs()))
 }
 
 fn distance(m: &Module, lower: Value, upper: Value, is_unsigned: bool) -> Option<i128> {

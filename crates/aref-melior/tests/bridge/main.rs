@@ -3,7 +3,7 @@
 mod conversion;
 mod oracle;
 mod pass;
-#[path = "../../../aref/tests/properties/programs.rs"]
+#[path = "../../../../tests/properties/programs/mod.rs"]
 mod programs;
 
 use aref::{Module, PrintOptions, Release, Session, Source};

@@ -1,13 +1,13 @@
-//! MLIR as an independent oracle: on random programs, our CSE and our greedy folding give what MLIR's give, down to
-//! the order of the ops and their locations.
+//! MLIR as an independent oracle: on random programs, each of our standard passes gives what MLIR's gives, down to the
+//! order of the ops and their locations.
 //!
 //! `AREF_SEEDS=5000 cargo test oracle` tries more programs.
 
-use aref::ir::decl::{ANY, Arity, AttrShape, Dialect, OpDecl, Traits, attr, many, region};
 use aref::{Release, Session};
 use aref_melior::{from_mlir, to_mlir};
 use melior::ir::Module;
-use melior::pass::{PassManager, transform};
+use melior::pass::PassManager;
+use melior::utility::{parse_pass_pipeline, register_all_passes};
 use melior::{
     Context, GreedyRewriteDriverConfig, RewritePatternSet, apply_patterns_and_fold_greedily,
 };
@@ -19,26 +19,11 @@ const DEFAULT_SEEDS: u64 = 300;
 /// It was built on the MLIR that is closest to 22.
 const RELEASE: Release = Release::V3_7;
 
-/// MLIR optimises inside an unregistered op with more caution, so the programs stand in functions that both sides know.
-static FUNC: Dialect = Dialect::new("func").ops(&[&[
-    OpDecl::new("func.func")
-        .attrs(&[
-            attr("function_type", AttrShape::Type),
-            attr("sym_name", AttrShape::SymbolName),
-        ])
-        .regions(&[region("body", Arity::Many)])
-        .traits(Traits::ISOLATED.union(Traits::SYMBOL)),
-    OpDecl::new("func.return")
-        .operands(&[many("values", &ANY)])
-        .traits(Traits::TERMINATOR.union(Traits::RETURN_LIKE))
-        .pure(),
-]]);
-
-fn assert_agreement(pipeline: &str, transform_in_mlir: fn(&Context, &mut Module<'_>)) {
+fn assert_agreement(pipeline: &str, transform_in_mlir: impl Fn(&Context, &mut Module<'_>)) {
     let seeds = std::env::var("AREF_SEEDS").map_or(DEFAULT_SEEDS, |count| {
         count.parse().expect("a number of seeds")
     });
-    let (context, session) = (mlir_context(), Session::new().with_dialect(&FUNC));
+    let (context, session) = (mlir_context(), Session::new());
     let pipeline = session.pipeline(pipeline).unwrap();
     let mut changed = 0;
     for seed in 0..seeds {
@@ -61,15 +46,22 @@ fn assert_agreement(pipeline: &str, transform_in_mlir: fn(&Context, &mut Module<
         changed += u64::from(ours != before);
     }
     assert!(
-        changed > seeds / 2,
+        changed > seeds / 4,
         "only {changed} of {seeds} programs gave the pass something to do"
     );
 }
 
-fn cse(context: &Context, module: &mut Module<'_>) {
+/// Runs a pipeline that MLIR spells as we do.
+fn run(pipeline: &str, context: &Context, module: &mut Module<'_>) {
+    register_all_passes();
     let manager = PassManager::new(context);
-    manager.add_pass(transform::create_cse());
+    let anchored = format!("builtin.module({pipeline})");
+    parse_pass_pipeline(manager.as_operation_pass_manager(), &anchored).unwrap();
     manager.run(module).unwrap();
+}
+
+fn assert_pipeline_agrees(pipeline: &str) {
+    assert_agreement(pipeline, |context, module| run(pipeline, context, module));
 }
 
 fn fold(context: &Context, module: &mut Module<'_>) {
@@ -80,7 +72,7 @@ fn fold(context: &Context, module: &mut Module<'_>) {
 
 #[test]
 fn cse_agrees_with_mlir() {
-    assert_agreement("cse", cse);
+    assert_pipeline_agrees("cse");
 }
 
 #[test]
@@ -92,7 +84,42 @@ fn greedy_folding_agrees_with_mlir() {
 fn both_in_turn_agree_with_mlir() {
     assert_agreement("fold, cse, fold", |context, module| {
         fold(context, module);
-        cse(context, module);
+        run("cse", context, module);
         fold(context, module);
     });
+}
+
+#[test]
+fn sccp_agrees_with_mlir() {
+    assert_pipeline_agrees("sccp");
+}
+
+#[test]
+fn code_motion_agrees_with_mlir() {
+    assert_pipeline_agrees("loop-invariant-code-motion");
+}
+
+#[test]
+fn symbol_dce_agrees_with_mlir() {
+    assert_pipeline_agrees("symbol-dce");
+}
+
+#[test]
+fn canonicalize_agrees_with_mlir() {
+    assert_pipeline_agrees("canonicalize");
+}
+
+#[test]
+fn inlining_alone_agrees_with_mlir() {
+    assert_pipeline_agrees("inline{default-pipeline=}");
+}
+
+#[test]
+fn inlining_agrees_with_mlir() {
+    assert_pipeline_agrees("inline");
+}
+
+#[test]
+fn a_whole_pipeline_agrees_with_mlir() {
+    assert_pipeline_agrees("inline, sccp, canonicalize, cse, loop-invariant-code-motion, symbol-dce");
 }

@@ -47,6 +47,7 @@ pub static TOY: Dialect = Dialect::new("toy")
             .fold(fold_add),
         BINARY.named("toy.sub"),
         UNARY.named("toy.neg").traits(Traits::INVOLUTION),
+        UNARY.named("toy.restless").fold(|_, _, _| Fold::InPlace),
         UNARY.named("toy.abs").traits(Traits::IDEMPOTENT),
         UNARY.named("toy.load").effects(&[Effect::read("heap")]),
         UNARY.named("toy.box").effects(&[

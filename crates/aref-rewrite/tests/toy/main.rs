@@ -1,5 +1,6 @@
 //! The crate on a small dialect that has nothing to do with Triton.
 
+mod checking;
 mod cse;
 mod dialect;
 mod greedy;

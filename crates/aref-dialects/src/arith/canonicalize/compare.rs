@@ -6,7 +6,7 @@ use aref_rewrite::Rewriter;
 use super::int::Bitwise;
 use super::{alike_extensions, build_int, locate_at_all};
 use crate::arith::{self, AnyOp, Cmpf, Cmpi, FloatPredicate, IntPredicate};
-use crate::matching::{build_bool, negated, replace, require};
+use crate::matching::{negated, replace, require};
 use std::cmp::Ordering;
 
 /// `!(a < b)` is `a >= b`, and so on.
@@ -91,7 +91,7 @@ fn build_comparison(
 ) -> Value {
     let holds = |order| predicate.holds(Some(order));
     if let Some(side) = range.side_of(bound) {
-        return build_bool(r, holds(side));
+        return arith::constant_bool(r, holds(side));
     }
     // A fraction is cut off towards zero, and an integer that equals what is left lies on that side of the bound.
     let whole = bound.trunc();
@@ -101,7 +101,7 @@ fn build_comparison(
         holds(Ordering::Greater),
     );
     let [signed, unsigned] = match (below, at, above) {
-        (false, false, false) | (true, true, true) => return build_bool(r, at),
+        (false, false, false) | (true, true, true) => return arith::constant_bool(r, at),
         (false, true, false) => [IntPredicate::Eq; 2],
         (true, false, true) => [IntPredicate::Ne; 2],
         (true, false, false) => [IntPredicate::Slt, IntPredicate::Ult],

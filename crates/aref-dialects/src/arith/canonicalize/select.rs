@@ -5,7 +5,7 @@ use aref_rewrite::Rewriter;
 use super::{locate_at_all, result_type};
 use crate::arith::{self, Cmpi, IntPredicate, Select};
 use crate::matching::{
-    build_not, constant_bool, negated, replace, require, require_release, scalar_int,
+    build_not, known_bool, negated, replace, require, require_release, scalar_int,
 };
 use crate::release::V3_9;
 
@@ -19,7 +19,7 @@ pub(super) fn swap_on_negation(r: &mut Rewriter, select: Select) -> Option<()> {
 
 /// `c ? false : true` is `!c`.
 pub(super) fn to_negation(r: &mut Rewriter, select: Select) -> Option<()> {
-    require(!constant_bool(r, select.true_value(r))? && constant_bool(r, select.false_value(r))?)?;
+    require(!known_bool(r, select.true_value(r))? && known_bool(r, select.false_value(r))?)?;
     let value = build_not(r, select.condition(r));
     replace(r, select.op(), value)
 }

@@ -5,7 +5,7 @@ use aref_rewrite::Rewriter;
 
 use super::{Edge, only_way_into};
 use crate::cf::{self, CondBr};
-use crate::matching::{build_bool, constant_bool, require, uses_among};
+use crate::matching::{known_bool, require, uses_among};
 use crate::{arith, ub};
 
 /// The edge that it takes if its condition is `holds`.
@@ -14,7 +14,7 @@ fn edge(m: &Module, branch: CondBr, holds: bool) -> Edge {
 }
 
 pub(super) fn take_constant_branch(r: &mut Rewriter, branch: CondBr) -> Option<()> {
-    let holds = constant_bool(r, branch.condition(r))?;
+    let holds = known_bool(r, branch.condition(r))?;
     edge(r, branch, holds).take(r, branch.op())
 }
 
@@ -72,7 +72,7 @@ pub(super) fn propagate_condition(r: &mut Rewriter, branch: CondBr) -> Option<()
         for operand in uses_among(r, branch.condition(r), r.ops(block), |user| {
             r.block(user) == Some(block)
         }) {
-            let constant = *constant.get_or_insert_with(|| build_bool(r, holds));
+            let constant = *constant.get_or_insert_with(|| arith::constant_bool(r, holds));
             r.set_use(operand, constant);
             outcome = Some(());
         }

@@ -10,7 +10,7 @@ use aref_rewrite::{Canonicalizations, Rewriter, patterns};
 use rustc_hash::FxHashSet;
 
 use super::{Assert, Br, CondBr, Switch};
-use crate::matching::{constant_bool, require, require_release};
+use crate::matching::{known_bool, require, require_release};
 use crate::release::V3_8;
 
 type Patterns = &'static Canonicalizations;
@@ -100,7 +100,7 @@ fn only_way_into(m: &Module, block: Block) -> Option<(Op, usize)> {
 }
 
 fn drop_true_assertion(r: &mut Rewriter, assertion: Assert) -> Option<()> {
-    require(constant_bool(r, assertion.arg(r))?)?;
+    require(known_bool(r, assertion.arg(r))?)?;
     r.erase(assertion.op());
     Some(())
 }

@@ -5,7 +5,7 @@ use aref_rewrite::Rewriter;
 
 use super::{is_empty, is_inside, set_yield, uses_inside, yielded};
 use crate::arith;
-use crate::matching::{build_bool, build_not, constant_bool, require};
+use crate::matching::{build_not, known_bool, require};
 use crate::release::V3_5;
 use crate::scf::{self, If};
 
@@ -18,7 +18,7 @@ pub(super) fn propagate_condition(r: &mut Rewriter, branch: If) -> Option<()> {
     let mut constants = [None; 2];
     for operand in uses {
         let holds = is_inside(r, operand.op, branch.then_block(r));
-        let constant = *constants[usize::from(holds)].get_or_insert_with(|| build_bool(r, holds));
+        let constant = *constants[usize::from(holds)].get_or_insert_with(|| arith::constant_bool(r, holds));
         r.set_use(operand, constant);
     }
     Some(())
@@ -77,7 +77,7 @@ pub(super) fn yield_condition(r: &mut Rewriter, branch: If) -> Option<()> {
     let (then, otherwise) = (branch.then_yield(r), branch.else_yield(r)?);
     let mut outcome = None;
     for (index, result) in branch.results(r).enumerate() {
-        let flag = |exit| constant_bool(r, r.operands(exit)[index]);
+        let flag = |exit| known_bool(r, r.operands(exit)[index]);
         let value = match (flag(then), flag(otherwise)) {
             _ if !r.is_used(result) => continue,
             (Some(true), Some(false)) => branch.condition(r),

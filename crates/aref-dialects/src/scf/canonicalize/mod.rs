@@ -1,6 +1,7 @@
 //! The canonicalisation patterns of `scf`, in the order that MLIR tries them.
 
 mod branch;
+mod forall;
 mod merge;
 mod parallel;
 mod trivial;
@@ -11,7 +12,7 @@ use aref_rewrite::region_patterns::{drop_unused, forward_sole_sources, merge_dup
 use aref_rewrite::{Canonicalizations, Rewriter, patterns};
 use smallvec::SmallVec;
 
-use super::{ExecuteRegion, For, If, IndexSwitch, Parallel, While};
+use super::{ExecuteRegion, For, Forall, If, IndexSwitch, Parallel, While};
 use crate::matching::uses_among;
 
 type Patterns = &'static Canonicalizations;
@@ -50,6 +51,8 @@ pub(super) const EXECUTE_REGION: Patterns = patterns![ExecuteRegion:
 ];
 pub(super) const PARALLEL: Patterns =
     patterns![Parallel: parallel::drop_trivial_dimensions, parallel::merge_nested];
+pub(super) const FORALL: Patterns =
+    patterns![Forall: forall::make_bounds_static, forall::drop_trivial_dimensions, forall::fix_inductions];
 
 /// Whether `block` holds nothing but its terminator.
 fn is_empty(m: &Module, block: Block) -> bool {

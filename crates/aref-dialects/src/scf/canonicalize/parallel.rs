@@ -31,7 +31,7 @@ pub(super) fn drop_trivial_dimensions(r: &mut Rewriter, parallel: Parallel) -> O
     let (all, body) = (dimensions(r, parallel), r.entry(parallel.region(r))?);
     let trips: Vec<_> = all
         .iter()
-        .map(|&bounds| trip_count::of_bounds(r, bounds, false))
+        .map(|&bounds| trip_count::of_bounds(r, parallel.op(), bounds, false))
         .collect();
     if trips.contains(&Some(0)) {
         r.replace(parallel.op(), parallel.init_vals(r).to_vec());

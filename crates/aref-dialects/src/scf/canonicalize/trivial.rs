@@ -6,7 +6,7 @@ use aref_rewrite::Rewriter;
 
 use super::is_empty;
 use crate::cf;
-use crate::matching::{constant_bool, require};
+use crate::matching::{known_bool, require};
 use crate::scf::{ExecuteRegion, For, If, IndexSwitch, While, Yield, trip_count};
 
 pub(super) fn run_at_most_once(r: &mut Rewriter, repeat: For) -> Option<()> {
@@ -37,7 +37,7 @@ pub(super) fn skip_empty_loop(r: &mut Rewriter, repeat: For) -> Option<()> {
 /// A loop whose condition is false runs its first block once.
 pub(super) fn leave_at_once(r: &mut Rewriter, repeat: While) -> Option<()> {
     require(
-        !constant_bool(r, repeat.condition(r))? && trip_count::is_after_mlir_22(r, repeat.op()),
+        !known_bool(r, repeat.condition(r))? && trip_count::is_after_mlir_22(r, repeat.op()),
     )?;
     let inits = repeat.inits(r).to_vec();
     r.replace_with_block(repeat.op(), repeat.before(r), &inits);

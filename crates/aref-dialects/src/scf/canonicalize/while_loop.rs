@@ -5,8 +5,8 @@ use aref_rewrite::Rewriter;
 use rustc_hash::FxHashSet;
 
 use super::{empty_regions, is_empty, uses_inside, yielded};
-use crate::arith::Cmpi;
-use crate::matching::{build_bool, require, require_release};
+use crate::arith::{self, Cmpi};
+use crate::matching::{require, require_release};
 use crate::release::V3_7;
 use crate::scf::{self, If, While};
 
@@ -21,7 +21,7 @@ pub(super) fn propagate_condition(r: &mut Rewriter, repeat: While) -> Option<()>
     let mut constant = None;
     for (value, argument) in handed_on(r, repeat) {
         if value == repeat.condition(r) && r.is_used(argument) {
-            let holds = *constant.get_or_insert_with(|| build_bool(r, true));
+            let holds = *constant.get_or_insert_with(|| arith::constant_bool(r, true));
             r.replace_uses(argument, holds);
         }
     }
@@ -46,7 +46,7 @@ pub(super) fn propagate_comparison(r: &mut Rewriter, repeat: While) -> Option<()
                     && [predicate, predicate.inverted()].contains(&again.predicate(r))
                 {
                     let holds = again.predicate(r) == predicate;
-                    let constant = r.located(r.loc(again.op()), |r| build_bool(r, holds));
+                    let constant = r.located(r.loc(again.op()), |r| arith::constant_bool(r, holds));
                     r.replace(again.op(), [constant]);
                     outcome = Some(());
                 }
@@ -79,13 +79,12 @@ pub(super) fn align_arguments(r: &mut Rewriter, repeat: While) -> Option<()> {
         .map(|&argument| r.ty(argument).clone())
         .collect();
     let regions = empty_regions::<2>(r);
-    let [new_before, new_after] = regions.map(|region| {
-        let block = r.module_mut().add_block(region);
-        for ty in &types {
-            r.module_mut().add_argument(block, ty.clone(), loc);
-        }
-        block
-    });
+    let m = r.module_mut();
+    let [new_before, new_after] = regions.map(|region| m.add_block(region));
+    for (ty, &init) in types.iter().zip(&inits) {
+        m.add_argument(new_before, ty.clone(), m.value_loc(init));
+        m.add_argument(new_after, ty.clone(), loc);
+    }
     let aligned = scf::while_(r.before(repeat.op()), types, &inits, &regions);
     let reordered = |values: &[Value]| {
         places

@@ -7,7 +7,7 @@ use aref::{Diagnostic, Module, Release};
 /// The release whose `arith`, `math` and `scf` are MLIR 22's.
 const CLOSEST: Release = Release::V3_7;
 
-/// MLIR would drop, without a word, a property that its edition of an op lacks.
+/// MLIR would drop, without a word, a property that its version of an op lacks.
 pub(crate) fn check_known_to_mlir(module: &Module) -> Result<(), Diagnostic> {
     let is_standard = |name: &str| {
         matches!(
