@@ -163,7 +163,10 @@ fn the_standard_passes_leave_valid_ir_and_less_of_it() {
     let (mut before, mut after) = (0, 0);
     for_all_programs(|case, module| {
         before += op_count(&module);
-        after += op_count(&case.after("sccp, loop-invariant-code-motion, inline, symbol-dce", &module));
+        after += op_count(&case.after(
+            "sccp, loop-invariant-code-motion, inline, symbol-dce",
+            &module,
+        ));
     });
     assert!(after < before / 2, "{after} of {before} ops are left");
 }

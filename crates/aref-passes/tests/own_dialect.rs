@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use aref_ir::decl::FlowPoint::{Parent, Region};
 use aref_ir::decl::{
-    Arity, AttrShape, Dialect, Fold, I32, OpDecl, RegionFlow, Registry, Traits, Version, attr, many,
-    one, region, route,
+    Arity, AttrShape, Dialect, Fold, I32, OpDecl, RegionFlow, Registry, Traits, Version, attr,
+    many, one, region, route,
 };
 use aref_ir::{Attr, Context, Diagnostic, Interner, Module, Op, OpSpec, Source};
 use aref_passes::dataflow::{Lattice, Solver};
@@ -26,13 +26,21 @@ const VARIADIC: OpDecl = OpDecl::new("")
 static TOY: Dialect = Dialect::new("toy")
     .inlinable(true)
     .materialize(|_, value, ty, loc| {
-        Some(OpSpec::new("toy.const", loc).attr("value", value.clone()).result(ty.clone()))
+        Some(
+            OpSpec::new("toy.const", loc)
+                .attr("value", value.clone())
+                .result(ty.clone()),
+        )
     })
     .ops(&[&[
         OpDecl::new("toy.func")
             .attrs(&[attr("sym_name", AttrShape::SymbolName)])
             .regions(&[region("body", Arity::Many)])
-            .traits(Traits::ISOLATED.union(Traits::SYMBOL).union(Traits::CALLABLE))
+            .traits(
+                Traits::ISOLATED
+                    .union(Traits::SYMBOL)
+                    .union(Traits::CALLABLE),
+            )
             .format("$sym_name attr-dict-with-keyword $body"),
         VARIADIC
             .named("toy.call")
@@ -40,7 +48,10 @@ static TOY: Dialect = Dialect::new("toy")
             .results(&[one("result", &I32)])
             .traits(Traits::CALL)
             .format("$callee `(` $values `)` attr-dict"),
-        VARIADIC.named("toy.yield").traits(Traits::TERMINATOR.union(Traits::RETURN_LIKE)).pure(),
+        VARIADIC
+            .named("toy.yield")
+            .traits(Traits::TERMINATOR.union(Traits::RETURN_LIKE))
+            .pure(),
         VARIADIC.named("toy.print"),
         VARIADIC
             .named("toy.repeat")
@@ -48,9 +59,16 @@ static TOY: Dialect = Dialect::new("toy")
             .regions(&[region("body", Arity::One)])
             .traits(Traits::LOOP)
             .recursive_effects()
-            .flow(&RegionFlow::new(&[route(&[Parent, Region(0)], &[Region(0), Parent])]))
+            .flow(&RegionFlow::new(&[route(
+                &[Parent, Region(0)],
+                &[Region(0), Parent],
+            )]))
             .forwards("values")
-            .canonicalize(patterns![forward_sole_sources, merge_duplicates, drop_unused])
+            .canonicalize(patterns![
+                forward_sole_sources,
+                merge_duplicates,
+                drop_unused
+            ])
             .format("`(` $values `)` $body attr-dict `:` type($results)"),
         OpDecl::new("toy.const")
             .attrs(&[attr("value", AttrShape::Int(32))])
@@ -59,13 +77,17 @@ static TOY: Dialect = Dialect::new("toy")
             .pure()
             .format("$value attr-dict"),
         BINARY.named("toy.mul").fold(fold_mul),
-        BINARY.named("toy.max").canonicalize(patterns![max_of_one_value]),
+        BINARY
+            .named("toy.max")
+            .canonicalize(patterns![max_of_one_value]),
     ]]);
 
 fn fold_mul(module: &mut Module, _: Op, constants: &[Option<Attr>]) -> Fold {
     let factors = constants.iter().map(|constant| constant.as_ref()?.as_int());
     let product: Option<i64> = factors.product();
-    product.map(|product| module.context().i32_attr(product)).into()
+    product
+        .map(|product| module.context().i32_attr(product))
+        .into()
 }
 
 fn max_of_one_value(rewriter: &mut Rewriter, op: Op) -> Option<()> {
@@ -82,11 +104,13 @@ const PRIVATE: &str = r#"attributes {sym_visibility = "private"}"#;
 fn parse(text: &str) -> Module {
     let registry = Arc::new(Registry::new(&[&TOY], Version::default()));
     let context = Context::new(&Interner::default(), registry).checking_patterns(true);
-    aref_text::parse(&context, &Source::new("toy.mlir", text), ..).unwrap_or_else(|error| panic!("{error}"))
+    aref_text::parse(&context, &Source::new("toy.mlir", text), ..)
+        .unwrap_or_else(|error| panic!("{error}"))
 }
 
 fn run(pipeline: &str, text: &str) -> (Module, Vec<Diagnostic>) {
-    let (mut registry, mut manager, mut module) = (PassRegistry::default(), PassManager::default(), parse(text));
+    let (mut registry, mut manager, mut module) =
+        (PassRegistry::default(), PassManager::default(), parse(text));
     aref_passes::register_passes(&mut registry);
     let outcome = manager.run(&registry.parse(pipeline).unwrap(), &mut module);
     outcome.unwrap_or_else(|error| panic!("{error}"));
@@ -124,8 +148,12 @@ fn sccp_follows_the_declared_flow() {
 fn invariant_ops_leave_a_declared_loop() {
     check(
         "loop-invariant-code-motion",
-        &function("%r = toy.repeat(%x) { ^trip(%a: i32): %b = toy.mul %x, %x  toy.yield(%b) } : i32  toy.yield(%r)"),
-        &function("%b = toy.mul %x, %x  %r = toy.repeat(%x) { ^trip(%a: i32): toy.yield(%b) } : i32  toy.yield(%r)"),
+        &function(
+            "%r = toy.repeat(%x) { ^trip(%a: i32): %b = toy.mul %x, %x  toy.yield(%b) } : i32  toy.yield(%r)",
+        ),
+        &function(
+            "%b = toy.mul %x, %x  %r = toy.repeat(%x) { ^trip(%a: i32): toy.yield(%b) } : i32  toy.yield(%r)",
+        ),
     );
 }
 
@@ -137,17 +165,24 @@ fn only_canonicalize_applies_the_declared_patterns() {
          } : i32, i32
          toy.yield(%r#0, %r#1)",
     );
-    let after =
-        function("%r = toy.repeat(%x) { ^trip(%a: i32): %b = toy.mul %a, %x  toy.yield(%b) } : i32  toy.yield(%r, %x)");
+    let after = function(
+        "%r = toy.repeat(%x) { ^trip(%a: i32): %b = toy.mul %a, %x  toy.yield(%b) } : i32  toy.yield(%r, %x)",
+    );
     check("canonicalize", &before, &after);
     check("fold", &before, &before);
 }
 
 #[test]
 fn a_declared_call_is_inlined_unless_its_signature_is_wrong() {
-    let square = format!("toy.func @square {PRIVATE} {{ ^entry(%x: i32): %y = toy.mul %x, %x  toy.yield(%y) }}");
+    let square = format!(
+        "toy.func @square {PRIVATE} {{ ^entry(%x: i32): %y = toy.mul %x, %x  toy.yield(%y) }}"
+    );
     let right = square.clone() + &function("%y = toy.call @square(%x)  toy.yield(%y)");
-    check("inline", &right, &function("%y = toy.mul %x, %x  toy.yield(%y)"));
+    check(
+        "inline",
+        &right,
+        &function("%y = toy.mul %x, %x  toy.yield(%y)"),
+    );
     let wrong = square + &function("%y = toy.call @square(%x, %x)  toy.yield(%y)");
     check("inline", &wrong, &wrong);
 }
@@ -171,9 +206,19 @@ fn the_solver_tells_which_blocks_can_run() {
     let module = parse(&(uncalled + &function("toy.yield(%x)")));
     let mut solver = Solver::<Nothing>::new(&module, module.root());
     while solver.next(&module).is_some() {}
-    let entries = module.children(module.root()).filter_map(|function| module.entry_of(function, 0));
-    let state = |entry| (solver.is_reachable(entry), solver.fact(module.arguments(entry)[0]).is_some());
-    assert_eq!(entries.map(state).collect::<Vec<_>>(), [(false, false), (true, true)]);
+    let entries = module
+        .children(module.root())
+        .filter_map(|function| module.entry_of(function, 0));
+    let state = |entry| {
+        (
+            solver.is_reachable(entry),
+            solver.fact(module.arguments(entry)[0]).is_some(),
+        )
+    };
+    assert_eq!(
+        entries.map(state).collect::<Vec<_>>(),
+        [(false, false), (true, true)]
+    );
 }
 
 /// Private functions `@f0` to `@f<length>`, of which each runs `body` with `NEXT` for the one after it, and a public one.
@@ -181,9 +226,15 @@ fn chain(length: usize, body: &str) -> String {
     let mut text = function("%y = toy.call @f0(%x)  toy.yield(%y)");
     for index in 0..length {
         let body = body.replace("NEXT", &format!("@f{}", index + 1));
-        writeln!(text, "toy.func @f{index} {PRIVATE} {{ ^entry(%x: i32): {body} }}").unwrap();
+        writeln!(
+            text,
+            "toy.func @f{index} {PRIVATE} {{ ^entry(%x: i32): {body} }}"
+        )
+        .unwrap();
     }
-    text + &format!("toy.func @f{length} {PRIVATE} {{ ^entry(%x: i32): toy.print(%x)  toy.yield(%x) }}")
+    text + &format!(
+        "toy.func @f{length} {PRIVATE} {{ ^entry(%x: i32): toy.print(%x)  toy.yield(%x) }}"
+    )
 }
 
 fn assert_reads_back(module: &Module) {
@@ -210,8 +261,12 @@ fn inlining_stops_before_regions_nest_too_deep_to_read() {
 
 #[test]
 fn inlining_that_would_double_the_module_for_ever_stops_with_a_warning() {
-    let body = "%y = toy.call NEXT(%x) loc(unknown)  %z = toy.call NEXT(%y) loc(unknown)  toy.yield(%z)";
+    let body =
+        "%y = toy.call NEXT(%x) loc(unknown)  %z = toy.call NEXT(%y) loc(unknown)  toy.yield(%z)";
     let (_, warnings) = run("inline{default-pipeline=}", &chain(64, body));
     let messages: Vec<_> = warnings.iter().map(Diagnostic::message).collect();
-    assert_eq!(messages, ["'toy.call' op was not inlined, since inlining has made the module too large"]);
+    assert_eq!(
+        messages,
+        ["'toy.call' op was not inlined, since inlining has made the module too large"]
+    );
 }

@@ -29,7 +29,9 @@ fn analyse(m: &Module) -> Solver<ZeroBits> {
     while let Some(op) = solver.next(m) {
         let operands = solver.operand_facts(m, op).map(|fact| fact.0);
         let (result, bits) = match AnyOp::of(m, op) {
-            Some(AnyOp::Constant(it)) => (it.result(m), it.value(m).as_int().map(i64::trailing_zeros)),
+            Some(AnyOp::Constant(it)) => {
+                (it.result(m), it.value(m).as_int().map(i64::trailing_zeros))
+            }
             Some(AnyOp::Addi(it)) => (it.result(m), operands.min()),
             Some(AnyOp::Muli(it)) => (it.result(m), Some(operands.sum())),
             // A result that is not set is unknown.
@@ -67,9 +69,16 @@ const PROGRAM: &str = "
 fn multiples(text: &str) -> Result<Vec<u64>> {
     let m = Session::new().parse_text("kernel.mlir", text)?;
     let solver = analyse(&m);
-    let last_return = m.pre_order(m.root()).filter_map(|op| tt::Return::of(&m, op)).last();
+    let last_return = m
+        .pre_order(m.root())
+        .filter_map(|op| tt::Return::of(&m, op))
+        .last();
     let multiple = |&value: &Value| solver.fact(value).map(|fact| 1 << fact.0);
-    Ok(last_return.iter().flat_map(|exit| exit.srcs(&m)).filter_map(multiple).collect())
+    Ok(last_return
+        .iter()
+        .flat_map(|exit| exit.srcs(&m))
+        .filter_map(multiple)
+        .collect())
 }
 
 fn main() -> Result<()> {

@@ -98,7 +98,12 @@ impl Writer {
     }
 
     fn extended(&mut self) {
-        let (name, ty) = self.pick(&[("addui", "i16"), ("mulsi", "i8"), ("mulsi", "i32"), ("mului", "i32")]);
+        let (name, ty) = self.pick(&[
+            ("addui", "i16"),
+            ("mulsi", "i8"),
+            ("mulsi", "i32"),
+            ("mului", "i32"),
+        ]);
         let op = format!(
             "arith.{name}_extended {} : {ty}",
             self.values(&[ty, ty]).join(", ")

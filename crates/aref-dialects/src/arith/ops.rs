@@ -63,14 +63,14 @@ const DIVISION: OpDecl = OpDecl::new("")
     .effects(&[])
     .format("$lhs `,` $rhs attr-dict `:` type($result)");
 pub(crate) const INT_BINARY: OpDecl = DIVISION.pure();
-const UNSIGNED_DIVISION: OpDecl = DIVISION.speculatable_if(|m, op| all_divisors(m, op, |it| it != 0));
+const UNSIGNED_DIVISION: OpDecl =
+    DIVISION.speculatable_if(|m, op| all_divisors(m, op, |it| it != 0));
 /// MLIR asks whether the range of the divisors holds 0 or -1.
 const SIGNED_DIVISION: OpDecl = DIVISION
     .speculatable_if(|m, op| all_divisors(m, op, |it| it > 0) || all_divisors(m, op, |it| it < -1));
 /// MLIR took a remainder to be harmless before version 23.
-const REMAINDER: OpDecl = DIVISION.speculatable_if(|m, op| {
-    m.context().version() < V3_8 || all_divisors(m, op, |it| it != 0)
-});
+const REMAINDER: OpDecl = DIVISION
+    .speculatable_if(|m, op| m.context().version() < V3_8 || all_divisors(m, op, |it| it != 0));
 const WRAPPING: OpDecl = INT_BINARY
     .attrs(&[OVERFLOW])
     .format("$lhs `,` $rhs (`overflow` `` $overflowFlags^)? attr-dict `:` type($result)");
@@ -459,7 +459,9 @@ pub fn divisor(module: &Module, op: Op) -> Option<i128> {
 
 /// Whether the divisor of a quotient or a remainder is a constant, each element of which passes `test`.
 fn all_divisors(module: &Module, op: Op, test: fn(i128) -> bool) -> bool {
-    let constant = module.operand_in(op, "rhs").and_then(|rhs| module.constant(rhs));
+    let constant = module
+        .operand_in(op, "rhs")
+        .and_then(|rhs| module.constant(rhs));
     match constant.map(Attr::kind) {
         Some(AttrKind::Int { value, .. }) => test(*value),
         Some(AttrKind::Dense { values, .. }) => values.iter().all(|&value| test(value.into())),

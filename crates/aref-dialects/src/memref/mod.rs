@@ -11,8 +11,8 @@ use aref_ir::decl::{
 use aref_ir::{AttrKind, Context, MemRefType, Module, Op, Type};
 use aref_rewrite::{Rewriter, patterns};
 
-use crate::matching::require;
 use crate::check::checks;
+use crate::matching::require;
 
 pub use crate::generated::memref::*;
 

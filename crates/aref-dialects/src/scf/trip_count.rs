@@ -15,7 +15,12 @@ pub(super) fn of_for(m: &Module, repeat: For) -> Option<u128> {
 }
 
 /// That of one dimension of the loop `op`.
-pub(super) fn of_bounds(m: &Module, op: Op, [lower, upper, step]: [Value; 3], is_unsigned: bool) -> Option<u128> {
+pub(super) fn of_bounds(
+    m: &Module,
+    op: Op,
+    [lower, upper, step]: [Value; 3],
+    is_unsigned: bool,
+) -> Option<u128> {
     if lower == upper {
         return Some(0);
     }

@@ -76,7 +76,8 @@ fn a_context_that_refuses_unregistered_dialects_is_explained() {
 #[test]
 fn ops_of_other_dialects_are_kept_only_if_asked() {
     let (context, session) = (mlir_context(), Session::new());
-    let module = melior::ir::Module::parse(&context, "%0 = tensor.empty() : tensor<4xf32>").unwrap();
+    let module =
+        melior::ir::Module::parse(&context, "%0 = tensor.empty() : tensor<4xf32>").unwrap();
     let Err(Error::Aref(error)) = from_mlir(&session, &module, Release::V3_9) else {
         panic!("aref knows tensor")
     };

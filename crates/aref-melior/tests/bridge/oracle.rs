@@ -121,5 +121,7 @@ fn inlining_agrees_with_mlir() {
 
 #[test]
 fn a_whole_pipeline_agrees_with_mlir() {
-    assert_pipeline_agrees("inline, sccp, canonicalize, cse, loop-invariant-code-motion, symbol-dce");
+    assert_pipeline_agrees(
+        "inline, sccp, canonicalize, cse, loop-invariant-code-motion, symbol-dce",
+    );
 }

@@ -23,21 +23,34 @@ impl<F: FnMut(&mut Rewriter<'_>, Op) -> bool> Pattern for On<F> {
     }
 }
 
-fn apply(module: &mut Module, on: &'static str, rewrite: impl FnMut(&mut Rewriter<'_>, Op) -> bool) -> String {
-    let outcome = Greedy::default().checking(true).apply(module, module.root(), &mut [&mut On(on, rewrite)]);
+fn apply(
+    module: &mut Module,
+    on: &'static str,
+    rewrite: impl FnMut(&mut Rewriter<'_>, Op) -> bool,
+) -> String {
+    let outcome =
+        Greedy::default()
+            .checking(true)
+            .apply(module, module.root(), &mut [&mut On(on, rewrite)]);
     outcome.map_or_else(|error| error.to_string(), |_| "ok".to_owned())
 }
 
 #[test]
 fn a_misspelt_op_name_is_an_error_that_suggests_the_right_one() {
     let error = apply(&mut function(22, BODY), "toy.subb", |_, _| false);
-    assert!(error.contains("pattern 'mine' is for the unknown op 'toy.subb'"), "{error}");
+    assert!(
+        error.contains("pattern 'mine' is for the unknown op 'toy.subb'"),
+        "{error}"
+    );
     assert!(error.contains("did you mean 'toy.sub'?"), "{error}");
 }
 
 #[test]
 fn an_op_of_an_unregistered_dialect_is_no_misspelling() {
-    assert_eq!(apply(&mut function(22, BODY), "joy.sub", |_, _| false), "ok");
+    assert_eq!(
+        apply(&mut function(22, BODY), "joy.sub", |_, _| false),
+        "ok"
+    );
 }
 
 #[test]
@@ -55,7 +68,10 @@ fn a_change_that_was_not_reported_is_caught() {
         rewriter.module_mut().set_attr(op, "seen", unit);
         false
     });
-    assert_eq!(error, "toy.mlir:3:6: error: on 'toy.sub', pattern 'mine' changed the IR, but reported no change");
+    assert_eq!(
+        error,
+        "toy.mlir:3:6: error: on 'toy.sub', pattern 'mine' changed the IR, but reported no change"
+    );
 }
 
 #[test]
@@ -74,12 +90,22 @@ fn a_pattern_that_leaves_invalid_ir_is_caught() {
         rewriter.erase(op);
         true
     });
-    assert!(error.contains("on 'toy.sub', pattern 'mine' left IR that does not verify"), "{error}");
+    assert!(
+        error.contains("on 'toy.sub', pattern 'mine' left IR that does not verify"),
+        "{error}"
+    );
     assert!(error.contains("operand #0 is no longer defined"), "{error}");
 }
 
 #[test]
 fn a_folder_that_reports_a_change_which_it_did_not_make_is_caught() {
-    let error = apply(&mut function(22, "%0 = toy.restless %arg0\ntoy.yield(%0)"), "toy.sub", |_, _| false);
-    assert_eq!(error, "toy.mlir:3:6: error: on 'toy.restless', the folder reported a change, but made none");
+    let error = apply(
+        &mut function(22, "%0 = toy.restless %arg0\ntoy.yield(%0)"),
+        "toy.sub",
+        |_, _| false,
+    );
+    assert_eq!(
+        error,
+        "toy.mlir:3:6: error: on 'toy.restless', the folder reported a change, but made none"
+    );
 }

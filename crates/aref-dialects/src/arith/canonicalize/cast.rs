@@ -42,7 +42,7 @@ pub(super) fn truncate_shift(r: &mut Rewriter, outer: Trunci) -> Option<()> {
     let cut = width(r, outer.in_(r))? - width(r, outer.out(r))?;
     require(uniform_int(r, shift.rhs(r))?.unsigned() == cut.into())?;
     let (amount, is_exact) = (r.constant(shift.rhs(r))?.clone(), shift.is_exact(r));
-    locate_at_all(r, &[outer.op(), shift.op()]);
+    locate_at_all(r, &[outer.op(), r.defining_op(shift.rhs(r))?]);
     let amount = arith::constant(r, &amount);
     let shifted = arith::shrui(r, shift.lhs(r), amount);
     if is_exact {

@@ -32,7 +32,7 @@ pub(super) fn add_negated(r: &mut Rewriter, add: Addi) -> Option<()> {
         Some(product) => (add.lhs(r), product),
         None => (add.rhs(r), negation(add.lhs(r))?),
     };
-    locate_at_all(r, &[add.op(), product.op()]);
+    locate_at_all(r, &[add.op(), r.defining_op(product.rhs(r))?]);
     let difference = arith::subi(r, minuend, product.lhs(r));
     replace(r, add.op(), difference)
 }
@@ -65,7 +65,7 @@ pub(super) fn combine_masks(r: &mut Rewriter, outer: Bitwise) -> Option<()> {
         _ => return None,
     };
     let ty = result_type(r, outer.op());
-    locate_at_all(r, &[outer.op(), inner.op()]);
+    locate_at_all(r, &[outer.op(), r.defining_op(inner.rhs(r))?]);
     let mask = build_int(r, mask, ty.clone());
     let masked = build_like(r, outer.op(), &[inner.lhs(r), mask], ty);
     replace(r, outer.op(), masked)

@@ -1,6 +1,7 @@
 //! The canonicalisation patterns of `arith`. Where two fit one op, they are listed in the order that MLIR tries them.
 //!
-//! What a pattern builds stands for all the ops that it matched, so its location fuses theirs.
+//! What a pattern builds stands for all the ops that it matched, so its location fuses theirs. As in MLIR, a pattern that
+//! matches constants takes the location of the first of them in place of the inner op's.
 
 mod cast;
 mod compare;

@@ -29,6 +29,7 @@ struct Step {
     form: Form,
     input: Value,
     constant: Int,
+    constant_op: Op,
     flags: i64,
 }
 
@@ -43,12 +44,13 @@ impl Step {
             AnyOp::Subi(sub) => (Form::From, sub.rhs(m), sub.lhs(m), sub.overflow_flags(m)),
             _ => return None,
         };
-        let constant = scalar_int(m, constant)?;
+        let (constant, constant_op) = (scalar_int(m, constant)?, m.defining_op(constant)?);
         Some(Self {
             op,
             form,
             input,
             constant,
+            constant_op,
             flags,
         })
     }
@@ -109,7 +111,11 @@ fn combine(
     let flags =
         first.flags & second.flags & exact_readings(first.constant, second.constant, compute);
     let (number, _) = compute(first.constant.signed, second.constant.signed);
-    locate_at_all(r, &[second.op, first.op]);
+    let leftmost = match second.form {
+        Form::From => second.constant_op,
+        _ => first.constant_op,
+    };
+    locate_at_all(r, &[second.op, leftmost]);
     let constant = build_int(r, number, r.ty(first.input).clone());
     let value = match form {
         Form::Plus => arith::addi(r, first.input, constant),

@@ -3,7 +3,7 @@
 use aref_rewrite::Rewriter;
 
 use super::{locate_at_all, result_type};
-use crate::arith::{self, Cmpi, IntPredicate, Select};
+use crate::arith::{self, Cmpi, IntPredicate, Select, Xori};
 use crate::matching::{
     build_not, known_bool, negated, replace, require, require_release, scalar_int,
 };
@@ -12,7 +12,8 @@ use crate::release::V3_9;
 /// `!c ? a : b` is `c ? b : a`.
 pub(super) fn swap_on_negation(r: &mut Rewriter, select: Select) -> Option<()> {
     let condition = negated(r, select.condition(r))?;
-    locate_at_all(r, &[select.op(), r.defining_op(select.condition(r))?]);
+    let one = Xori::defining(r, select.condition(r))?.rhs(r);
+    locate_at_all(r, &[select.op(), r.defining_op(one)?]);
     let value = arith::select(r, condition, select.false_value(r), select.true_value(r));
     replace(r, select.op(), value)
 }

@@ -18,7 +18,8 @@ pub(super) fn propagate_condition(r: &mut Rewriter, branch: If) -> Option<()> {
     let mut constants = [None; 2];
     for operand in uses {
         let holds = is_inside(r, operand.op, branch.then_block(r));
-        let constant = *constants[usize::from(holds)].get_or_insert_with(|| arith::constant_bool(r, holds));
+        let constant =
+            *constants[usize::from(holds)].get_or_insert_with(|| arith::constant_bool(r, holds));
         r.set_use(operand, constant);
     }
     Some(())

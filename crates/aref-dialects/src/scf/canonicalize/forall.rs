@@ -29,7 +29,9 @@ fn dimensions(m: &Module, forall: Forall) -> Vec<[Bound; 3]> {
     let upper = merge(forall.static_upper_bound(m), forall.upper_bound(m));
     let step = merge(forall.static_step(m), forall.step(m));
     let triples = lower.into_iter().zip(upper).zip(step);
-    triples.map(|((lower, upper), step)| [lower, upper, step]).collect()
+    triples
+        .map(|((lower, upper), step)| [lower, upper, step])
+        .collect()
 }
 
 fn set_dimensions(r: &mut Rewriter, forall: Forall, dimensions: &[[Bound; 3]]) {
@@ -57,15 +59,23 @@ fn set_dimensions(r: &mut Rewriter, forall: Forall, dimensions: &[[Bound; 3]]) {
 }
 
 fn is_never_entered([lower, upper, _]: [Bound; 3]) -> bool {
-    lower == upper || matches!((lower, upper), (Bound::Static(lower), Bound::Static(upper)) if upper < lower)
+    lower == upper
+        || matches!((lower, upper), (Bound::Static(lower), Bound::Static(upper)) if upper < lower)
 }
 
 /// The one value of the induction variable, if there is exactly one trip.
 fn only_index(dimension: [Bound; 3]) -> Option<i64> {
-    let [Bound::Static(lower), Bound::Static(upper), Bound::Static(step)] = dimension else {
+    let [
+        Bound::Static(lower),
+        Bound::Static(upper),
+        Bound::Static(step),
+    ] = dimension
+    else {
         return None;
     };
-    (1..=step).contains(&upper.checked_sub(lower)?).then_some(lower)
+    (1..=step)
+        .contains(&upper.checked_sub(lower)?)
+        .then_some(lower)
 }
 
 /// A constant operand becomes a number in the op.
@@ -115,7 +125,8 @@ pub(super) fn drop_trivial_dimensions(r: &mut Rewriter, forall: Forall) -> Optio
     let end = terminator(r, body);
     require(kept.len() < all.len() && (!kept.is_empty() || r.children(end).next().is_none()))?;
     fix_inductions(r, forall);
-    r.module_mut().retain_arguments(body, |index| all.get(index).is_none_or(stays));
+    r.module_mut()
+        .retain_arguments(body, |index| all.get(index).is_none_or(stays));
     if kept.is_empty() {
         r.erase(end);
         r.inline_block(body, InsertPoint::Before(forall.op()), &outputs);

@@ -51,8 +51,7 @@ pub(super) const EXECUTE_REGION: Patterns = patterns![ExecuteRegion:
 ];
 pub(super) const PARALLEL: Patterns =
     patterns![Parallel: parallel::drop_trivial_dimensions, parallel::merge_nested];
-pub(super) const FORALL: Patterns =
-    patterns![Forall: forall::make_bounds_static, forall::drop_trivial_dimensions, forall::fix_inductions];
+pub(super) const FORALL: Patterns = patterns![Forall: forall::make_bounds_static, forall::drop_trivial_dimensions, forall::fix_inductions];
 
 /// Whether `block` holds nothing but its terminator.
 fn is_empty(m: &Module, block: Block) -> bool {

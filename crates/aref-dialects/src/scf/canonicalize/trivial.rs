@@ -36,9 +36,7 @@ pub(super) fn skip_empty_loop(r: &mut Rewriter, repeat: For) -> Option<()> {
 
 /// A loop whose condition is false runs its first block once.
 pub(super) fn leave_at_once(r: &mut Rewriter, repeat: While) -> Option<()> {
-    require(
-        !known_bool(r, repeat.condition(r))? && trip_count::is_after_mlir_22(r, repeat.op()),
-    )?;
+    require(!known_bool(r, repeat.condition(r))? && trip_count::is_after_mlir_22(r, repeat.op()))?;
     let inits = repeat.inits(r).to_vec();
     r.replace_with_block(repeat.op(), repeat.before(r), &inits);
     Some(())
