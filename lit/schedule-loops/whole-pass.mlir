@@ -13,6 +13,8 @@
 !a = !ttg.memdesc<128x64xf16, #shared, #ttg.shared_memory>
 !b = !ttg.memdesc<64x64xf16, #shared, #ttg.shared_memory>
 !acc = !ttg.memdesc<128x64xf32, #tmem, #ttng.tensor_memory, mutable>
+#turned = #ttg.nvmma_shared<{swizzlingByteWidth = 128, transposed = true, elementBitWidth = 16}>
+!turned = !ttg.memdesc<64x64xf16, #turned, #ttg.shared_memory>
 !token = !ttg.async.token
 module attributes {"ttg.num-warps" = 4 : i32, ttg.target = "cuda:100"} {
   // The first MMA runs three trips ahead of the second, which frees the tile. A ring of two slots cannot hold that.
@@ -30,6 +32,31 @@ module attributes {"ttg.num-warps" = 4 : i32, ttg.target = "cuda:100"} {
       %v = ttng.tc_gen5_mma %a, %b, %second[%y], %true, %true {loop.cluster = 0 : i32, loop.stage = 3 : i32} : !a, !b, !acc
       scf.yield %u, %v : !token, !token
     } {tt.scheduled_max_stage = 3 : i32, tt.warp_specialize}
+    tt.return
+  }
+
+  // A view of a tile that is loaded before the loop is taken before it too.
+  // CHECK-LABEL: @view_in_branch
+  // CHECK:     ttg.memdesc_trans
+  // CHECK:     ttg.warp_specialize(
+  // CHECK-NOT: ttg.memdesc_trans
+  tt.func @view_in_branch(%in: !desc, %weights: !tt.tensordesc<64x64xf16, #shared>, %flag: i1, %n: i32) {
+    %true = arith.constant true
+    %loaded = tt.descriptor_load %weights[%n, %n] : !tt.tensordesc<64x64xf16, #shared> -> tensor<64x64xf16, #regs>
+    %b = ttg.local_alloc %loaded : (tensor<64x64xf16, #regs>) -> !b
+    %acc, %fresh = ttng.tmem_alloc : () -> (!acc, !token)
+    %summed = scf.for %i = %n to %n step %n iter_args(%token = %fresh) -> !token : i32 {
+      %next = scf.if %flag -> !token {
+        %tile = tt.descriptor_load %in[%i, %n] : !desc -> !tile
+        %a = ttg.local_alloc %tile : (!tile) -> !a
+        %turned = ttg.memdesc_trans %b {order = array<i32: 1, 0>} : !b -> !turned
+        %done = ttng.tc_gen5_mma %a, %turned, %acc[%token], %true, %true : !a, !turned, !acc
+        scf.yield %done : !token
+      } else {
+        scf.yield %token : !token
+      }
+      scf.yield %next : !token
+    } {tt.warp_specialize}
     tt.return
   }
 

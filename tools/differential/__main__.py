@@ -21,6 +21,7 @@ import lowering
 import specialization
 
 SUITES = {"lowering": lowering, "specialization": specialization, "execution": execution}
+BATCH = 125
 
 
 def print_table(outcomes: type[Enum], counts: dict[str, Counter[Enum]]) -> None:
@@ -40,7 +41,7 @@ def main() -> int:
         "--bin", type=Path, default=Path("target/release/aref-opt"), help="the aref-opt to test, beside the other tools"
     )
     parser.add_argument("--keep", type=Path, default=Path("target/differential"), help="where programs are kept")
-    parser.add_argument("--jobs", type=int, default=2, help="releases compared at once")
+    parser.add_argument("--jobs", type=int, default=2, help="programs compared at once")
     args = parser.parse_args()
     if not args.bin.is_file():
         parser.error(f"{args.bin} is missing: run `cargo build --release`, or name another with --bin")
@@ -49,18 +50,20 @@ def main() -> int:
     releases = list(dict.fromkeys(args.release or suite.RELEASES))
     if not set(releases) <= set(suite.RELEASES):
         parser.error(f"the {args.suite} suite has the releases {', '.join(suite.RELEASES)}")
-    seeds = [
-        range(args.seed, args.seed + len(range(index, args.count, len(releases)))) for index in range(len(releases))
-    ]
+    batches = []
+    for index, release in enumerate(releases):
+        seeds = range(args.seed, args.seed + len(range(index, args.count, len(releases))))
+        batches += [(release, seeds[start : start + BATCH]) for start in range(0, len(seeds), BATCH)]
     args.keep.mkdir(parents=True, exist_ok=True)
-    # A process can load one Triton only, so each release gets a new one.
+    # A process can load one Triton only, so each batch gets a new one.
     context = multiprocessing.get_context("fork")
     with context.Pool(args.jobs, maxtasksperchild=1) as pool:
-        results = pool.starmap(
-            partial(suite.compare, args.bin, args.keep), zip(releases, seeds, strict=True), chunksize=1
-        )
-    print_table(suite.Outcome, dict(zip(releases, results, strict=True)))
-    return int(any(counts[outcome] for counts in results for outcome in suite.FAILURES))
+        results = pool.starmap(partial(suite.compare, args.bin, args.keep), batches, chunksize=1)
+    counts = {release: Counter[Enum]() for release in releases}
+    for (release, _), result in zip(batches, results, strict=True):
+        counts[release] += result
+    print_table(suite.Outcome, counts)
+    return int(any(result[outcome] for result in results for outcome in suite.FAILURES))
 
 
 if __name__ == "__main__":

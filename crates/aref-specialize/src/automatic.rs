@@ -12,7 +12,7 @@ use crate::placement::{drop_schedule, remove_attrs};
 
 use crate::step::all_or_nothing;
 use crate::{
-    deadlock, descriptors, handover, hoist, insert_aref, insert_tmem_aref, normalize,
+    deadlock, descriptors, hoist, insert_aref, insert_tmem_aref, later_passes, normalize,
     partition_loops, rereads, schedule_loops, synchronous, verify,
 };
 
@@ -82,6 +82,7 @@ impl AutomaticWarpSpecialization {
         manager.run_pass(&normalize::STEP, m, root)?;
         manager.run_pass(&self.scheduling, m, root)?;
         verify::partitioned_loops(m, root)?;
+        later_passes::hoist_views_of_loaded_tiles(m, root);
         if !self.schedule_loops {
             let is_partitioned = |&op: &Op| verify::is_partitioned_loop(m, op);
             for op in m.pre_order(root).filter(is_partitioned).collect::<Vec<_>>() {
@@ -114,7 +115,7 @@ impl AutomaticWarpSpecialization {
         manager.run_pass(&partition_loops::STEP, m, root)?;
         manager.run_pass(&LowerWarpGroup, m, root)?;
         manager.run_pass(&schedule_loops::STEP, m, root)?;
-        handover::drop_tokens(m, root);
+        later_passes::drop_unused_tokens(m, root);
         rereads::keep_apart(m, root);
         descriptors::multibuffer(m, root, self.num_stages.into())?;
         remove_attrs(m, root, &[PARTITION, PARTITION_OUTPUTS, STAGES, TAG]);
