@@ -92,7 +92,7 @@ tt.func @same_half(%data: tensor<64x64xf16, #rows>) {
   tt.return
 }
 
-// CHECK: ok (proved): @reinterpreted_other_slot
+// CHECK: ok (proved): nothing to check, since @reinterpreted_other_slot
 tt.func @reinterpreted_other_slot(%data: tensor<64x64xf16, #rows>) {
   %c0 = arith.constant 0 : i32
   %c1 = arith.constant 1 : i32

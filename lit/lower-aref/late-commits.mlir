@@ -2,7 +2,7 @@
 // RUN: not aref-opt %s --triton-version=3.8 --nvws-lower-aref --check-barriers=strict=true 2>&1 | FileCheck %s --check-prefix=LATE
 // RUN: aref-opt %s --triton-version=3.8 --nvws-lower-aref=await-commits=true --check-barriers=strict=true | FileCheck %s
 
-// LATE: error: {{.*}}invalidates
+// LATE: (late commit): {{.*}}invalidates
 
 // CHECK: ttng.init_barrier
 // CHECK: scf.for

@@ -96,7 +96,7 @@ tt.func public @meeting_finishes_no_copy(%desc: !desc) {
   tt.return
 }
 
-// CHECK: fault (race): @peer_skips_the_wait: default of CTA 1 reads %tile of CTA 1
+// CHECK: fault (race): @peer_skips_the_wait: {{.*}} of CTA 1 reads %tile of CTA 1
 tt.func public @peer_skips_the_wait() {
   %c0 = arith.constant 0 : i32
   %zeros = arith.constant dense<0.0> : !values

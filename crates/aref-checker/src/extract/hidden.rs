@@ -40,6 +40,7 @@ fn exchange(m: &Module, op: Op) -> Option<Exchange> {
         Some(tt::AnyOp::Histogram(_)) => true,
         _ => {
             m.has(op, Traits::CALL)
+                || ttg::WarpSpecialize::of(m, op).is_some_and(|fork| !fork.captures(m).is_empty())
                 || ttng::TensormapCreate::of(m, op).is_some()
                 || used_atomic_result(m, op).is_some_and(|result| has_copies(m.ty(result)))
         }
