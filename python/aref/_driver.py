@@ -126,17 +126,11 @@ def launch(run: Callable[..., Any], /, *arguments: Any, **keywords: Any) -> Any:
         raise error.with_traceback(None) from None
 
 
-@contextlib.contextmanager
-def in_every_thread(replacement: object) -> Iterator[Any]:
-    """Makes `replacement` Triton's driver, and yields the one that it replaces, if Triton had chosen one."""
+def chosen_driver() -> Any:
+    """Triton's driver, or None if it has not chosen one. Asking for `driver.active` would have it look for a GPU."""
     from triton.runtime import driver
 
-    former = vars(driver).get("_active", vars(driver).get("active"))  # Reading `active` would look for a GPU.
-    driver.set_active(replacement)
-    try:
-        yield former
-    finally:
-        driver.set_active(former)
+    return vars(driver).get("_active", vars(driver).get("active"))
 
 
 class Switch:
@@ -146,7 +140,6 @@ class Switch:
         self._ours: contextvars.ContextVar[CpuDriver | None] = contextvars.ContextVar("driver", default=None)
         self._lock = threading.Lock()
         self._users = 0
-        self._slot = contextlib.ExitStack()
         self._former: Any = None
 
     def __getattr__(self, name: str) -> Any:
@@ -156,9 +149,12 @@ class Switch:
 
     @contextlib.contextmanager
     def to(self, ours: CpuDriver) -> Iterator[None]:
+        from triton.runtime import driver
+
         with self._lock:
             if self._users == 0:
-                self._former = self._slot.enter_context(in_every_thread(self))
+                self._former = chosen_driver()
+                driver.set_active(self)
             self._users += 1
         token = self._ours.set(ours)
         try:
@@ -168,7 +164,7 @@ class Switch:
             with self._lock:
                 self._users -= 1
                 if self._users == 0:
-                    self._slot.close()
+                    driver.set_active(self._former)
 
 
 in_this_thread = Switch().to

@@ -59,7 +59,7 @@ class Launch:
         with _driver.in_this_thread(_driver.CpuDriver(target)):
             for launch in self.configurations():
                 try:
-                    kernels[launch.configuration] = launch.start(grid, warmup=True)
+                    kernels[launch.configuration] = launch.call(launch.function.warmup, grid=grid)
                 except (CompileTimeAssertionFailure, PTXASError) as error:  # The autotuner passes over these too.
                     refusal = error
         if refusal and not kernels:
@@ -76,7 +76,7 @@ class Launch:
         with _driver.in_this_thread(_driver.CpuDriver(target, flags)):
             for launch in self.configurations():
                 try:
-                    launch.start(grid, warmup=False)
+                    launch.call(launch.function.run, grid=grid, warmup=False)
                     return
                 except (CompileTimeAssertionFailure, OutOfResources, PTXASError) as error:
                     refusals.append(error)
@@ -110,6 +110,6 @@ class Launch:
         else:
             raise TypeError(f"cannot compile a {type(function).__name__}; is TRITON_INTERPRET set?")
 
-    def start(self, grid: Grid | None, warmup: bool) -> Any:
+    def call(self, method: Callable[..., Any], **more: Any) -> Any:
         __tracebackhide__ = True
-        return _driver.launch(self.function.run, *self.arguments, grid=grid, warmup=warmup, **self.keywords)
+        return _driver.launch(method, *self.arguments, **self.keywords, **more)

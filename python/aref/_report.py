@@ -57,6 +57,11 @@ class Report:
         """Each distinct error and warning, a kernel's gravest first. A kernel that is ok may have warnings."""
         return [Finding.from_json(kernel["name"], found) for kernel in self.kernels for found in kernel["findings"]]
 
+    @property
+    def headline(self) -> str:
+        """The first line of the text."""
+        return self.text.partition("\n")[0]
+
     def __str__(self) -> str:
         return self.text
 

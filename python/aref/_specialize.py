@@ -1,8 +1,10 @@
 """Finds the best way to compile a kernel that asks for warp specialisation."""
 
+import functools
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any
 
 from aref import _pipeline, _resources, _tools
@@ -54,25 +56,23 @@ class Specializer:
 
     def choose(self, module: Any, ttir: str, metadata: Metadata) -> tuple[Build, str | None]:
         """The build to use, and if that is the unspecialised one, why. `module` is consumed, and `ttir` is its text."""
-        doubtful = None
+        plain = functools.cache(lambda: self.plain_build(ttir, module.context, metadata))
         for build in self.specialized_builds(module, metadata):
             if build.report.verdict == "fault":
-                self.obstacles.append(f"the result has a {build.report.text.splitlines()[0]}")
-            elif build.report.ok and not build.excess:
-                return build, None
+                self.obstacles.append(f"the result has a {build.report.headline}")
+            elif build.excess and not plain().excess:
+                self.obstacles.append(build.excess)
+            elif build.report.verdict == "undecided" and plain().report.ok and not plain().excess:
+                self.obstacles.append(f"the result is {build.report.headline}")
+                break  # No safer choice is easier to check.
             else:
-                doubtful = build  # No safer choice makes a kernel smaller, or easier to check.
-                break
+                return build, None
+        return plain(), self.obstacles[0]
 
+    def plain_build(self, ttir: str, context: Any, metadata: Metadata) -> Build:
+        """What Triton makes of the kernel if no loop asks. Asking sways earlier passes, so this starts from TTIR."""
         unasked = REQUEST.sub("", ttir)
-        plain = self.build(lambda into: self.stages["ttgir"](_pipeline.parse(unasked, module.context), into), metadata)
-        if doubtful is None:
-            return plain, self.obstacles[0]
-        if doubtful.excess and not plain.excess:
-            return plain, doubtful.excess
-        if not doubtful.report.ok and plain.report.ok and not plain.excess:
-            return plain, f"the result is {doubtful.report.text.splitlines()[0]}"
-        return doubtful, None  # The plain kernel is no better.
+        return self.build(lambda into: self.stages["ttgir"](_pipeline.parse(unasked, context), into), metadata)
 
     def specialized_builds(self, module: Any, metadata: Metadata) -> Iterator[Build]:
         """Each distinct result of `CHOICES` that Triton can finish."""
@@ -93,9 +93,9 @@ class Specializer:
                 with _pipeline.tentatively(self.verbose):
                     build = self.build(self.second_half(output.text, module.context), metadata)
             except (_tools.InputError, _tools.ToolError, PipelineError) as error:
-                self.obstacles.append(str(error).splitlines()[0])
+                self.obstacles += diagnostics("error", str(error)) or [" ".join(str(error).split())]
                 continue
-            build.remarks = [line for line in output.messages.splitlines() if ": remark: " in line]
+            build.remarks = diagnostics("remark", output.messages)
             if choice:
                 build.remarks.append(f"specialised with {choice}, since without that {self.obstacles[0]}")
             yield build
@@ -132,6 +132,16 @@ def triton_version() -> str:
     import triton
 
     return str(triton.__version__)
+
+
+def diagnostics(severity: str, printed: str) -> list[str]:
+    """The messages of `aref-opt` with that severity, each with its line of Python in place of its line of IR."""
+    found = []
+    for diagnostic in re.split(r"^(?=(?:<stdin>:\d+:\d+: )?(?:error|warning|remark): )", printed, flags=re.MULTILINE):
+        if message := re.match(rf"(?:<stdin>:\d+:\d+: )?{severity}: (.*)", diagnostic):
+            origin = re.search(r"^(.*):(\d+):\d+: note: compiled from here", diagnostic, re.MULTILINE)
+            found.append(f"{Path(origin[1]).name}:{origin[2]}: {message[1]}" if origin else message[1])
+    return found
 
 
 def first_request(ttir: str) -> tuple[str, int] | tuple[None, None]:

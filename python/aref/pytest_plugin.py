@@ -31,7 +31,7 @@ def pytest_configure(config: pytest.Config) -> None:
     if not (config.getoption("aref") or target or strict):
         return
     try:
-        from triton import knobs
+        from triton import knobs, runtime
 
         _tools.find("aref-check")
         driver = _driver.CpuDriver(target, name="pytest") if target else None
@@ -45,7 +45,8 @@ def pytest_configure(config: pytest.Config) -> None:
     patch.setattr(knobs.compilation, "listener", checker.compiled)
     config.pluginmanager.register(checker)
     if driver:
-        undo.enter_context(_driver.in_every_thread(driver))
+        undo.callback(runtime.driver.set_active, _driver.chosen_driver())
+        runtime.driver.set_active(driver)
         adapt_launches(patch)
 
 
@@ -99,7 +100,7 @@ class Checker:
             if key not in self.reports:
                 report = self.reports[key] = _hook.check_stored(files, self.flags)
                 test = self.test.nodeid if self.test else "collection"
-                self.entries[key] = Entry(report.verdict, bool(report.findings), report.text.splitlines()[0], test)
+                self.entries[key] = Entry(report.verdict, bool(report.findings), report.headline, test)
                 if report.verdict == "undecided":
                     warnings.warn(report.text, _hook.CheckWarning, stacklevel=1)
             return self.reports[key]

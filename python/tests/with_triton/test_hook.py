@@ -16,7 +16,7 @@ from triton import knobs
 from triton.backends.compiler import GPUTarget
 
 import aref
-from aref import _hook, _pipeline, _resources, _specialize
+from aref import _hook, _pipeline, _report, _resources, _specialize
 
 LOOP_LINE = inspect.getsourcelines(small_kernels.matmul.fn)[1] + 3
 
@@ -37,7 +37,7 @@ def fail_in_ptxas(text):
 
 
 def be_refused(text):
-    raise aref.InputError("kernel.py:1:1: error: no\nand a second line")
+    raise aref.InputError("<stdin>:5:1: error: no\n  tt.dot\n  ^\n/home/kernel.py:9:1: note: compiled from here")
 
 
 @pytest.fixture
@@ -76,7 +76,8 @@ def test_a_safer_choice_comes_first(spoil, how, capfd):
 
 
 @pytest.mark.parametrize(
-    ("how", "reason"), [(hang, "deadlock"), (fail_in_ptxas, "Triton failed: .*nonsense"), (be_refused, "error: no$")]
+    ("how", "reason"),
+    [(hang, "deadlock"), (fail_in_ptxas, "Triton failed: .*nonsense"), (be_refused, ": kernel.py:9: no$")],
 )
 def test_the_last_resort_is_the_plain_kernel_with_one_warning(spoil, how, reason):
     plain = compile_matmul(specialize=False)
@@ -103,6 +104,17 @@ def test_a_kernel_that_fitted_still_fits(monkeypatch):
         assert compile_matmul().metadata.num_warps == 4
 
 
+def test_a_kernel_that_cannot_be_checked_is_used_only_if_the_plain_one_is_no_better(monkeypatch):
+    real = _report.Check.report_or_undecided
+    verdicts = iter([_report.undecided("too hard"), None, _report.undecided("too hard"), _report.undecided("this too")])
+    monkeypatch.setattr(_report.Check, "report_or_undecided", lambda check: next(verdicts) or real(check))
+    aref.install()
+    with pytest.warns(aref.SpecializationWarning, match="the result is undecided: too hard"):
+        assert not is_specialized(compile_matmul())
+    with pytest.warns(aref.CheckWarning, match="too hard"):
+        assert is_specialized(compile_matmul(num_stages=2))
+
+
 def test_a_kernel_that_fits_neither_way_is_left_to_the_autotuner():
     aref.install()
     kernel = compile_matmul(block=(64, 64, 128), num_stages=8)
@@ -112,7 +124,7 @@ def test_a_kernel_that_fits_neither_way_is_left_to_the_autotuner():
 def test_a_loop_that_is_left_alone_is_named_only_if_verbose():
     with aref.install():
         assert not is_specialized(compile_copy_tiles())
-    with aref.install(verbose=True), pytest.warns(aref.SpecializationWarning, match="copy_tiles.*it has no MMA"):
+    with aref.install(verbose=True), pytest.warns(aref.SpecializationWarning, match=r"small_kernels.py:\d+: .* no MMA"):
         assert not is_specialized(compile_copy_tiles())
 
 
