@@ -81,5 +81,5 @@ def check(
         reports[heading] = _report.Check(text, flags, triton_version or compiled_by).report()
     report = _report.merge(reports)
     if not report.ok:
-        raise (FaultError if report.verdict == "fault" else UndecidedError)(report)
+        raise (FaultError if report.has_new_fault else UndecidedError)(report)
     return report

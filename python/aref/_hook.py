@@ -163,11 +163,11 @@ class Link:
 
     def announce(self, report: Report) -> None:
         __tracebackhide__ = True
-        if report.verdict == "fault" and self.installation.check == "raise":
+        if report.has_new_fault and self.installation.check == "raise":
             raise FaultError(report)
-        if not report.ok or (self.installation.verbose and report.findings):
-            place = [(finding.file, finding.line) for finding in report.findings] or [(None, None)]
-            self.warn(CheckWarning, report.text.rstrip(), *place[0])
+        places = [(finding.file, finding.line) for finding in report.findings if not finding.known]
+        if not report.ok or (self.installation.verbose and places):
+            self.warn(CheckWarning, report.text.rstrip(), *next(iter(places), (None, None)))
 
 
 class Listener(Link):
@@ -192,14 +192,14 @@ class Listener(Link):
         if event["cache_hit"] or release() not in SPECIALIZED_RELEASES:
             self.give_notices(metadata)
             if self.reports:
-                self.announce(check_stored(event["metadata_group"], self.check_flags))
+                self.announce(_report.or_undecided(lambda: check_stored(event["metadata_group"], self.check_flags)))
 
 
 def check_stored(files: Mapping[str, str], flags: list[str]) -> Report:
     """Checks the kernel whose files these are in Triton's cache."""
     for name, path in files.items():
         if name.endswith(".ttgir"):
-            return Check(Path(path).read_text(encoding="utf-8"), flags, triton_version()).report_or_undecided()
+            return Check(Path(path).read_text(encoding="utf-8"), flags, triton_version()).report()
     return _report.undecided(f"Triton kept no TTGIR of {Path(next(iter(files))).stem}")
 
 
@@ -302,7 +302,7 @@ class Compilation:
             __tracebackhide__ = True
             cubin = make_cubin(ptx, metadata)
             if self.check:
-                self.hook.announce(self.check.report_or_undecided())
+                self.hook.announce(_report.or_undecided(self.check.report))
             elif self.build:
                 self.hook.announce(self.build.report)
             return cubin

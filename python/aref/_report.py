@@ -1,7 +1,7 @@
 """What `aref-check` says of a kernel."""
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -25,6 +25,8 @@ class Finding:
     file: str | None
     """With `line`, the Python source of the op at fault, if the IR has locations."""
     line: int | None
+    known: bool
+    """Whether the project's baseline holds it, or its settings accept it."""
     details: dict[str, Any] = field(repr=False)
     """Its entry in `aref-check --format=json`."""
 
@@ -33,7 +35,7 @@ class Finding:
         origins = [activity["origin"] for activity in details["culprits"] + details["partitions"]]
         place: dict[str, Any] = next((origin["source"][0] for origin in origins if origin and origin["source"]), {})
         summary = details["severity"], details["kind"], details["message"]
-        return Finding(*summary, kernel, place.get("file"), place.get("line"), details)
+        return Finding(*summary, kernel, place.get("file"), place.get("line"), details["known"], details)
 
 
 @dataclass(frozen=True)
@@ -49,8 +51,15 @@ class Report:
 
     @property
     def ok(self) -> bool:
-        """Whether the verdict is `"proved"` or `"bounded"`."""
-        return self.verdict in ("proved", "bounded")
+        """Whether it passes: it is proved or bounded, or the project's settings know each of its faults."""
+        if self.verdict == "fault":
+            return not any(kernel["fails"] for kernel in self.kernels)
+        return self.verdict != "undecided"
+
+    @property
+    def has_new_fault(self) -> bool:
+        """Whether it has a fault that the project's settings do not know."""
+        return any(kernel["fails"] and kernel["verdict"] == "fault" for kernel in self.kernels)
 
     @property
     def findings(self) -> list[Finding]:
@@ -89,18 +98,19 @@ class Check:
         self.process = _tools.Process("aref-check", text, [*flags, "--format=json"], triton_version)
 
     def report(self) -> Report:
-        """Raises `InputError` if the text or a flag is not valid."""
+        """Raises `InputError` if the text, a flag or the project's settings are not valid."""
         output = self.process.wait()
         _tools.pass_on(output.messages)
         (found,) = json.loads(output.text)["files"]
         return Report(found["verdict"], found["report"], found["kernels"])
 
-    def report_or_undecided(self) -> Report:
-        """For a check that rides on someone's compile, which must not fail because the checker does."""
-        try:
-            return self.report()
-        except (_tools.InputError, _tools.ToolError) as error:
-            return undecided(str(error))
+
+def or_undecided(report: Callable[[], Report]) -> Report:
+    """For a check that rides on someone's compile, which must not fail because the checker does."""
+    try:
+        return report()
+    except (_tools.InputError, _tools.ToolError) as error:
+        return undecided(str(error))
 
 
 def undecided(reason: str) -> Report:

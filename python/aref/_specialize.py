@@ -9,7 +9,7 @@ from typing import Any
 
 from aref import _pipeline, _resources, _tools
 from aref._pipeline import PipelineError
-from aref._report import Check, Report
+from aref._report import Check, Report, or_undecided
 
 Metadata = dict[str, Any]
 Stage = Callable[[Any, Metadata], Any]
@@ -125,7 +125,7 @@ class Specializer:
             if name not in outputs:
                 module = outputs[name] = stage(module, metadata)
         excess = _resources.excess(metadata, self.capability)
-        return Build(make_ttgir, outputs, metadata, check.report_or_undecided(), excess)
+        return Build(make_ttgir, outputs, metadata, or_undecided(check.report), excess)
 
 
 def triton_version() -> str:

@@ -5,13 +5,13 @@ import functools
 import threading
 import warnings
 from collections import Counter
-from collections.abc import Generator
+from collections.abc import Collection, Generator
 from typing import Any, NamedTuple
 
 import pytest
 
 from aref import _driver, _hook, _tools
-from aref._report import Report
+from aref._report import Check, Report
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
@@ -33,7 +33,7 @@ def pytest_configure(config: pytest.Config) -> None:
     try:
         from triton import knobs, runtime
 
-        _tools.find("aref-check")
+        Check("module {}", [], None).report()  # If the checker is missing or the settings are wrong, say so once.
         driver = _driver.CpuDriver(target, name="pytest") if target else None
     except (ImportError, FileNotFoundError, _tools.InputError) as error:
         raise pytest.UsageError(f"aref: {error}") from None
@@ -90,7 +90,7 @@ class Checker:
         if not is_exempt and event["metadata"]["target"].backend == "cuda":
             report = self.report(event["metadata"]["hash"], event["metadata_group"])
             # The kernel is never launched, so it cannot hang a GPU, and `except Exception` does not catch this.
-            if report.verdict == "fault":
+            if report.has_new_fault:
                 pytest.fail(report.text, pytrace=False)
         if self.previous is not None:
             self.previous(**event)
@@ -100,7 +100,9 @@ class Checker:
             if key not in self.reports:
                 report = self.reports[key] = _hook.check_stored(files, self.flags)
                 test = self.test.nodeid if self.test else "collection"
-                self.entries[key] = Entry(report.verdict, bool(report.findings), report.headline, test)
+                verdict = "known" if report.verdict == "fault" and report.ok else report.verdict
+                has_warnings = any(not finding.known for finding in report.findings)
+                self.entries[key] = Entry(verdict, has_warnings, report.headline, test)
                 if report.verdict == "undecided":
                     warnings.warn(report.text, _hook.CheckWarning, stacklevel=1)
             return self.reports[key]
@@ -128,12 +130,16 @@ class Checker:
         for entry in entries:
             if entry.verdict in ("fault", "undecided") or terminalreporter.verbosity > 0:
                 terminalreporter.line(f"{entry.test}: {entry.headline}")
-        count = Counter(entry.verdict for entry in entries)
-        warned = sum(entry.has_warnings and entry.verdict in ("proved", "bounded") for entry in entries)
-        terminalreporter.line(
-            f"{len(entries)} kernel{'' if len(entries) == 1 else 's'} checked: "
-            f"{count['proved'] + count['bounded']} ok ({count['proved']} proved, {count['bounded']} bounded"
-            f"{f', {warned} with warnings' if warned else ''}), "
-            f"{count['fault']} with a fault, {count['undecided']} undecided",
-            red=count["fault"] > 0,
-        )
+        terminalreporter.line(tally(entries), red=any(entry.verdict == "fault" for entry in entries))
+
+
+def tally(entries: Collection[Entry]) -> str:
+    count = Counter(entry.verdict for entry in entries)
+    ok = [entry for entry in entries if entry.verdict in ("proved", "bounded")]
+    kinds = f"{count['proved']} proved, {count['bounded']} bounded"
+    if warned := sum(entry.has_warnings for entry in ok):
+        kinds += f", {warned} with warnings"
+    parts = [f"{len(ok)} ok ({kinds})", f"{count['fault']} with a fault", f"{count['undecided']} undecided"]
+    if count["known"]:
+        parts.append(f"{count['known']} with only known faults")
+    return f"{len(entries)} {'kernel' if len(entries) == 1 else 'kernels'} checked: {', '.join(parts)}"

@@ -97,6 +97,12 @@ fn a_baseline_of_format_version_1_opens() {
         (&json!("fault"), &json!(false))
     );
     assert_eq!(file["kernels"][0]["findings"][0]["known"], true);
+    assert!(
+        file["report"]
+            .as_str()
+            .unwrap()
+            .starts_with("known: @squares")
+    );
     assert_eq!(
         (&report["known"], &report["stale"]),
         (&json!(1), &json!([]))

@@ -105,9 +105,9 @@ def test_a_kernel_that_fitted_still_fits(monkeypatch):
 
 
 def test_a_kernel_that_cannot_be_checked_is_used_only_if_the_plain_one_is_no_better(monkeypatch):
-    real = _report.Check.report_or_undecided
+    real = _report.Check.report
     verdicts = iter([_report.undecided("too hard"), None, _report.undecided("too hard"), _report.undecided("this too")])
-    monkeypatch.setattr(_report.Check, "report_or_undecided", lambda check: next(verdicts) or real(check))
+    monkeypatch.setattr(_report.Check, "report", lambda check: next(verdicts) or real(check))
     aref.install()
     with pytest.warns(aref.SpecializationWarning, match="the result is undecided: too hard"):
         assert not is_specialized(compile_matmul())
@@ -139,6 +139,14 @@ def test_a_fault_in_gluon_warns_or_raises_even_from_the_cache():
         compile_copy_rows(first_phase=0)
     with aref.install(check="raise"):
         compile_copy_rows(first_phase=1)
+
+
+def test_a_fault_that_the_settings_accept_is_not_reported(tmp_path, monkeypatch):
+    (tmp_path / "aref.toml").write_text('kernels.copy_rows.accept = [{ kind = "deadlock" }]')
+    monkeypatch.chdir(tmp_path)
+    aref.install(check="raise", verbose=True)
+    report = aref.check(compile_copy_rows(first_phase=0))
+    assert (report.verdict, report.ok, report.findings[0].known) == ("fault", True, True)
 
 
 def test_an_older_release_is_only_checked(monkeypatch, spoil):

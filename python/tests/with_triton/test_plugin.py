@@ -6,6 +6,8 @@ import pytest
 import small_kernels
 import test_copy_rows
 
+from aref import _tools
+
 
 @pytest.fixture
 def run(pytester):
@@ -49,6 +51,18 @@ def test_each_kernel_is_checked_once_and_fails_the_tests_that_compile_it(run):
         ]
     )
     result.stdout.no_fnmatch_line("*triton/compiler*")
+
+
+def test_a_baseline_lets_known_faults_pass(run, pytester, tmp_path):
+    run(COMPILES)
+    pytester.run(_tools.find("aref-check"), tmp_path / "triton", "--write-baseline=known.json")
+    pytester.makepyprojecttoml('[tool.aref]\nbaseline = "known.json"')
+    result = run(COMPILES, "--aref")
+    result.assert_outcomes(passed=5, warnings=0)
+    result.stdout.fnmatch_lines(["2 kernels checked: 1 ok*, 0 with a fault, 0 undecided, 1 with only known faults"])
+
+    pytester.makepyprojecttoml('[tool.aref]\nbaselin = "known.json"')
+    run(COMPILES, "--aref").stderr.fnmatch_lines(["ERROR: aref:*baselin*"])
 
 
 def test_the_summary_gathers_the_workers_of_xdist(run):

@@ -154,7 +154,8 @@ fn write_documents(checker: &Checker, all: &[Checked]) -> Result<(), String> {
     let flags = checker.flags;
     let kernels: Vec<&Judged> = all.iter().flat_map(Checked::kernels).collect();
     let stale = checker.gate.stale(&kernels);
-    for entry in stale.iter().filter(|_| !flags.quiet) {
+    let is_silent = flags.quiet || flags.format == Format::Json; // JSON has a list of them.
+    for entry in stale.iter().filter(|_| !is_silent) {
         let warning = Diagnostic::error(format_args!("the baseline has a stale entry: {entry}"));
         cli::report(
             checker.session,

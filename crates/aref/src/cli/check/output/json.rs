@@ -2,6 +2,7 @@
 
 use serde_json::{Value, json};
 
+use super::text;
 use crate::check::Report;
 use crate::cli::check::baseline::Identity;
 use crate::cli::check::gate::Judged;
@@ -33,10 +34,12 @@ pub(crate) fn document(all: &[Checked], stale: &[Identity]) -> String {
 }
 
 fn file(checked: &Checked) -> Value {
-    let mut report = Report::default();
-    report
-        .kernels
-        .extend(checked.kernels().iter().map(|it| it.report.clone()));
+    let report = checked.outcome.as_ref().ok().map(|kernels| {
+        if kernels.is_empty() {
+            return Report::default().to_string();
+        }
+        kernels.iter().map(|it| text::news(it, false)).collect()
+    });
     json!({
         "file": checked.file,
         "dump": checked.dump,
@@ -45,7 +48,7 @@ fn file(checked: &Checked) -> Value {
         "verdict": Status::verdict_of(checked).name(),
         "fails": Status::of(checked).fails(),
         "error": checked.outcome.as_ref().err().map(ToString::to_string),
-        "report": checked.outcome.as_ref().ok().map(|_| report.to_string()),
+        "report": report,
         "kernels": checked.kernels().iter().map(kernel).collect::<Value>(),
     })
 }

@@ -32,7 +32,7 @@ pub(crate) fn full(checked: &Checked, flags: &Flags, is_batch: bool) -> String {
 }
 
 /// A kernel's report, in which the known findings are only counted.
-fn news(kernel: &Judged, is_brief: bool) -> String {
+pub(super) fn news(kernel: &Judged, is_brief: bool) -> String {
     let known = counted(kernel.known_count(), "known finding");
     let mut report = kernel.report.clone();
     let new = kernel
