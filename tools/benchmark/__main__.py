@@ -16,6 +16,7 @@ from pathlib import Path
 import inputs
 import interpreter
 import measure
+import specialization
 import standard_passes
 from measure import AREF_OPT, TRITON_OPT
 
@@ -151,12 +152,26 @@ def execution(bench: Bench) -> Iterator[Row]:
         yield compared(*timing)
 
 
+def specializing(bench: Bench) -> Iterator[Row]:
+    yield ["Parse, specialise and print, in process", "Triton", "aref", "Ratio"]
+    ratios = []
+    for name, peer, ours in specialization.timings(bench.kernels, bench.stage_counts()):
+        ratios.append(peer / ours)
+        yield compared(name, peer, ours)
+    yield [f"geometric mean of {len(ratios)}", "", "", f"{statistics.geometric_mean(ratios):.1f}x"]
+    paths = [bench.write(f"loop{ops}.mlir", specialization.long_loop(ops)) for ops in (120, 1200, 12_000)]
+    times = [measure.aref_in_process(path, specialization.PASS, 7) for path in paths]
+    yield ["120, 1,200 and 12,000 ops in a loop", "", ms(times[-1]), growth(times)]
+
+
 def growth(costs: list[float]) -> str:
     return ", ".join(f"{larger / smaller:.1f}x" for smaller, larger in zip(costs, costs[1:], strict=False))
 
 
 def main() -> None:
-    sections = {section.__name__: section for section in (kernels, process, large, passes, scaling, execution)}
+    sections = {
+        section.__name__: section for section in (kernels, process, large, passes, scaling, execution, specializing)
+    }
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("sections", nargs="*", metavar="SECTION", help=f"of {', '.join(sections)}; all by default")
     parser.add_argument(

@@ -19,14 +19,18 @@ pub(crate) fn mmas(m: &Module, root: Op) -> Vec<ttng::MmaV5> {
     let all = m.pre_order(root).filter_map(|op| ttng::MmaV5::of(m, op));
     all.filter(|&mma| {
         let mut operands = m.operands(mma.op()).iter();
-        operands.any(|&operand| is_refilled(m, operand)) && !is_awaited(m, mma) && !is_left_to_pipeliner(m, mma)
+        operands.any(|&operand| is_refilled(m, operand))
+            && !is_awaited(m, mma)
+            && !is_left_to_pipeliner(m, mma)
     })
     .collect()
 }
 
 /// Whether Triton's pipeliner will have the next trip wait for `mma`.
 fn is_left_to_pipeliner(m: &Module, mma: ttng::MmaV5) -> bool {
-    Stage::of(m, mma.op()).is_some() && m.int_attr(mma.op(), SELF_LATENCY).is_some_and(|stages| stages > 0)
+    Stage::of(m, mma.op()).is_some()
+        && m.int_attr(mma.op(), SELF_LATENCY)
+            .is_some_and(|stages| stages > 0)
 }
 
 /// Whether `operand` is memory that a specialised loop allocates, or a view of that.
