@@ -160,7 +160,7 @@ tt.func @freed() {
 }
 
 // CHECK: fault (deadlock): @cycle: partition0 waits on %ping for partition1, which waits on %pong for partition0
-// CHECK: barrier %ping: in phase 0, with 1 of 1 arrival and 0 bytes to come
+// CHECK: barrier %ping: in phase 0, 0 of 1 arrival has come
 tt.func @cycle() {
   %c0 = arith.constant 0 : i32
   %ping = ttg.local_alloc : () -> !bar

@@ -295,3 +295,43 @@ fn the_page_marks_the_cycle_and_keeps_text_as_text() {
     );
     assert_eq!(page.matches("class=\"culprit\"").count(), 4);
 }
+
+#[test]
+fn a_report_speaks_in_the_authors_words() {
+    let sandbox = project();
+    let report = parsed(&check(&sandbox, "racy.ttgir --format=json"));
+    let fault = &report["files"][0]["kernels"][0];
+    let copy = &fault["culprits"][0];
+    assert_eq!(
+        (&copy["partition"], &copy["name"]),
+        (&json!("partition0"), &json!("load"))
+    );
+    assert_eq!(copy["trips"][0]["number"], 3);
+    assert_eq!(fault["allocations"][0]["name"], "%tiles");
+    assert!(fault["hint"].is_string());
+
+    // Without the source there are only the IR's names for partitions.
+    std::fs::remove_file(sandbox.path("early_release.py")).unwrap();
+    assert!(
+        check(&sandbox, "racy.ttgir")
+            .stdout
+            .contains("@squares: partition0 copies")
+    );
+}
+
+#[test]
+fn a_fix_is_offered_only_if_the_kernel_then_passes() {
+    let sandbox = project();
+    let has_fix = |arguments| {
+        check(&sandbox, arguments)
+            .stdout
+            .contains("fix: flip the phase of this wait")
+    };
+    assert!(has_fix("hanging.ttgir"));
+    assert!(!has_fix("hanging.ttgir --no-fixes"));
+
+    // With a second slip, flipping the phase is no longer enough.
+    sandbox.write("hanging.ttgir", HANGING.replace(", 8192", ", 4096"));
+    let run = check(&sandbox, "hanging.ttgir");
+    assert!(run.status == 1 && !run.stdout.contains("fix:"), "{run:#?}");
+}

@@ -9,7 +9,7 @@
 //! 1. `extract` slices it down to a `program` of integers, control flow and events, for each CTA. No later stage sees the IR.
 //! 2. `search` tries the smallest inputs, then `proof` all inputs at once. Failing that, `search` tries more.
 //! 3. For given inputs, `schedule` decides all interleavings from one run with vector clocks.
-//! 4. `report` puts the outcome into words.
+//! 4. `report` puts the outcome into words, and `mend` looks for an edit that cures a fault.
 
 mod assumption;
 mod budget;
@@ -17,6 +17,7 @@ mod decide;
 mod extract;
 mod inputs;
 mod mbarrier;
+mod mend;
 mod options;
 mod origin;
 mod program;
@@ -35,8 +36,9 @@ pub use options::Options;
 pub use origin::{Origin, SourceLine};
 use program::Program;
 pub use report::{
-    Activity, Argument, Barrier, Coverage, Fault, FaultKind, Finding, InputCoverage, KernelReport,
-    LoopCoverage, Report, Schedule, Severity, Span, Track, Undecided, Values, Verdict,
+    Activity, Allocation, Argument, Barrier, Coverage, Fault, FaultKind, Finding, Fix,
+    InputCoverage, KernelReport, LoopCoverage, ReadSource, Report, Schedule, Severity, Span, Track,
+    Trip, Undecided, Values, Verdict,
 };
 use report::{Conclusion, conclude};
 
@@ -47,11 +49,32 @@ pub fn check(module: &Module, options: &Options) -> Report {
 
 /// Like [`check`], for the kernels in `root` alone, which is a module or a function.
 pub fn check_in(module: &Module, root: Op, options: &Options) -> Report {
-    let kernels =
-        extract::kernels(module, root, options).map(|kernel| check_kernel(kernel, options));
-    Report {
-        kernels: kernels.collect(),
+    check_with_sources(module, root, options, &|_| None)
+}
+
+/// Like [`check_in`]. Where `read` gives the kernel's source, reports call each partition after its function.
+pub fn check_with_sources(
+    module: &Module,
+    root: Op,
+    options: &Options,
+    read: ReadSource,
+) -> Report {
+    let mut report = Report::default();
+    for mut kernel in extract::kernels(module, root, options) {
+        if let Ok(program) = &mut kernel.program {
+            report::name_partitions(program, read);
+        }
+        let function = kernel.function;
+        let mut checked = check_kernel(kernel, options);
+        if let Verdict::Fault(fault) = &mut checked.verdict
+            && options.suggests_fixes
+        {
+            fault.fix = mend::find(module, function, fault, options);
+            checked.findings[0].fault.fix = fault.fix.clone();
+        }
+        report.kernels.push(checked);
     }
+    report
 }
 
 /// Every name by which an assumption can refer to an input of one of the module's kernels. It checks nothing.

@@ -26,6 +26,8 @@ pub struct Options {
     pub effort: u32,
     /// Whether each report carries a [`Schedule`](crate::Schedule).
     pub records_schedule: bool,
+    /// Whether to look for one small edit that mends a faulty kernel. Each edit that is tried costs one more check.
+    pub suggests_fixes: bool,
 }
 
 impl Default for Options {
@@ -39,6 +41,7 @@ impl Default for Options {
             memory_limit: 256 << 20,
             effort: 1,
             records_schedule: false,
+            suggests_fixes: false,
         }
     }
 }

@@ -28,7 +28,7 @@ impl<'m> Emitter<'m> {
             input_names.extend(["x", "y", "z"].map(|axis| format!("{of}.{axis}")));
         }
         let name = self.m.symbol_name(self.function).unwrap_or("module").into();
-        let program = self.program();
+        let (function, program) = (self.function, self.program());
         input_names.extend(
             program
                 .iter()
@@ -37,6 +37,7 @@ impl<'m> Emitter<'m> {
         );
         Kernel {
             name,
+            function,
             input_names,
             program,
         }

@@ -33,6 +33,7 @@ use builder::Builder;
 use cluster::Cluster;
 use conventions::Conventions;
 pub use conventions::synchronous_mmas;
+pub(crate) use names::origin;
 use rustc_hash::FxHashMap;
 use scalars::FunctionKey;
 use slice::Slice;
@@ -45,6 +46,7 @@ type Emitted<T = ()> = Result<T, Undecided>;
 
 pub(crate) struct Kernel {
     pub name: String,
+    pub function: Op,
     /// The names of its arguments, of its grid and of its other inputs.
     pub input_names: Vec<String>,
     pub program: Result<Program, Undecided>,
@@ -135,6 +137,8 @@ struct Emitter<'m> {
     functions: FxHashMap<FunctionKey<'m>, usize>,
     layouts: FxHashMap<Attr, usize>,
     argument_names: FxHashMap<Value, String>,
+    /// Those of each function that has been met.
+    allocation_names: FxHashMap<Value, String>,
 
     strand: Strand,
     /// The partition of an annotated loop that is being emitted.
@@ -175,6 +179,7 @@ impl<'m> Emitter<'m> {
             functions: FxHashMap::default(),
             layouts: FxHashMap::default(),
             argument_names: FxHashMap::default(),
+            allocation_names: FxHashMap::default(),
             strand: Strand::new(PartitionId::MAIN),
             annotated_partition: None,
             calls: vec![function],

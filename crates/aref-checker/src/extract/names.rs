@@ -1,13 +1,15 @@
 //! What reports call values and where they say ops are.
 
+use aref_dialects::{ttg, ttng};
 use aref_ir::{Loc, Location, Module, Op, Value};
+use rustc_hash::FxHashMap;
 
 use crate::{Origin, SourceLine};
 
 /// The most calls that are listed for one op.
 const MOST_CALLS: usize = 16;
 
-pub(super) fn origin(m: &Module, op: Op) -> Origin {
+pub(crate) fn origin(m: &Module, op: Op) -> Origin {
     let (mut source, mut unvisited) = (Vec::new(), vec![m.loc(op)]);
     for _ in 0..4 * MOST_CALLS {
         let Some(loc) = unvisited.pop().filter(|_| source.len() < MOST_CALLS) else {
@@ -54,13 +56,57 @@ pub(super) fn argument_name(m: &Module, argument: Value, index: usize) -> String
         .unwrap_or_else(|| format!("arg{index}"))
 }
 
-/// An allocation's name in the IR text, or the one that a lowering gave it, or else its Python name.
-pub(super) fn allocation_name(m: &Module, allocation: Value) -> String {
-    let name = m
-        .value_name(allocation)
-        .map(Into::into)
-        .or_else(|| written_name(m, m.value_loc(allocation)));
-    format!("%{}", name.as_deref().unwrap_or("buffer"))
+/// The Python names that a value has had on its way out of helpers, starting with the outermost function's.
+fn python_names(m: &Module, loc: Loc) -> Vec<String> {
+    let (mut names, mut unvisited) = (Vec::new(), vec![loc]);
+    for _ in 0..4 * MOST_CALLS {
+        let Some(loc) = unvisited.pop() else {
+            break;
+        };
+        match &*m.location(loc) {
+            Location::CallSite { callee, caller } => unvisited.extend([*callee, *caller]),
+            Location::Name { name, child } => {
+                names.push(name.to_string());
+                unvisited.push(*child);
+            }
+            _ => {}
+        }
+    }
+    names.dedup();
+    names
+}
+
+/// What to call each allocation in `function`: by the name that the kernel's own function gave it, and where several
+/// have that name, also by what its helpers called it. One with no Python name keeps its name in the IR.
+pub(super) fn allocation_names(m: &Module, function: Op) -> FxHashMap<Value, String> {
+    let is_allocation =
+        |&op: &Op| ttg::LocalAlloc::of(m, op).is_some() || ttng::TmemAlloc::of(m, op).is_some();
+    let allocations = m
+        .pre_order(function)
+        .filter(is_allocation)
+        .map(|op| m.result(op, 0));
+    let paths: Vec<_> = allocations
+        .map(|it| (it, python_names(m, m.value_loc(it))))
+        .collect();
+    let mut sharers = FxHashMap::<&str, usize>::default();
+    for outermost in paths.iter().filter_map(|(_, path)| path.first()) {
+        *sharers.entry(outermost).or_default() += 1;
+    }
+    let mut names = FxHashMap::default();
+    for (allocation, path) in &paths {
+        let written = m.value_name(*allocation).unwrap_or("buffer");
+        // The aref lowering ends a name with which of its barriers these are.
+        let suffix = written.rfind('.').map_or("", |dot| &written[dot..]);
+        names.insert(
+            *allocation,
+            match &path[..] {
+                [] => format!("%{written}"),
+                [own, ..] if sharers[&**own] == 1 => format!("%{own}{suffix}"),
+                _ => format!("%{}{suffix}", path.join(".")),
+            },
+        );
+    }
+    names
 }
 
 /// A name for an integer that an op makes out of data.

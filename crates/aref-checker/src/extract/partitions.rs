@@ -11,7 +11,7 @@ use super::builder::Namespace;
 use super::hidden::SHARED_OFFSET;
 use super::late::{Branch, Mark, Touch};
 use super::{Emitted, Emitter, Held, Strand, types};
-use crate::program::{Event, Partition, PartitionId};
+use crate::program::{Event, Partition, PartitionBody, PartitionId};
 
 /// For one CTA. That is far more than it has warps.
 const MOST_PARTITIONS: usize = 256;
@@ -142,10 +142,30 @@ impl Emitter<'_> {
         body: &mut impl FnMut(&mut Self, usize) -> Emitted,
     ) -> Emitted {
         self.builder.branches.push(branch);
+        let first_site = self.builder.program.sites.len();
         body(self, branch.partition)?;
+        self.note_body(op, first_site);
         self.builder.branches.pop();
         self.drain(op);
         Ok(())
+    }
+
+    /// Notes that the sites from `first_site` on are the present partition's. Other CTAs add none.
+    fn note_body(&mut self, fork: Op, first_site: usize) {
+        let program = &mut self.builder.program;
+        let sites = first_site..program.sites.len();
+        if !sites.is_empty() {
+            let around = [self.function, fork]
+                .into_iter()
+                .flat_map(|op| super::origin(self.m, op).source);
+            program.naming.bodies.push(PartitionBody {
+                partition: program.partitions[self.strand.partition.index()]
+                    .name
+                    .clone(),
+                around: around.collect(),
+                sites,
+            });
+        }
     }
 
     fn drain(&mut self, op: Op) {

@@ -69,12 +69,22 @@ impl Emitter<'_> {
         } else {
             Memory::Shared
         };
-        let allocation = self.builder.allocation(
-            names::allocation_name(m, result),
-            shape,
-            memory,
-            stated_address(m, op),
-        );
+        if !self.allocation_names.contains_key(&result) {
+            let function = self.calls.last().copied().unwrap_or(self.function);
+            self.allocation_names
+                .extend(names::allocation_names(m, function));
+        }
+        let name = self
+            .allocation_names
+            .get(&result)
+            .map_or("%buffer", String::as_str);
+        let allocation = self
+            .builder
+            .allocation(name.into(), shape, memory, stated_address(m, op));
+        let origins = &mut self.builder.program.naming.allocated_at;
+        origins
+            .entry(allocation)
+            .or_insert_with(|| names::origin(m, op));
         let view = self.own(allocation);
         self.mark(op, Mark::Birth(allocation));
         if self.loop_depth > 0 {

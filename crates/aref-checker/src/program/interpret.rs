@@ -45,7 +45,8 @@ pub(crate) trait Domain {
         value
     }
     fn note_trip(&mut self, _of: LoopId, _is_taken: bool) {}
-    fn note_event(&mut self, _site: SiteId) {}
+    /// `place` is the event's instruction.
+    fn note_event(&mut self, _partition: PartitionId, _place: usize, _site: SiteId) {}
 }
 
 /// Why a run stopped with no answer.
@@ -154,7 +155,7 @@ impl<'a, 'p, D: Domain> Interpreter<'a, 'p, D> {
                 site,
             } => {
                 if predicate.map_or(Ok(1), |predicate| self.integer(predicate, site))? != 0 {
-                    self.domain.note_event(site);
+                    self.domain.note_event(partition, place, site);
                     placed = Some(Placed {
                         event: self.resolve(action, site)?,
                         site,

@@ -9,6 +9,7 @@ mod geometry;
 mod integer;
 mod interpret;
 mod memory;
+mod naming;
 mod view;
 
 pub(crate) use ctas::Ctas;
@@ -17,6 +18,7 @@ pub(crate) use geometry::{Shape, Slicing, TMA_ALIGNMENT};
 pub(crate) use integer::{BinaryOp, Landmarks, lcm, mix, signed_range, wrap};
 pub(crate) use interpret::{Datum, Domain, Halt, Interpreter};
 pub(crate) use memory::Contents;
+pub(crate) use naming::{Naming, PartitionBody};
 pub(crate) use view::{Overlap, Views};
 
 use crate::{Mbarrier, Origin};
@@ -79,6 +81,7 @@ pub(crate) struct Program {
     pub allocations: Vec<Allocation>,
     pub slicings: Vec<Slicing>,
     pub sites: Vec<Origin>,
+    pub naming: Naming,
     /// Whether an async write after an ordinary read needs a proxy fence.
     pub fences_reads: bool,
     /// Whether Triton adds a cluster barrier where an async op reaches bytes that a dead allocation had in a peer.

@@ -2,20 +2,21 @@
 
 use super::deadlock::{self, Blocked};
 use super::describe::{Description, describe};
+use super::hints::usual_hint;
 use super::words::Words;
-use super::{Activity, Argument, Fault, Undecided};
-use crate::program::{Event, PartitionId, Program};
+use super::{Activity, Allocation, Argument, Fault, History, Undecided};
+use crate::program::{Event, PartitionId, Program, ViewId};
 use crate::schedule::{EventId, Failure, Hazard, Source, Witness};
 
 /// How many events of a blocked partition are looked ahead for the arrival that another one waits for.
 const LOOKAHEAD: usize = 20_000;
 
-/// `read` has the values of each input, and `source` goes on from where the witness's traces end.
+/// `source` goes on from where the witness's traces end.
 pub(super) fn explain(
     program: &Program,
     witness: &Witness,
     is_error: bool,
-    read: &[Vec<i64>],
+    history: &History,
     source: &mut impl Source,
 ) -> Result<Fault, Undecided> {
     let is_deadlock = witness.failure == Failure::Deadlock;
@@ -63,17 +64,26 @@ pub(super) fn explain(
         }
     }
     let touched = culprits.iter().filter_map(|&id| traces[id].event.view());
-    let mut buffers: Vec<String> = touched.map(|view| views.label(view).to_owned()).collect();
+    let mut buffers: Vec<String> = touched
+        .clone()
+        .map(|view| views.label(view).to_owned())
+        .collect();
     buffers.dedup();
+    let allocations = allocations_of(
+        words,
+        touched.chain(barriers.iter().map(|&it| views.barrier_view(it))),
+    );
     let arguments = program
         .inputs
         .iter()
-        .zip(read)
+        .zip(&history.read)
         .filter(|(_, values)| !values.is_empty());
     Ok(Fault {
         kind,
         message,
-        hint,
+        hint: hint.or(usual_hint(kind)),
+        fix: None,
+        allocations,
         behind: None,
         arguments: arguments
             .map(|(input, values)| Argument {
@@ -81,10 +91,13 @@ pub(super) fn explain(
                 values: values.clone(),
             })
             .collect(),
-        culprits: culprits.into_iter().map(|id| words.activity(id)).collect(),
+        culprits: culprits
+            .into_iter()
+            .map(|id| words.activity(id, history))
+            .collect(),
         partitions: traces
             .partitions()
-            .filter_map(|partition| doing(words, witness, partition))
+            .filter_map(|partition| doing(words, witness, history, partition))
             .collect(),
         buffers,
         barriers: barriers
@@ -92,6 +105,22 @@ pub(super) fn explain(
             .map(|barrier| words.barrier_state(&witness.machine, barrier))
             .collect(),
     })
+}
+
+/// Where each of the allocations that `views` are of was made.
+fn allocations_of(words: Words, views: impl Iterator<Item = ViewId>) -> Vec<Allocation> {
+    let mut allocations = Vec::new();
+    for id in views.map(|view| words.views.allocation(view)) {
+        let Some(origin) = words.program.naming.allocated_at.get(&id).cloned() else {
+            continue;
+        };
+        let name = words.program.allocations[id.index()].name.clone();
+        let allocation = Allocation { name, origin };
+        if !allocations.contains(&allocation) {
+            allocations.push(allocation);
+        }
+    }
+    allocations
 }
 
 /// What an op may do wrong, where that turns on an overlap that is not known.
@@ -127,7 +156,12 @@ fn look_ahead(witness: &Witness, source: &mut impl Source) -> Vec<Blocked> {
 }
 
 /// `None` for a partition that has not been started.
-fn doing(words: Words, witness: &Witness, partition: PartitionId) -> Option<Activity> {
+fn doing(
+    words: Words,
+    witness: &Witness,
+    history: &History,
+    partition: PartitionId,
+) -> Option<Activity> {
     let plain = |action: &str| words.activity_of(partition, action.into(), None);
     let Some(next) = witness.machine.next_of(partition) else {
         return witness
@@ -136,7 +170,7 @@ fn doing(words: Words, witness: &Witness, partition: PartitionId) -> Option<Acti
             .then(|| plain("has ended"));
     };
     if witness.traces.get(next).is_some() {
-        return Some(words.activity(next));
+        return Some(words.activity(next, history));
     }
     let last = next
         .index
@@ -144,6 +178,9 @@ fn doing(words: Words, witness: &Witness, partition: PartitionId) -> Option<Acti
         .map(|index| EventId { partition, index });
     Some(
         last.filter(|&last| witness.traces[last].event != Event::Exit)
-            .map_or_else(|| plain("is starting"), |last| words.activity(last)),
+            .map_or_else(
+                || plain("is starting"),
+                |last| words.activity(last, history),
+            ),
     )
 }

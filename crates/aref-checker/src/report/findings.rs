@@ -1,6 +1,8 @@
 //! From suspicions to findings, and from findings to a verdict.
 
-use super::{Fault, FaultKind, Finding, Schedule, Severity, Undecided, Verdict, draw, explain};
+use super::{
+    Fault, FaultKind, Finding, History, Schedule, Severity, Undecided, Verdict, draw, explain,
+};
 use crate::Options;
 use crate::program::Program;
 use crate::schedule::{Analysis, Source, Suspicion, replay};
@@ -40,13 +42,13 @@ impl From<Verdict> for Outcome {
     }
 }
 
-/// Replays a suspicion and puts it into words. `read` has the values of each input, and `source` goes on from where
+/// Replays a suspicion and puts it into words. `source` goes on from where
 /// the analysis stopped. `None` for a warning that an earlier error keeps from happening.
 pub(crate) fn diagnose(
     program: &Program,
     analysis: &Analysis,
     suspicion: &Suspicion,
-    read: &[Vec<i64>],
+    history: &History,
     source: &mut impl Source,
     options: &Options,
 ) -> Option<Diagnosis> {
@@ -67,7 +69,7 @@ pub(crate) fn diagnose(
             &witness.schedule,
         ));
     }
-    let outcome = explain(program, &witness, suspicion.key.is_error(), read, source);
+    let outcome = explain(program, &witness, suspicion.key.is_error(), history, source);
     Some(Diagnosis { outcome, schedule })
 }
 

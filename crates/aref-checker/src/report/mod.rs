@@ -4,6 +4,9 @@ mod deadlock;
 mod describe;
 mod explain;
 mod findings;
+mod functions;
+mod hints;
+mod history;
 mod text;
 mod timeline;
 mod words;
@@ -13,6 +16,9 @@ use std::time::Duration;
 
 use explain::explain;
 pub(crate) use findings::{Conclusion, Diagnosis, Outcome, conclude, diagnose};
+pub use functions::ReadSource;
+pub(crate) use functions::name_partitions;
+pub(crate) use history::History;
 use serde::Serialize;
 pub(crate) use timeline::draw;
 pub use timeline::{Schedule, Span, Track};
@@ -151,6 +157,8 @@ pub struct Fault {
     pub message: String,
     /// What to do about it, where it is of a known kind.
     pub hint: Option<&'static str>,
+    /// An edit after which the kernel passes, if [one was looked for](crate::Options::suggests_fixes) and found.
+    pub fix: Option<Fix>,
     /// The smallest inputs that were found to trigger it.
     pub arguments: Vec<Argument>,
     /// The ops that the sentence is about, the failing one first.
@@ -161,8 +169,40 @@ pub struct Fault {
     pub buffers: Vec<String>,
     /// The barriers involved, as they were at that moment.
     pub barriers: Vec<Barrier>,
+    /// Where those buffers and barriers were allocated.
+    pub allocations: Vec<Allocation>,
     /// A count out of range stops every run at its start. This is the fault that shows with such counts put in range.
     pub behind: Option<Box<Fault>>,
+}
+
+/// One small edit, which has been made to a copy of the kernel and checked.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Fix {
+    /// What to do, such as `make this count 2`.
+    pub edit: String,
+    /// Where. It holds for every op that comes from the same place in the source.
+    pub origin: Origin,
+}
+
+/// A buffer or an array of barriers.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Allocation {
+    /// As messages call it.
+    pub name: String,
+    /// The op that allocates it. Its last source line is in the kernel's own function.
+    pub origin: Origin,
+}
+
+/// One trip of a loop.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Trip {
+    /// From 1.
+    pub number: u32,
+    /// The loop.
+    pub origin: Origin,
 }
 
 /// The sorts of fault.
@@ -243,12 +283,16 @@ pub struct Argument {
 pub struct Activity {
     /// `default`, `partition0` and so on, as the IR has them.
     pub partition: String,
+    /// What messages call the partition: after its Python function, where the source could be read.
+    pub name: String,
     /// The rank of its CTA, if the kernel is a cluster.
     pub cta: Option<usize>,
     /// What it does, such as `waits on %full[0] with parity 1`.
     pub action: String,
     /// The op, unless the partition has finished.
     pub origin: Option<Origin>,
+    /// The trip of each loop around the op, outermost first.
+    pub trips: Vec<Trip>,
 }
 
 /// The state of an mbarrier.
@@ -296,9 +340,9 @@ impl Report {
     /// Fills in the text of the source lines that findings and undecided verdicts point to.
     pub fn quote_sources(&mut self, mut read_line: impl FnMut(&str, u32) -> Option<String>) {
         for kernel in &mut self.kernels {
-            let mut origins: Vec<&mut Option<Origin>> = match &mut kernel.verdict {
+            let mut origins: Vec<&mut Origin> = match &mut kernel.verdict {
                 Verdict::Fault(fault) => fault.origins(),
-                Verdict::Undecided(undecided) => vec![&mut undecided.origin],
+                Verdict::Undecided(undecided) => undecided.origin.iter_mut().collect(),
                 Verdict::Proved | Verdict::Bounded(_) => Vec::new(),
             };
             origins.extend(
@@ -307,11 +351,7 @@ impl Report {
                     .iter_mut()
                     .flat_map(|finding| finding.fault.origins()),
             );
-            for line in origins
-                .into_iter()
-                .flatten()
-                .flat_map(|origin| &mut origin.source)
-            {
+            for line in origins.into_iter().flat_map(|origin| &mut origin.source) {
                 line.text = read_line(&line.file, line.line).map(|text| text.trim().to_owned());
             }
         }
@@ -319,14 +359,15 @@ impl Report {
 }
 
 impl Fault {
-    fn origins(&mut self) -> Vec<&mut Option<Origin>> {
-        let own = self
-            .culprits
-            .iter_mut()
-            .chain(&mut self.partitions)
-            .map(|activity| &mut activity.origin);
-        own.chain(self.behind.iter_mut().flat_map(|behind| behind.origins()))
-            .collect()
+    fn origins(&mut self) -> Vec<&mut Origin> {
+        let activities = self.culprits.iter_mut().chain(&mut self.partitions);
+        let mut origins: Vec<_> = activities
+            .flat_map(|activity| &mut activity.origin)
+            .collect();
+        origins.extend(self.allocations.iter_mut().map(|it| &mut it.origin));
+        origins.extend(self.fix.iter_mut().map(|fix| &mut fix.origin));
+        origins.extend(self.behind.iter_mut().flat_map(|behind| behind.origins()));
+        origins
     }
 }
 

@@ -4,8 +4,8 @@ use std::fmt::{self, Display, Formatter};
 
 use super::words::{counted, of_cta};
 use super::{
-    Activity, Argument, Barrier, Coverage, Fault, FaultKind, Finding, KernelReport, Report,
-    Severity, Values, Verdict,
+    Activity, Allocation, Argument, Barrier, Coverage, Fault, FaultKind, Finding, KernelReport,
+    Report, Severity, Trip, Values, Verdict,
 };
 use crate::Origin;
 
@@ -79,7 +79,31 @@ impl Display for Severity {
 /// `partition0 arrives on %full[1]`
 impl Display for Activity {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        write!(f, "{} {}", of_cta(&self.partition, self.cta), self.action)
+        write!(f, "{} {}", of_cta(&self.name, self.cta), self.action)
+    }
+}
+
+/// `trip 3 of the loop at kernel.py:12`
+impl Display for Trip {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        write!(f, "trip {} of the loop", self.number)?;
+        match (self.origin.source.first(), self.origin.ir_line) {
+            (Some(place), _) => write!(f, " at {}:{}", place.file, place.line),
+            (None, Some(line)) => write!(f, " at IR line {line}"),
+            (None, None) => Ok(()),
+        }
+    }
+}
+
+/// With the line in the kernel's own function, even if a helper allocated it.
+impl Display for Allocation {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        write!(f, "{} is allocated", self.name)?;
+        match (self.origin.source.last(), self.origin.ir_line) {
+            (Some(place), _) => write!(f, " at {place}"),
+            (None, Some(line)) => write!(f, " at IR line {line}"),
+            (None, None) => Ok(()),
+        }
     }
 }
 
@@ -206,10 +230,7 @@ impl Fault {
         writeln!(f, "    arguments: {}", self.trigger())?;
         for culprit in &self.culprits {
             writeln!(f, "    {culprit}")?;
-            culprit
-                .origin
-                .iter()
-                .try_for_each(|origin| write_origin(f, origin, "        "))?;
+            write_place(f, culprit, "        ")?;
         }
         match self.hint {
             Some(hint) if with_hint => writeln!(f, "    note: {hint}"),
@@ -236,17 +257,21 @@ impl Display for Fault {
                 ' '
             };
             writeln!(f, "{mark} {when}{activity}")?;
-            activity
-                .origin
-                .iter()
-                .try_for_each(|origin| write_origin(f, origin, "      "))?;
+            write_place(f, activity, "      ")?;
         }
         self.barriers
             .iter()
             .try_for_each(|barrier| writeln!(f, "  barrier {barrier}"))?;
-        self.hint
-            .iter()
-            .try_for_each(|hint| writeln!(f, "  note: {hint}"))?;
+        for allocation in &self.allocations {
+            writeln!(f, "  {allocation}")?;
+        }
+        if let Some(hint) = self.hint {
+            writeln!(f, "  note: {hint}")?;
+        }
+        if let Some(fix) = &self.fix {
+            writeln!(f, "  fix: {}, and the kernel passes", fix.edit)?;
+            write_origin(f, &fix.origin, "      ")?;
+        }
         self.behind.iter().try_for_each(|next| {
             write!(
                 f,
@@ -272,18 +297,36 @@ impl Display for Barrier {
         if !self.valid {
             return write!(f, "{name}: not valid");
         }
-        let Self {
-            phase,
-            pending_arrivals,
-            pending_bytes,
-            ..
-        } = self;
-        let arrivals = counted(self.expected_arrivals, "arrival");
+        let arrived = self.expected_arrivals - self.pending_arrivals;
+        let (all, verb) = (
+            counted(self.expected_arrivals, "arrival"),
+            if arrived == 1 || self.expected_arrivals == 1 {
+                "has"
+            } else {
+                "have"
+            },
+        );
         write!(
             f,
-            "{name}: in phase {phase}, with {pending_arrivals} of {arrivals} and {pending_bytes} bytes to come"
-        )
+            "{name}: in phase {}, {arrived} of {all} {verb} come",
+            self.phase
+        )?;
+        match self.pending_bytes {
+            0 => Ok(()),
+            missing @ 1.. => write!(f, ", and it still expects {}", counted(missing, "byte")),
+            excess => write!(f, ", and {} more than it expects", counted(-excess, "byte")),
+        }
     }
+}
+
+fn write_place(f: &mut Formatter<'_>, activity: &Activity, indent: &str) -> fmt::Result {
+    if let Some(origin) = &activity.origin {
+        write_origin(f, origin, indent)?;
+    }
+    for trip in activity.trips.iter().rev() {
+        writeln!(f, "{indent}in {trip}")?;
+    }
+    Ok(())
 }
 
 fn write_origin(f: &mut Formatter<'_>, origin: &Origin, indent: &str) -> fmt::Result {

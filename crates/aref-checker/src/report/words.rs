@@ -1,9 +1,10 @@
 //! Names for the things in a run, as reports and timelines use them.
 
-use super::{Activity, Barrier};
+use super::{Activity, Barrier, History, Trip};
 use crate::Origin;
 use crate::program::{
-    BarrierId, Engine, Event, Memory, Misuse, PartitionId, Program, Publishes, Use, ViewId, Views,
+    BarrierId, Engine, Event, LoopId, Memory, Misuse, PartitionId, Program, Publishes, Use, ViewId,
+    Views,
 };
 use crate::schedule::{EventId, Machine, Traces};
 
@@ -50,10 +51,8 @@ impl Words<'_> {
     }
 
     pub(super) fn partition(&self, partition: PartitionId) -> String {
-        of_cta(
-            &self.program.partitions[partition.index()].name,
-            self.cta(partition),
-        )
+        let name = &self.program.partitions[partition.index()].name;
+        of_cta(&self.program.naming.label(name), self.cta(partition))
     }
 
     fn view(&self, view: ViewId) -> String {
@@ -167,10 +166,20 @@ impl Words<'_> {
         )
     }
 
-    pub(super) fn activity(&self, id: EventId) -> Activity {
+    pub(super) fn activity(&self, id: EventId, history: &History) -> Activity {
         let placed = self.traces[id];
         let origin = self.program.sites[placed.site.index()].clone();
-        self.activity_of(id.partition, self.action(placed.event), Some(origin))
+        let trip = |&(looping, number): &(LoopId, u32)| {
+            let site = self.program.loops[looping.index()].site;
+            Trip {
+                number,
+                origin: self.program.sites[site.index()].clone(),
+            }
+        };
+        Activity {
+            trips: history.trips(id).iter().map(trip).collect(),
+            ..self.activity_of(id.partition, self.action(placed.event), Some(origin))
+        }
     }
 
     pub(super) fn activity_of(
@@ -181,6 +190,8 @@ impl Words<'_> {
     ) -> Activity {
         let name = self.program.partitions[partition.index()].name.clone();
         Activity {
+            name: self.program.naming.label(&name),
+            trips: Vec::new(),
             partition: name,
             cta: self.cta(partition),
             action,

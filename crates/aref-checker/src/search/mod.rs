@@ -26,7 +26,7 @@ use crate::Options;
 use crate::budget::Budget;
 use crate::inputs::Inputs;
 use crate::program::{Halt, Reg, Views};
-use crate::report::{Diagnosis, Schedule, Undecided, Verdict, diagnose, draw};
+use crate::report::{Diagnosis, History, Schedule, Undecided, Verdict, diagnose, draw};
 use crate::schedule::{Analysis, Hazard, Key};
 use crate::structure::Structure;
 
@@ -299,6 +299,7 @@ impl<'a, 'p> Search<'a, 'p> {
     fn replay(&mut self, point: &Point, keys: &[Key]) -> Vec<Diagnosis> {
         let program = self.structure.program;
         let mut run = run::start(self.inputs, &mut self.views, point);
+        run.domain.history = Some(History::default());
         let mut analysis = Analysis::new(program);
         // It has got this far before, so it may do so again whatever time is left.
         run::finish(
@@ -307,14 +308,22 @@ impl<'a, 'p> Search<'a, 'p> {
             self.fuel.min(self.budget.spent),
             &mut self.budget.without_time_limit(),
         );
-        let read = run.domain.read.clone();
+        let mut history = run.domain.history.take().unwrap_or_default();
+        history.read = run.domain.read.clone();
         let wanted = analysis
             .suspicions()
             .iter()
             .filter(|suspicion| keys.contains(&suspicion.key));
         let diagnoses = wanted.filter_map(|suspicion| {
             run.fuel = FUEL_PER_RUN;
-            diagnose(program, &analysis, suspicion, &read, &mut run, self.options)
+            diagnose(
+                program,
+                &analysis,
+                suspicion,
+                &history,
+                &mut run,
+                self.options,
+            )
         });
         diagnoses.collect()
     }

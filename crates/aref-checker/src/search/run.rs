@@ -8,8 +8,10 @@ use super::point::Point;
 use crate::budget::{Budget, work_per_event};
 use crate::inputs::Inputs;
 use crate::program::{
-    BinaryOp, Datum, Domain, Halt, InputId, Interpreter, LoopId, Reg, SiteId, Views, mix, wrap,
+    BinaryOp, Datum, Domain, Halt, InputId, Interpreter, LoopId, PartitionId, Reg, SiteId, Views,
+    mix, wrap,
 };
+use crate::report::History;
 use crate::schedule::{Analysis, Stop};
 
 /// How often a run looks at its budgets, in instructions.
@@ -27,6 +29,8 @@ pub(super) struct Numbers<'a> {
     /// The lengths that loops had when they ended.
     pub lengths: FxHashSet<(LoopId, i64)>,
     pub reached: Vec<bool>,
+    /// Only a run that is to be reported keeps one.
+    pub history: Option<History>,
     events: u64,
 }
 
@@ -79,7 +83,10 @@ impl Domain for Numbers<'_> {
         }
     }
 
-    fn note_event(&mut self, site: SiteId) {
+    fn note_event(&mut self, partition: PartitionId, place: usize, site: SiteId) {
+        if let Some(history) = &mut self.history {
+            history.note(self.inputs.program, partition, place, &self.trips);
+        }
         self.reached[site.index()] = true;
         self.events += 1;
     }
@@ -112,6 +119,7 @@ pub(super) fn start<'a, 'p>(
         trips: vec![0; program.loops.len()],
         lengths: FxHashSet::default(),
         reached: vec![false; program.sites.len()],
+        history: None,
         events: 0,
     };
     Interpreter::new(program, views, numbers, 0)

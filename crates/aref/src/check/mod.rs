@@ -61,14 +61,12 @@ impl Session {
                 self.pipeline(&format!("nvws-lower-aref{}", stages.unwrap_or_default()))?;
             warnings = self.run(&lowering, module.to_mut())?;
         }
-        let mut report = check(&module, options);
-        report.quote_sources(|file, line| {
-            let beside = || {
-                self.files()
-                    .line(Path::new(name).parent()?.join(file), line as usize)
-            };
-            self.files().line(file, line as usize).or_else(beside)
-        });
+        let read = |file: &str| {
+            let beside = || self.files().source(Path::new(name).parent()?.join(file));
+            self.files().source(file).or_else(beside)
+        };
+        let mut report = check_with_sources(&module, module.root(), options, &read);
+        report.quote_sources(|file, line| Some(read(file)?.line(line as usize)?.into()));
         Ok((report, warnings))
     }
 }

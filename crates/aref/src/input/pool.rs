@@ -77,9 +77,14 @@ impl FilePool {
 
     /// One line, from 1, of a file that a `loc(...)` names, if that is a readable text file.
     pub fn line(&self, path: impl AsRef<Path>, number: usize) -> Option<String> {
+        Some(self.source(path)?.line(number)?.into())
+    }
+
+    /// The whole of such a file.
+    pub(crate) fn source(&self, path: impl AsRef<Path>) -> Option<Arc<Source>> {
         // The IR chose this path, and opening a pipe or a terminal could block.
         let path = Some(path.as_ref()).filter(|path| path.is_file())?;
-        Some(self.load(path).ok()?.line(number)?.into())
+        self.load(path).ok()
     }
 
     fn load_at(&self, path: &Path, now: SystemTime) -> Result<Arc<Source>> {

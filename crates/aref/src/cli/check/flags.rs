@@ -88,6 +88,9 @@ pub(super) struct Flags {
     /// Try this many times the usual number of values where there is no proof
     #[arg(long, value_name = "N", default_value = "1", help_heading = "Budgets")]
     effort: NonZeroU32,
+    /// Do not look for a small edit that mends a faulty kernel
+    #[arg(long, help_heading = "Budgets")]
+    no_fixes: bool,
 
     #[command(flatten, next_help_heading = "Input")]
     pub parse: ParseFlags,
@@ -123,6 +126,7 @@ impl Flags {
         options.time_limit = self.timeout;
         options.memory_limit = self.memory_limit.get().saturating_mul(1 << 20);
         options.effort = self.effort.get();
+        options.suggests_fixes = !self.no_fixes && self.write_baseline.is_none();
         options.records_schedule = self.trace.is_some() || self.html.is_some();
         options
     }

@@ -125,14 +125,28 @@ fn write_finding(
     for barrier in &fault.barriers {
         writeln!(html, "<p class=\"aside\">Barrier {}</p>", Text(barrier))?;
     }
+    for allocation in &fault.allocations {
+        writeln!(html, "<p class=\"aside\">{}</p>", Text(allocation))?;
+    }
     if let Some(hint) = &fault.hint {
         writeln!(html, "<p class=\"hint\">{}</p>", Text(hint))?;
+    }
+    if let Some(fix) = &fault.fix {
+        writeln!(
+            html,
+            "<p class=\"hint\"><b>Fix:</b> {}, and the kernel passes</p>",
+            Text(&fix.edit)
+        )?;
+        write_origin(html, Some(&fix.origin))?;
     }
     Ok(())
 }
 
 fn write_activity(html: &mut String, activity: &Activity) -> fmt::Result {
     write!(html, "<li>{}", Text(activity))?;
+    for trip in activity.trips.iter().rev() {
+        write!(html, "<span class=\"aside\">, in {}</span>", Text(trip))?;
+    }
     write_origin(html, activity.origin.as_ref())?;
     writeln!(html, "</li>")
 }

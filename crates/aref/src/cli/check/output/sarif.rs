@@ -78,6 +78,12 @@ fn result(checked: &Checked, kernel: &Judged, (finding, standing): (&Finding, &S
         (place["id"], place["message"]) = (id.into(), message(&culprit.to_string()));
         related.push(place);
     }
+    if let Some(fix) = &fault.fix {
+        let mut place = location(&Place::of(checked, Some(&fix.origin)));
+        (place["id"], place["message"]) =
+            (related.len().into(), message(&format!("Fix: {}", fix.edit)));
+        related.push(place);
+    }
     let suppressions = match standing {
         Standing::Fails | Standing::Warns => json!([]),
         Standing::InBaseline | Standing::Accepted(None) => json!([{ "kind": "external" }]),
