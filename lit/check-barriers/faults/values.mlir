@@ -205,6 +205,25 @@ tt.func public @truncations_of_other_widths(%counts: !tt.ptr<i32>) {
   tt.return
 }
 
+tt.func private @store_then_load(%counts: !tt.ptr<i32>, %value: i32) -> i32 {
+  tt.store %counts, %value : !tt.ptr<i32>
+  %loaded = tt.load %counts : !tt.ptr<i32>
+  tt.return %loaded : i32
+}
+
+// CHECK: fault (deadlock): @one_load_called_twice{{:| }}
+tt.func public @one_load_called_twice(%counts: !tt.ptr<i32>) {
+  %c0 = arith.constant 0 : i32
+  %c1 = arith.constant 1 : i32
+  %one = tt.call @store_then_load(%counts, %c0) : (!tt.ptr<i32>, i32) -> i32
+  %other = tt.call @store_then_load(%counts, %c1) : (!tt.ptr<i32>, i32) -> i32
+  %bar = ttg.local_alloc : () -> !bar
+  ttng.init_barrier %bar, 1 : !bar
+  %differ = arith.cmpi ne, %one, %other : i32
+  ttng.wait_barrier %bar, %c0, %differ : !bar
+  tt.return
+}
+
 // A generic address may lie in shared memory.
 // CHECK: undecided: @generic_store_in_assembly{{:| }}
 tt.func public @generic_store_in_assembly(%counts: !tt.ptr<i32>) {

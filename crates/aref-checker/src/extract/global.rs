@@ -107,7 +107,7 @@ impl Stores {
         let mut version = 0;
         for (store, written) in &self.0 {
             if written.iter().any(|buffer| read_from.contains(buffer))
-                && is_before(m, *store, read.op)?
+                && is_before(m, flow, *store, read.op)?
             {
                 version = mix(version, store.index() as u64 + 1);
             }
@@ -133,10 +133,11 @@ fn written_addresses(m: &Module, op: Op) -> impl Iterator<Item = Value> {
 }
 
 /// Whether all executions of `a` precede all of `b`, or else follow them. `None` if they may interleave.
-fn is_before(m: &Module, a: Op, b: Op) -> Option<bool> {
+fn is_before(m: &Module, flow: &FlowGraph, a: Op, b: Op) -> Option<bool> {
     let shared = m.ancestors(a).find(|&outer| m.encloses(outer, b))?;
     let may_repeat = |outer: Op| {
         m.has(outer, Traits::LOOP)
+            || !flow.callers(outer).is_empty()
             || m.regions(outer)
                 .any(|region| m.blocks(region).nth(1).is_some())
     };

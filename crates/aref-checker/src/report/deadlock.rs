@@ -1,5 +1,8 @@
 //! Says why a deadlock lasts: a cycle of partitions that wait for each other, or an arrival that nobody will make.
 
+use petgraph::algo::kosaraju_scc;
+use petgraph::graph::DiGraph;
+
 use super::FaultKind;
 use super::describe::Description;
 use super::words::{Words, counted};
@@ -59,16 +62,18 @@ pub(super) fn describe(words: Words, machine: &Machine, blocked: &[Blocked]) -> 
             _ => 0,
         });
     }
-    // Each waits for one other, so following them for long enough ends on a cycle.
-    let on_cycle = (0..blocked.len()).fold(0, |waiter, _| waits_for[waiter]);
-    let rest = std::iter::successors(Some(waits_for[on_cycle]), |&waiter| {
-        (waiter != on_cycle).then(|| waits_for[waiter])
-    });
-    let mut cycle: Vec<usize> = rest.collect();
-    let first = (0..cycle.len())
-        .min_by_key(|&index| cycle[index])
-        .unwrap_or(0);
-    cycle.rotate_left(first);
+    // Each waits for one other, so a component that nothing leads out of is a cycle. Those come first.
+    let graph = DiGraph::<(), (), usize>::from_edges(waits_for.iter().copied().enumerate());
+    let first = kosaraju_scc(&graph)[0]
+        .iter()
+        .min()
+        .map_or(0, |waiter| waiter.index());
+    let mut cycle = vec![first];
+    let mut next = waits_for[first];
+    while next != first {
+        cycle.push(next);
+        next = waits_for[next];
+    }
     let links = cycle.iter().map(|&waiter| {
         let helper = words.partition(blocked[waits_for[waiter]].at.partition);
         match words.traces[blocked[waiter].at].event.barrier() {
