@@ -91,7 +91,7 @@ fn run_page(page: &str) {
             continue;
         }
         let built = command
-            .strip_prefix("cargo run --release --bin ")
+            .strip_prefix("cargo run --bin ")
             .map(|rest| rest.replacen(" -- ", " ", 1));
         let line = built.as_deref().unwrap_or(command);
         assert!(
