@@ -16,6 +16,8 @@ from runners import SECONDS_PER_RUN, Ending, Run, Triton, run_aref
 
 RELEASES = ("3.8", "3.9")
 GENERIC = "mlir-print-op-generic"
+TRIPS = ("--assume=n<=4", "--assume=m<=3")
+"""More trips than any ring has slots, and few enough to check quickly."""
 RESULTS = ("out", "sums")
 
 
@@ -23,6 +25,7 @@ class Outcome(Enum):
     MATCH = "match, and sound"
     ONLY_WE_SPECIALIZE = "Triton fails, ours is sound"
     THEIRS_IS_UNSOUND = "Triton's is unsound, ours is sound"
+    UNDECIDED = "right values, but the checker cannot tell"
     UNJUDGED = "Triton fails before the pass"
     BOTH_REFUSE = "both refuse"
     BOTH_ARE_UNSOUND = "Triton's is unsound or missing, ours too"
@@ -40,6 +43,7 @@ class Trial:
     def __init__(self, triton: Triton, pipeline: Pipeline, binary: Path, folder: Path, kernel: kernels.Kernel) -> None:
         self.triton, self.pipeline, self.binary, self.folder, self.kernel = triton, pipeline, binary, folder, kernel
         self.flag = f"--tritongpu-automatic-warp-specialization=num-stages={kernel.options['num_stages']}"
+        self.is_undecided = False
 
     def save(self, name: str, run: Run) -> Path:
         path = self.folder / name
@@ -66,6 +70,8 @@ class Trial:
             return Outcome.ONLY_WE_REFUSE if theirs_is_sound else Outcome.BOTH_REFUSE, ours.errors
         if fault := self.fault(our_path):
             return Outcome.MISMATCH if theirs_is_sound else Outcome.BOTH_ARE_UNSOUND, fault
+        if self.is_undecided and not theirs_is_sound:
+            return Outcome.UNDECIDED, ""
         if is_same:
             return Outcome.MATCH, ""
         if theirs.ending is not Ending.LOWERED:
@@ -79,7 +85,8 @@ class Trial:
         if run.ending is not Ending.LOWERED:
             return f"a later pass fails: {run.errors}"
         # Like Triton, we leave the last commits of a partition in flight unless asked not to.
-        check = self.tool("aref-check", final, "--join-awaits-commits")
+        check = self.tool("aref-check", final, "--join-awaits-commits", *TRIPS)
+        self.is_undecided = check.returncode == 3
         if check.returncode not in (0, 3):
             return f"aref-check: {check.stdout}{check.stderr}"
         expected, found = self.execute(self.folder / "plain.mlir"), self.execute(final)
