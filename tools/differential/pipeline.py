@@ -2,20 +2,19 @@
 
 import importlib
 import runpy
-from collections.abc import Callable
 from pathlib import Path
-from types import FunctionType, ModuleType, SimpleNamespace
-from typing import Any
 
 from kernels import Kernel
 from runners import Run, Triton, in_fork
 
 CAPABILITY = 100
+HOOK = Path(__file__).resolve().parents[2] / "python" / "aref" / "_pipeline.py"
 
 
 class Pipeline:
     def __init__(self, triton: Triton) -> None:
         self.reference = triton.reference
+        self.run_half = runpy.run_path(str(HOOK))["run_half"]
         self.compiler = importlib.import_module("triton.compiler.compiler")
         self.target = self.compiler.GPUTarget("cuda", CAPABILITY, 32)
         self.backend = self.compiler.make_backend(self.target)
@@ -34,7 +33,7 @@ class Pipeline:
             code, modules = self.backend.get_codegen_implementation(options), self.backend.get_module_map()
             module = source.make_ir(self.target, options, code, modules, context)
             module = self.backend.make_ttir(module, {}, options, CAPABILITY)
-            self.reference.print(self.half(first=True)(module, {}, options, CAPABILITY), False, True)
+            self.reference.print(self.run_half(self.backend, module, {}, options, CAPABILITY, first=True), False, True)
 
         return in_fork(work)
 
@@ -45,26 +44,6 @@ class Pipeline:
             options, context = self.backend.parse_options(kernel.options), self.reference.context(False)
             module = self.reference.lib.ir.parse_mlir_module(str(path), context)
             module.context = context
-            self.reference.print(self.half(first=False)(module, {}, options, CAPABILITY), False, True)
+            self.reference.print(self.run_half(self.backend, module, {}, options, CAPABILITY, first=False), False, True)
 
         return in_fork(work)
-
-    def half(self, first: bool) -> Callable[..., Any]:
-        """Triton's own `make_ttgir`, which adds only the passes on one side of warp specialisation."""
-        is_adding = first
-
-        def gated(name: str, member: Any) -> Any:
-            def add(*arguments: Any) -> None:
-                nonlocal is_adding
-                if name == "add_warp_specialize":
-                    is_adding = not is_adding
-                elif is_adding:
-                    member(*arguments)
-
-            if isinstance(member, ModuleType):
-                return SimpleNamespace(**{name: gated(name, inner) for name, inner in vars(member).items()})
-            return add if name.startswith("add_") else member
-
-        stock = self.backend.make_ttgir
-        modules = {name: gated(name, stock.__globals__[name]) for name in ("passes", "nvidia")}
-        return FunctionType(stock.__code__, stock.__globals__ | modules)

@@ -94,6 +94,11 @@ impl Loop {
     }
 }
 
+/// Whether `op` is a loop or a branch, whose contents can be spread over partitions.
+pub(crate) fn is_control(m: &Module, op: Op) -> bool {
+    Loop::of(m, op).is_some() || scf::If::of(m, op).is_some()
+}
+
 /// Replaces one of the values that `feeder` hands on: an init of a loop, or an operand of a terminator.
 pub(crate) fn set_forwarded(m: &mut Module, feeder: Op, index: usize, value: Value) {
     m.set_operand(feeder, m.forwarded_range(feeder).start + index, value);

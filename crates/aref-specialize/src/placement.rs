@@ -1,12 +1,11 @@
 //! In which partitions, and at which stage of a pipelined loop, ops run and values live.
 
-use aref_dialects::scf;
 use aref_dialects::ttg::PARTITION;
 use aref_dialects::ttg::partition::{self, LOOP_CLUSTER, LOOP_STAGE, MAX_STAGE, Partitions};
 use aref_ir::flow::Junction;
 use aref_ir::{Context, Dictionary, Module, NamedAttr, Op, Use, Value, ValueDef, Walk};
 
-use crate::loops::Loop;
+use crate::loops::is_control;
 
 /// An op's place in a pipelined loop. The order is that in which the ops of one trip run.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -61,9 +60,8 @@ pub(crate) fn value_partitions(m: &Module, value: Value) -> Option<Partitions> {
 /// The partitions that need the value of `operand`. What a loop or a branch hands on is needed only where it arrives.
 pub(crate) fn use_partitions(m: &Module, operand: Use) -> Option<Partitions> {
     let own = Partitions::of(m, operand.op)?;
-    let is_control = |op| Loop::of(m, op).is_some() || scf::If::of(m, op).is_some();
     match Junction::fed_by(m, operand) {
-        Some((junction, index)) if is_control(junction.op()) => {
+        Some((junction, index)) if is_control(m, junction.op()) => {
             output_partitions(m, junction.op(), index)
         }
         _ => Some(own),

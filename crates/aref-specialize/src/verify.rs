@@ -7,6 +7,8 @@ use aref_dialects::ttg::{PARTITION, PARTITION_OUTPUTS as OUTPUTS};
 use aref_dialects::{scf, ub};
 use aref_ir::{Attr, Module, Op, Result};
 
+use crate::loops::Loop;
+
 /// Checks each loop under `root` that has been given partitions.
 pub(crate) fn partitioned_loops(m: &Module, root: Op) -> Result {
     for op in m.pre_order(root).filter(|&op| is_partitioned_loop(m, op)) {
@@ -16,8 +18,7 @@ pub(crate) fn partitioned_loops(m: &Module, root: Op) -> Result {
 }
 
 pub(crate) fn is_partitioned_loop(m: &Module, op: Op) -> bool {
-    (scf::For::of(m, op).is_some() || scf::While::of(m, op).is_some())
-        && m.attr(op, STAGES).is_some()
+    Loop::of(m, op).is_some() && m.attr(op, STAGES).is_some()
 }
 
 /// Checks one, and returns how many partitions it has.

@@ -10,8 +10,8 @@ use aref_ir::{
 use aref_rewrite::Rewriter;
 use rustc_hash::FxHashSet;
 
+use crate::loops::is_control;
 use crate::normalize::require_normal;
-use crate::partition_scheduling::is_control;
 
 /// Builds the body of one partition.
 pub(super) struct Copier<'a> {

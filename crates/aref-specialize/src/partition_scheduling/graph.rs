@@ -12,6 +12,8 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::kinds::{self, Kinds};
+use crate::loops::is_control;
+use crate::normalize::require_normal;
 
 pub(super) type NodeId = usize;
 pub(super) type EdgeId = usize;
@@ -242,7 +244,7 @@ impl Builder<'_> {
                 self.add(Subject::Carried(result), Some(node), [argument, result]);
             }
         } else if let Some(while_loop) = scf::While::of(m, op) {
-            crate::normalize::require_normal(m, while_loop)?;
+            require_normal(m, while_loop)?;
             let before = m.arguments(while_loop.before(m));
             let after = m.arguments(while_loop.after(m));
             for ((&before, &after), result) in before.iter().zip(after).zip(m.results(op)) {
@@ -333,9 +335,4 @@ impl Builder<'_> {
             }
         }
     }
-}
-
-/// Whether `op` is a loop or a branch, whose contents can be spread over partitions.
-pub(crate) fn is_control(m: &Module, op: Op) -> bool {
-    scf::For::of(m, op).is_some() || scf::If::of(m, op).is_some() || scf::While::of(m, op).is_some()
 }

@@ -217,22 +217,14 @@ fn merge(assignment: &mut Assignment, [first, second]: [PartitionIndex; 2]) -> P
         [kept_at, added_at].map(|index| std::mem::take(&mut partitions[index]));
 
     // The nodes of the smaller one move, so that none moves often.
-    let mut relabel = |nodes: &Partition, old, new| {
-        let lists = nodes.nodes.iter();
-        for &node in lists {
-            assignment.of[node]
-                .iter_mut()
-                .filter(|index| **index == old)
-                .for_each(|index| *index = new);
-        }
-        new
-    };
     let merged_at;
     if kept.nodes.len() >= added.nodes.len() {
-        merged_at = relabel(&added, added_at, kept_at);
+        merged_at = kept_at;
+        relabel(&mut assignment.of, &added, added_at, kept_at);
         kept.nodes.append(&mut added.nodes);
     } else {
-        merged_at = relabel(&kept, kept_at, added_at);
+        merged_at = added_at;
+        relabel(&mut assignment.of, &kept, kept_at, added_at);
         while let Some(node) = kept.nodes.pop_back() {
             added.nodes.push_front(node);
         }
@@ -243,6 +235,20 @@ fn merge(assignment: &mut Assignment, [first, second]: [PartitionIndex; 2]) -> P
     kept.reasons.extend(added.reasons);
     partitions[merged_at] = kept;
     merged_at
+}
+
+/// Says of the nodes of `moved` that they are at `new`, in place of `old`.
+fn relabel(
+    lists: &mut [PartitionList],
+    moved: &Partition,
+    old: PartitionIndex,
+    new: PartitionIndex,
+) {
+    for &node in &moved.nodes {
+        if let Some(index) = lists[node].iter_mut().find(|index| **index == old) {
+            *index = new;
+        }
+    }
 }
 
 fn merge_because(

@@ -1,7 +1,8 @@
 //! Decides in which partitions each op of a loop with `tt.warp_specialize` runs.
 //!
-//! The loop becomes a [`graph`]. The nodes that work on tiles are [`merge`]d into partitions by [`heuristics`], the
-//! others follow their users ([`propagate`]), a few are [`recompute`]d, and the outcome is written down ([`annotate`]).
+//! The loop becomes a [`graph`]. The nodes that work on tiles are grouped by [`merge`], following its [`heuristics`].
+//! The others go with their users ([`propagate`]), a few are computed twice ([`recompute`]), and [`annotate`] writes
+//! the outcome down.
 
 mod annotate;
 mod assignment;
@@ -23,7 +24,6 @@ use crate::rules::WHILE_LOOPS;
 use crate::step::Job;
 use assignment::Assignment;
 pub(crate) use dot::PrintPartitionGraph;
-pub(crate) use graph::is_control;
 use graph::{Graph, Subject};
 use kinds::Kinds;
 use propagate::{Propagation, is_atomic};

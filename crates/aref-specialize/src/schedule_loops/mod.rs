@@ -12,6 +12,7 @@ use aref_dialects::{scf, tt, ttg};
 use aref_ir::{Module, Op, Result, Walk};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use crate::loops::Loop;
 use crate::step::{Job, Step};
 use body::{Body, Source, nested_operands};
 use schedule::{Cluster, Place, Schedule};
@@ -81,7 +82,7 @@ fn take_latencies(m: &mut Module, root: Op) -> Result<FxHashMap<Op, i64>> {
 /// The pipeliner takes only innermost loops that compute every carried value afresh, and it cannot move ops that
 /// all threads meet at or that the user sees.
 fn can_be_pipelined(m: &Module, for_loop: scf::For) -> bool {
-    let is_loop = |op| scf::For::of(m, op).is_some() || scf::While::of(m, op).is_some();
+    let is_loop = |op| Loop::of(m, op).is_some();
     let is_fixed = |op| {
         ttg::Barrier::of(m, op).is_some()
             || tt::Assert::of(m, op).is_some()
