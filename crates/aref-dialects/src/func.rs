@@ -34,7 +34,11 @@ const OPS: &[OpDecl] = &[
             attr("no_inline", AttrShape::Unit),
         ])
         .regions(&[region("body", Arity::Many)])
-        .traits(Traits::ISOLATED.union(Traits::SYMBOL).union(Traits::CALLABLE))
+        .traits(
+            Traits::ISOLATED
+                .union(Traits::SYMBOL)
+                .union(Traits::CALLABLE),
+        )
         .no_inline("no_inline")
         .default_dialect("func")
         .format("custom<Function>")
@@ -43,7 +47,12 @@ const OPS: &[OpDecl] = &[
     OpDecl::new("func.call")
         .operands(&[many("operands", &ANY)])
         .results(&[many("results", &ANY)])
-        .attrs(&[attr("callee", AttrShape::Symbol), ARG_ATTRS, RES_ATTRS, attr("no_inline", AttrShape::Unit)])
+        .attrs(&[
+            attr("callee", AttrShape::Symbol),
+            ARG_ATTRS,
+            RES_ATTRS,
+            attr("no_inline", AttrShape::Unit),
+        ])
         .traits(Traits::CALL)
         .no_inline("no_inline")
         .format("$callee `(` $operands `)` attr-dict `:` functional-type($operands, results)")
@@ -52,8 +61,15 @@ const OPS: &[OpDecl] = &[
         .operands(&[one("callee", &FUNCTION), many("callee_operands", &ANY)])
         .results(&[many("results", &ANY)])
         .attrs(&[ARG_ATTRS, RES_ATTRS])
-        .format("$callee `(` $callee_operands `)` attr-dict `:` custom<Callee>(type($callee), type($callee_operands), type($results))")
-        .directives(&[Directive::new("Callee", read_callee_type, write_callee_type)])
+        .format(
+            "$callee `(` $callee_operands `)` attr-dict `:` \
+             custom<Callee>(type($callee), type($callee_operands), type($results))",
+        )
+        .directives(&[Directive::new(
+            "Callee",
+            read_callee_type,
+            write_callee_type,
+        )])
         .canonicalize(aref_rewrite::patterns![CallIndirect: call_directly])
         .verify(checks!(check_indirect_call)),
     OpDecl::new(CONSTANT)

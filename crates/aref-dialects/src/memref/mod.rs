@@ -147,7 +147,11 @@ const ACCESSES: &[OpDecl] = &[
         .verify(checks!(check::indices))
         .fold(fold::access),
     OpDecl::new("memref.store")
-        .operands(&[one("value", &ANY), one("memref", &RANKED), many("indices", &INDEX)])
+        .operands(&[
+            one("value", &ANY),
+            one("memref", &RANKED),
+            many("indices", &INDEX),
+        ])
         .attrs(&[NONTEMPORAL, ALIGNMENT])
         .rules(&[TypeRule::Derived("value", "memref", element_of)])
         .effects(&[Effect::write(MEMORY).on("memref")])
@@ -155,17 +159,33 @@ const ACCESSES: &[OpDecl] = &[
         .verify(checks!(check::indices))
         .fold(fold::access),
     OpDecl::new("memref.atomic_rmw")
-        .operands(&[one("value", &ANY), one("memref", &RANKED), many("indices", &INDEX)])
+        .operands(&[
+            one("value", &ANY),
+            one("memref", &RANKED),
+            many("indices", &INDEX),
+        ])
         .results(&[one("result", &ANY)])
         .attrs(&[attr("kind", AttrShape::Enum(&ATOMIC_KINDS))])
-        .rules(&[TypeRule::Same(&["value", "result"]), TypeRule::Derived("value", "memref", element_of)])
-        .effects(&[Effect::read(MEMORY).on("memref"), Effect::write(MEMORY).on("memref")])
-        .format("$kind $value `,` $memref `[` $indices `]` attr-dict `:` `(` type($value) `,` type($memref) `)` `->` type($result)")
+        .rules(&[
+            TypeRule::Same(&["value", "result"]),
+            TypeRule::Derived("value", "memref", element_of),
+        ])
+        .effects(&[
+            Effect::read(MEMORY).on("memref"),
+            Effect::write(MEMORY).on("memref"),
+        ])
+        .format(
+            "$kind $value `,` $memref `[` $indices `]` attr-dict \
+             `:` `(` type($value) `,` type($memref) `)` `->` type($result)",
+        )
         .verify(checks!(check::indices))
         .fold(fold::access),
     OpDecl::new("memref.copy")
         .operands(&[one("source", &ANY_MEMREF), one("target", &ANY_MEMREF)])
-        .effects(&[Effect::read(MEMORY).on("source"), Effect::write(MEMORY).on("target")])
+        .effects(&[
+            Effect::read(MEMORY).on("source"),
+            Effect::write(MEMORY).on("target"),
+        ])
         .format("$source `,` $target attr-dict `:` type($source) `to` type($target)")
         .verify(checks!(check::copy))
         .fold(fold::copy),
@@ -255,14 +275,16 @@ const VIEWS: &[OpDecl] = &[
     STRIDED_VIEW
         .named("memref.subview")
         .format(
-            "$source `` custom<Offsets>($offsets, $static_offsets) custom<Sizes>($sizes, $static_sizes) \
+            "$source `` custom<Offsets>($offsets, $static_offsets) \
+             custom<Sizes>($sizes, $static_sizes) \
              custom<Strides>($strides, $static_strides) attr-dict `:` type($source) `to` type($result)",
         )
         .verify(checks!(check::subview))
         .fold(fold::subview),
     VIEW.named("memref.view")
         .operands(&[one("source", &FLAT), one("byte_shift", &INDEX), many("sizes", &INDEX)])
-        .format("$source `[` $byte_shift `]` `` `[` $sizes `]` attr-dict `:` type($source) `to` type($result)")
+        .format("$source `[` $byte_shift `]` `` `[` $sizes `]` attr-dict \
+             `:` type($source) `to` type($result)")
         .verify(checks!(check::view)),
     VIEW.named("memref.reshape")
         .operands(&[one("source", &ANY_MEMREF), one("shape", &FLAT)])
@@ -273,7 +295,8 @@ const VIEWS: &[OpDecl] = &[
         .operands(&[one("src", &RANKED), many("output_shape", &INDEX)])
         .attrs(&[REASSOCIATION, attr("static_output_shape", AttrShape::Ints(64))])
         .format(
-            "$src $reassociation `output_shape` custom<OutputShape>($output_shape, $static_output_shape) \
+            "$src $reassociation `output_shape` \
+             custom<OutputShape>($output_shape, $static_output_shape) \
              attr-dict `:` type($src) `into` type($result)",
         )
         .directives(syntax::MIXED_LISTS)
@@ -291,7 +314,8 @@ const VIEWS: &[OpDecl] = &[
             "permutation",
             AttrShape::Where("affine map attribute", |map| matches!(map.kind(), AttrKind::AffineMap(_))),
         )])
-        .format("$source custom<Permutation>($permutation) attr-dict `:` type($source) `to` type($result)")
+        .format("$source custom<Permutation>($permutation) attr-dict \
+             `:` type($source) `to` type($result)")
         .directives(&[syntax::PERMUTATION])
         .verify(checks!(check::transpose)),
     VIEW.named("memref.assume_alignment")
@@ -316,7 +340,10 @@ const GLOBALS: &[OpDecl] = &[
             ALIGNMENT,
         ])
         .traits(Traits::SYMBOL)
-        .format("($sym_visibility^)? (`constant` $constant^)? $sym_name `:` custom<Contents>($type, $initial_value) attr-dict")
+        .format(
+            "($sym_visibility^)? (`constant` $constant^)? $sym_name `:` \
+             custom<Contents>($type, $initial_value) attr-dict",
+        )
         .directives(&[syntax::CONTENTS])
         .verify(checks!(check::global)),
     OpDecl::new("memref.get_global")

@@ -188,8 +188,10 @@ fn spell_attr(w: &mut dyn Writer, attr: &Attr, style: Style) {
         AttrKind::WideArray { element, values } => {
             w.text("array<");
             w.ty(element);
-            w.text(if values.is_empty() { "" } else { ": " });
-            w.separated(values, |w, value| write_attr_element(w, value));
+            for (index, value) in values.iter().enumerate() {
+                w.text(if index > 0 { ", " } else { ": " });
+                write_attr_element(w, value);
+            }
             w.text(">");
         }
         AttrKind::Dense { .. } | AttrKind::DenseAttrs { .. } => {

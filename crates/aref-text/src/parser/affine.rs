@@ -170,7 +170,11 @@ impl<'a> Parser<'a> {
                 };
                 return Err(self.error_at(
                     start,
-                    format_args!("non-affine expression: {operand} of '{}' has to be either a constant or symbolic", op.name()),
+                    format_args!(
+                        "non-affine expression: {operand} of '{}' has to be either \
+                         a constant or symbolic",
+                        op.name()
+                    ),
                 ));
             }
             product = self.affine_binary(op, product, factor)?;

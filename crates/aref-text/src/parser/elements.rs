@@ -232,8 +232,8 @@ impl Parser<'_> {
             if !written.numbers.is_empty() {
                 return fail("must be strings to have the type");
             }
-            let string = |bytes: &Box<[u8]>| self.context().attr(AttrKind::String(bytes.clone()));
-            let elements = written.strings.iter().map(string).collect();
+            let strings = written.strings.iter().cloned().map(AttrKind::String);
+            let elements = strings.map(|string| self.context().attr(string)).collect();
             return Ok(AttrKind::DenseAttrs { ty, elements });
         }
         let width = self.check_number_width(written.start, number)?;

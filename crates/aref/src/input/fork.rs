@@ -35,9 +35,13 @@ pub(crate) fn suspect_fork(error: Diagnostic, asked: Option<Release>) -> Diagnos
         return error;
     }
     error.with_hint(match asked {
-        Some(release) => format!("Triton {release} does not have this; the file may come from another release, or from a fork of Triton"),
+        Some(release) => format!(
+            "Triton {release} does not have this; \
+             the file may come from another release, or from a fork of Triton"
+        ),
         None => format!(
-            "no release of Triton from {} to {} has this; the file may come from a fork of Triton, or from a build between releases",
+            "no release of Triton from {} to {} has this; \
+             the file may come from a fork of Triton, or from a build between releases",
             Release::ALL[0],
             Release::LATEST
         ),

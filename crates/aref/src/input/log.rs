@@ -66,6 +66,16 @@ impl Log {
         }
     }
 
+    /// A lone banner or a reproducer's block may stand in a file that was cut from a log and then edited.
+    pub fn may_be_plain_ir(&self) -> bool {
+        let start = |entry: &Entry| entry.dump.range.start;
+        let is_one_module = self
+            .entries
+            .windows(2)
+            .all(|pair| start(&pair[0]) == start(&pair[1]));
+        is_one_module && self.of_kind(EntryKind::Compiled).is_empty()
+    }
+
     /// The entry that `selector` names, and a warning if it names several.
     pub fn select(&self, selector: &str) -> Result<(&Entry, Option<Diagnostic>)> {
         self.check_not_empty()?;

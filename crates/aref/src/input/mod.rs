@@ -13,7 +13,9 @@ mod tritonparse;
 pub use dumps::{Dump, dumps};
 pub(crate) use foreign::{explain, explain_crash};
 pub(crate) use fork::suspect_fork;
-pub(crate) use log::{Entry, EntryKind, Log};
+#[cfg(feature = "cli")]
+pub(crate) use log::EntryKind;
+pub(crate) use log::{Entry, Log};
 pub(crate) use metadata::KernelMetadata;
 pub use pool::FilePool;
 pub(crate) use read::from_text;

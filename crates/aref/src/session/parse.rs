@@ -7,7 +7,7 @@ use std::sync::Arc;
 use aref_dialects::{Release, detect, name_releases, untried_releases};
 use aref_ir::{Context, Diagnostic, Module, Source};
 
-use crate::input::{self, Entry, EntryKind, KernelMetadata, Log};
+use crate::input::{self, Entry, KernelMetadata, Log};
 use crate::{Result, Session};
 
 /// How to read an input.
@@ -129,7 +129,7 @@ impl Session {
         parse: impl FnOnce() -> Result<Parsed, Diagnostic>,
     ) -> Result<Parsed, Diagnostic> {
         let _span = self.trace.span(source.name(), "parse");
-        parse().inspect_err(|_| _ = self.trace.instant(source.name(), "error"))
+        parse().inspect_err(|_| self.trace.instant(source.name(), "error"))
     }
 
     fn parse_file_or_log(
@@ -148,15 +148,10 @@ impl Session {
         let Some(entry) = log.sole_entry()? else {
             return whole().map_err(|error| input::explain_crash(error, source.text()));
         };
-        if entry.kind == EntryKind::Compiled
-            || log
-                .of_kind(EntryKind::Dump)
-                .iter()
-                .any(|dump| dump.dump.range.start != entry.dump.range.start)
-        {
+        if !log.may_be_plain_ir() {
             return self.read_entry(entry, options);
         }
-        // A lone banner or a reproducer's block may stand in a file that was cut from a log and then edited.
+
         whole().or_else(|error| match error.position() {
             Some(position) if entry.dump.range.contains(&position.offset()) => {
                 Err(entry.explain(error))

@@ -1,7 +1,7 @@
 //! The pipeline that a module's `mlir_reproducer` block names.
 
 use aref_ir::{Diagnostic, Module, Position, Result};
-use aref_rewrite::{Pipeline, PipelineError};
+use aref_rewrite::PipelineError;
 
 use crate::{Job, Session};
 
@@ -20,14 +20,10 @@ impl Session {
             )
             .at(place_of(module, "")));
         };
-        let pipeline: Pipeline = self.passes.parse(text).map_err(|error| match error {
-            PipelineError::UnknownPass { name, .. } => {
-                Diagnostic::error(format_args!("cannot run the reproducer: there is no pass '{name}' in this tool"))
-                    .at(place_of(module, &name))
-                    .with_hint("--list-passes shows those that there are; --pass-pipeline runs some of them on this module")
-            }
-            other => Diagnostic::error(format_args!("cannot run the reproducer: {other}")).at(place_of(module, "")),
-        })?;
+        let pipeline = self
+            .passes
+            .parse(text)
+            .map_err(|error| refusal(module, error))?;
         Ok(Job {
             pipeline: pipeline.then(job.pipeline.clone()),
             verify_each: job.verify_each
@@ -35,6 +31,20 @@ impl Session {
             ..job.clone()
         })
     }
+}
+
+fn refusal(module: &Module, error: PipelineError) -> Diagnostic {
+    let PipelineError::UnknownPass { name, .. } = error else {
+        let message = format!("cannot run the reproducer: {error}");
+        return Diagnostic::error(message).at(place_of(module, ""));
+    };
+    let message = format!("cannot run the reproducer: there is no pass '{name}' in this tool");
+    Diagnostic::error(message)
+        .at(place_of(module, &name))
+        .with_hint(
+            "--list-passes shows those that there are; \
+         --pass-pipeline runs some of them on this module",
+        )
 }
 
 /// Where `word` first stands in the module's reproducer, or else the start of the module.
