@@ -64,9 +64,12 @@ impl Difference {
 /// For each pair of elements, how far apart they are and their values.
 fn gaps(element: Element, is_unsigned: bool, first: Data, second: Data) -> Vec<(f64, [f64; 2])> {
     if let (Data::Int(first), Data::Int(second)) = (&first, &second) {
-        let exact = |value: i64| match is_unsigned {
-            true => i128::from(zero_extend(value, element.width())),
-            false => i128::from(value),
+        let exact = |value: i64| {
+            if is_unsigned {
+                i128::from(zero_extend(value, element.width()))
+            } else {
+                i128::from(value)
+            }
         };
         let gap = |(&a, &b)| {
             (

@@ -124,7 +124,7 @@ impl<'a> Grid<'a> {
     }
 
     /// Runs programs until none is left. One that fails keeps all threads from starting more.
-    fn run_until_failure(&self, port: &mut Port) -> Option<(u64, Trap)> {
+    fn run_until_failure(&'a self, port: &mut Port<'a>) -> Option<(u64, Trap)> {
         while let Some(index) = self.take_next() {
             // Only a kernel that depends on the order polls.
             if let Err(trap) = Program::new(self, index).run(port) {
@@ -136,7 +136,7 @@ impl<'a> Grid<'a> {
     }
 
     /// A program that keeps polling global memory may be waiting for a later one, and so makes way for it.
-    fn run_in_order(&self, port: &mut Port) -> Result {
+    fn run_in_order(&'a self, port: &mut Port<'a>) -> Result {
         let mut polling = VecDeque::new();
         let mut may_start = true;
         loop {

@@ -20,6 +20,8 @@ mod program;
 mod sync;
 mod value;
 
+use std::mem;
+
 use aref_ir::Module;
 
 pub use array::{Array, ArrayError, DataType};
@@ -61,7 +63,7 @@ pub fn compare(
     let mut other = launch.clone();
     let binding = run(first, &mut other, options, observer)?;
     run(second, launch, options, observer)?;
-    std::mem::swap(launch, &mut other);
+    mem::swap(launch, &mut other);
     let difference = |(index, &(_, element))| {
         Difference::between(index, &launch.arrays[index], &other.arrays[index], element)
     };
@@ -91,11 +93,9 @@ fn run(
         .iter()
         .map(|(name, _)| name.clone())
         .collect();
-    grid.run(&GlobalMemory::new(
-        &mut launch.arrays,
-        names,
-        options.undoes_writes,
-    ))
-    .map_err(locate)?;
+    let memory = GlobalMemory::new(mem::take(&mut launch.arrays), names, options.undoes_writes);
+    let outcome = grid.run(&memory);
+    launch.arrays = memory.into_arrays();
+    outcome.map_err(locate)?;
     Ok(binding)
 }

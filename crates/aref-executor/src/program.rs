@@ -88,14 +88,14 @@ impl<'a> Program<'a> {
         self.cta.steps += others as u64 * u64::from(PATIENCE);
     }
 
-    pub fn run(&mut self, port: &mut Port) -> Result<Outcome> {
+    pub fn run(&mut self, port: &mut Port<'a>) -> Result<Outcome> {
         self.take_turns(port).map_err(|trap| {
             let [x, y, z] = self.cta.ids;
             trap.with_note(None, format_args!("in program ({x}, {y}, {z})"))
         })
     }
 
-    fn take_turns(&mut self, port: &mut Port) -> Result<Outcome> {
+    fn take_turns(&mut self, port: &mut Port<'a>) -> Result<Outcome> {
         while !matches!(self.root.state, State::Done(_)) {
             if self.cta.polls > PATIENCE && self.cta.grid.plan.depends_on_order {
                 self.cta.polls = 0;
@@ -131,7 +131,7 @@ impl<'a> Program<'a> {
         Some(self.turn)
     }
 
-    fn take_turn(&mut self, index: usize, port: &mut Port) -> Result {
+    fn take_turn(&mut self, index: usize, port: &mut Port<'a>) -> Result {
         let mut length = TURN;
         if let Schedule::Random { .. } = self.cta.grid.options.schedule {
             length = self.cta.random.u32(1..=RANDOM_TURN);
@@ -159,7 +159,7 @@ impl<'a> Program<'a> {
     }
 
     /// With no partition able to run, joins them or lands one task that some of them wait for.
-    fn unblock(&mut self, port: &mut Port) -> Result {
+    fn unblock(&mut self, port: &mut Port<'a>) -> Result {
         if let Some(fork) = self
             .fork
             .take_if(|fork| fork.partitions.iter().all(|it| it.wait().is_none()))

@@ -39,46 +39,37 @@ impl Descriptor {
             )));
         }
         let size = element.size();
-        let inside = |axis: usize| match is_clipped(axis) {
-            true => {
-                let end = self.shape[axis].saturating_sub(origin[axis]);
-                origin[axis].saturating_neg().max(0)..sizes[axis].min(end)
+        let inside = |axis: usize| {
+            if !is_clipped(axis) {
+                return 0..sizes[axis];
             }
-            false => 0..sizes[axis],
+            let end = self.shape[axis].saturating_sub(origin[axis]);
+            origin[axis].saturating_neg().max(0)..sizes[axis].min(end)
         };
-        // The address of each row that is inside, and its index in the block.
-        let mut rows = vec![(self.base, 0)];
-        let is_dense = self.strides[rank - 1] == size as i64;
-        for axis in 0..rank - usize::from(is_dense) {
+        // Where the last axis has no gaps, all of it that is inside makes one run.
+        let last = rank - 1;
+        let is_dense = self.strides[last] == size as i64;
+        let run_len = if is_dense { inside(last).count() } else { 1 };
+        // The address of each run's first element, and its index in the block.
+        let mut starts = vec![(self.base, 0)];
+        for axis in 0..rank {
+            let count = if is_dense && axis == last { 1 } else { usize::MAX };
             let step = |&(address, index): &(i64, i64)| {
-                inside(axis).map(move |i| {
-                    let offset = origin[axis]
-                        .wrapping_add(i)
-                        .wrapping_mul(self.strides[axis]);
+                inside(axis).take(count).map(move |i| {
+                    let offset = origin[axis].wrapping_add(i).wrapping_mul(self.strides[axis]);
                     (address.wrapping_add(offset), index * sizes[axis] + i)
                 })
             };
-            rows = rows.iter().flat_map(step).collect();
+            starts = starts.iter().flat_map(step).collect();
         }
-        let (columns, width, first) = match is_dense {
-            true => (inside(rank - 1), sizes[rank - 1], origin[rank - 1]),
-            false => (0..1, 1, 0),
-        };
-        if columns.is_empty() {
-            rows.clear();
-        }
-        let offset = first.wrapping_add(columns.start).wrapping_mul(size as i64);
-        let run = |(address, row): (i64, i64)| {
-            let byte = |column: i64| (row * width + column) as usize * size;
-            Run {
-                address: address.wrapping_add(offset),
-                in_tile: byte(columns.start)..byte(columns.end),
-            }
+        let run = |(address, index): (i64, i64)| Run {
+            address,
+            in_tile: index as usize * size..(index as usize + run_len) * size,
         };
         Ok(Block {
             element,
             len: sizes.iter().product::<i64>() as usize,
-            runs: rows.into_iter().map(run).collect(),
+            runs: starts.into_iter().map(run).collect(),
             pads_with_nan: self.pads_with_nan,
         })
     }

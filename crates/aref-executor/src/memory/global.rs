@@ -70,18 +70,19 @@ enum Saved {
     Bytes(Box<[u8]>),
 }
 
-/// An array's bytes, with what it takes to undo the writes to them.
-struct Journaled<'a> {
-    bytes: &'a mut [u8],
+/// An array, with what it takes to undo the writes to it.
+struct Journaled {
+    array: Array,
     /// None if writes are not to be undone.
     pages: Vec<Saved>,
 }
 
-impl Journaled<'_> {
+impl Journaled {
     fn bytes_mut(&mut self, range: Range<usize>) -> &mut [u8] {
+        let bytes = self.array.bytes_mut();
         for page in range.start / PAGE..range.end.div_ceil(PAGE) {
             if let Some(Saved::Unchanged) = self.pages.get(page) {
-                let old = &self.bytes[page * PAGE..self.bytes.len().min((page + 1) * PAGE)];
+                let old = &bytes[page * PAGE..bytes.len().min((page + 1) * PAGE)];
                 self.pages[page] = if old == &[0; PAGE][..old.len()] {
                     Saved::Zeros
                 } else {
@@ -89,11 +90,11 @@ impl Journaled<'_> {
                 };
             }
         }
-        &mut self.bytes[range]
+        &mut bytes[range]
     }
 
     fn undo(&mut self) {
-        for (page, saved) in self.bytes.chunks_mut(PAGE).zip(&self.pages) {
+        for (page, saved) in self.array.bytes_mut().chunks_mut(PAGE).zip(&self.pages) {
             match saved {
                 Saved::Unchanged => {}
                 Saved::Zeros => page.fill(0),
@@ -103,14 +104,14 @@ impl Journaled<'_> {
     }
 }
 
-struct SharedArray<'a> {
+struct SharedArray {
     name: String,
     size: usize,
     element_size: usize,
-    contents: RwLock<Journaled<'a>>,
+    contents: RwLock<Journaled>,
 }
 
-impl SharedArray<'_> {
+impl SharedArray {
     /// Where `run` lies in the array.
     #[inline]
     fn locate(&self, index: usize, run: &Run, verb: &str) -> Result<Range<usize>> {
@@ -132,32 +133,43 @@ impl SharedArray<'_> {
     }
 }
 
-pub struct GlobalMemory<'a> {
-    arrays: Vec<SharedArray<'a>>,
+pub struct GlobalMemory {
+    arrays: Vec<SharedArray>,
 }
 
-impl<'a> GlobalMemory<'a> {
+impl GlobalMemory {
     /// Messages call each array by its entry in `names`.
-    pub fn new(arrays: &'a mut [Array], names: Vec<String>, undoes_writes: bool) -> Self {
-        let share = |(array, name): (&'a mut Array, String)| SharedArray {
+    pub fn new(arrays: Vec<Array>, names: Vec<String>, undoes_writes: bool) -> Self {
+        let share = |(array, name): (Array, String)| SharedArray {
             name,
             size: array.bytes().len(),
             element_size: array.data_type().size(),
             contents: RwLock::new(Journaled {
-                pages: match undoes_writes {
-                    true => vec![Saved::Unchanged; array.bytes().len().div_ceil(PAGE)],
-                    false => Vec::new(),
+                pages: if undoes_writes {
+                    vec![Saved::Unchanged; array.bytes().len().div_ceil(PAGE)]
+                } else {
+                    Vec::new()
                 },
-                bytes: array.bytes_mut(),
+                array,
             }),
         };
         Self {
-            arrays: arrays.iter_mut().zip(names).map(share).collect(),
+            arrays: arrays.into_iter().zip(names).map(share).collect(),
         }
     }
 
+    pub fn into_arrays(self) -> Vec<Array> {
+        let contents = self
+            .arrays
+            .into_iter()
+            .map(|shared| shared.contents.into_inner());
+        contents
+            .map(|contents| contents.unwrap_or_else(PoisonError::into_inner).array)
+            .collect()
+    }
+
     /// Access for the only thread.
-    pub fn port(&self) -> Port<'_, 'a> {
+    pub fn port(&self) -> Port<'_> {
         Port {
             memory: self,
             footprints: Vec::new(),
@@ -165,7 +177,7 @@ impl<'a> GlobalMemory<'a> {
     }
 
     /// Access for one of several threads, which records what it touches.
-    pub fn recording_port(&self) -> Port<'_, 'a> {
+    pub fn recording_port(&self) -> Port<'_> {
         let footprint = |array: &SharedArray| Footprint::new(array.size, array.element_size);
         Port {
             memory: self,
@@ -185,7 +197,7 @@ impl<'a> GlobalMemory<'a> {
     }
 
     /// The array that `run` was meant for, and its index.
-    fn find(&self, run: &Run, verb: &str) -> Result<(usize, &SharedArray<'a>)> {
+    fn find(&self, run: &Run, verb: &str) -> Result<(usize, &SharedArray)> {
         let (index, address) = (nearest_array(run.address), run.address);
         match self.arrays.get(index) {
             Some(array) => Ok((index, array)),
@@ -200,13 +212,13 @@ impl<'a> GlobalMemory<'a> {
 }
 
 /// One thread's access to [`GlobalMemory`].
-pub struct Port<'p, 'a> {
-    memory: &'p GlobalMemory<'a>,
+pub struct Port<'a> {
+    memory: &'a GlobalMemory,
     /// One for each array, or none.
     footprints: Vec<Footprint>,
 }
 
-impl Port<'_, '_> {
+impl Port<'_> {
     /// Copies `runs` into `tile`.
     pub fn read(&mut self, runs: &[Run], tile: &mut [u8]) -> Result {
         for runs in by_array(runs) {
@@ -220,7 +232,7 @@ impl Port<'_, '_> {
                 if let Some(footprint) = self.footprints.get_mut(index) {
                     footprint.read(&range);
                 }
-                tile[run.in_tile.clone()].copy_from_slice(&contents.bytes[range]);
+                tile[run.in_tile.clone()].copy_from_slice(&contents.array.bytes()[range]);
             }
         }
         Ok(())

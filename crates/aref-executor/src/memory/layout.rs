@@ -101,14 +101,15 @@ fn nvmma(layout: Layout, shape: &[usize], element_size: usize) -> Option<Vec<usi
     axes.rotate_left(usize::from(layout.flag("transposed")));
     let fastest = *axes.last()?;
     let mut sides: Shape = shape.iter().map(|&size| size.min(MAX_BOX_SIDE)).collect();
-    // The order of the boxes, from the slowest axis to the fastest.
-    let mut box_axes = axes.clone();
+    // Without a swizzle the boxes follow each other by rows, and with one by columns.
+    let mut box_axes: Shape = (0..shape.len()).collect();
     if swizzle_bytes != 0 {
-        box_axes = (0..shape.len()).rev().collect();
+        box_axes.reverse();
     }
+    let is_irregular = shape.len() > 2 || (swizzle_bytes == 0 && sides[..] != *shape);
     match swizzle_bytes {
+        _ if layout.flag("transposed") && is_irregular => return None,
         0 => {}
-        _ if shape.len() > 2 && layout.flag("transposed") => return None,
         32 | 64 | 128 if shape[fastest] * element_size >= swizzle_bytes => {
             sides[fastest] = swizzle_bytes / element_size
         }

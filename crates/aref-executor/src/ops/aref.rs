@@ -13,7 +13,7 @@ use crate::partition::Role;
 use crate::sync::{Channel, Exit, Queue, Side, Signal, Slot, Task};
 use crate::value::Contents;
 
-impl Interpreter<'_, '_, '_, '_> {
+impl Interpreter<'_, '_> {
     pub(super) fn create_aref(&mut self) -> Result {
         let buffers = self.m.operands(self.op());
         let views = buffers
@@ -61,9 +61,12 @@ impl Interpreter<'_, '_, '_, '_> {
     /// The results are a view of `slot` in each buffer, and then any token.
     pub(super) fn give_slot_views(&mut self, slot: &Slot) -> Result {
         let results = self.m.results(self.op());
-        let view = |(buffer, result): (&View, Value)| match self.is_scales(result) {
-            true => Ok(buffer.clone().into()),
-            false => buffer.index(slot.index as i64).map(Contents::from),
+        let view = |(buffer, result): (&View, Value)| {
+            if self.is_scales(result) {
+                Ok(buffer.clone().into())
+            } else {
+                buffer.index(slot.index as i64).map(Contents::from)
+            }
         };
         let views = slot
             .channel

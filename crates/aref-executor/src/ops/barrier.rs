@@ -9,7 +9,7 @@ use crate::sync::{Barrier, Queue, Signal, Task, Wait};
 
 const THREADS_PER_WARP: i64 = 32;
 
-impl Interpreter<'_, '_, '_, '_> {
+impl Interpreter<'_, '_> {
     /// The barrier in `buffer`, which must be initialised.
     pub(super) fn barrier(&self, buffer: Value) -> Result<Barrier> {
         let barrier = self.view(buffer)?.barrier();

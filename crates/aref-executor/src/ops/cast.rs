@@ -10,7 +10,7 @@ use super::elementwise::evaluate;
 use crate::error::{Result, Trap};
 use crate::value::{Data, Element, Strided, Tensor, sign_extend, split_at_axis};
 
-impl Interpreter<'_, '_, '_, '_> {
+impl Interpreter<'_, '_> {
     pub(super) fn bitcast(&mut self, source: Value) -> Result {
         let (from, to) = (self.element(source)?, self.element(self.result())?);
         self.give(convert(Cast::Bits, &self.tensor(source)?, from, to))
@@ -32,9 +32,12 @@ impl Interpreter<'_, '_, '_, '_> {
                 op.roundingmode(m),
             ),
             FlushDenormals(op) => {
-                let flush = |x: f64| match FloatClass::Normal.contains(x, to) || !x.is_finite() {
-                    true => x,
-                    false => 0f64.copysign(x),
+                let flush = |x: f64| {
+                    if FloatClass::Normal.contains(x, to) || !x.is_finite() {
+                        x
+                    } else {
+                        0f64.copysign(x)
+                    }
                 };
                 (map_exactly(&self.tensor(op.operand(m))?, flush), None)
             }

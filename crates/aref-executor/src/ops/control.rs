@@ -12,7 +12,7 @@ use crate::value::{Contents, Tensor};
 /// The start, end and step along one axis of a parallel loop.
 type Bounds = [i64; 3];
 
-impl Interpreter<'_, '_, '_, '_> {
+impl Interpreter<'_, '_> {
     /// Goes to `block`, with `values` as its last arguments.
     pub(super) fn enter(&mut self, block: Block, values: &[Value]) -> Flow {
         let arguments = self.m.arguments(block);
@@ -112,9 +112,10 @@ impl Interpreter<'_, '_, '_, '_> {
     pub(super) fn condition(&mut self, op: scf::Condition) -> Result<Flow> {
         let m = self.m;
         let parent = scf::While::of(m, self.parent()).ok_or_else(|| self.unsupported())?;
-        Ok(match self.holds(op.condition(m))? {
-            true => self.enter(parent.after(m), op.args(m)),
-            false => self.leave(parent.op(), op.args(m)),
+        Ok(if self.holds(op.condition(m))? {
+            self.enter(parent.after(m), op.args(m))
+        } else {
+            self.leave(parent.op(), op.args(m))
         })
     }
 
@@ -166,7 +167,7 @@ impl Interpreter<'_, '_, '_, '_> {
 }
 
 /// `scf.parallel` and `scf.forall`, which run their trips in row-major order and gather into their results.
-impl Interpreter<'_, '_, '_, '_> {
+impl Interpreter<'_, '_> {
     pub(super) fn start_parallel(&mut self) -> Result<Flow> {
         let (op, operands) = (self.op(), self.m.operands(self.op()));
         let inits = &operands[operands.len() - self.m.results(op).len()..];

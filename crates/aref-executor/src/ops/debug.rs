@@ -9,7 +9,7 @@ use super::Interpreter;
 use crate::error::{Result, Trap};
 use crate::value::{Data, coordinates};
 
-impl Interpreter<'_, '_, '_, '_> {
+impl Interpreter<'_, '_> {
     pub(super) fn assert(&mut self, condition: Value, message: &str) -> Result {
         let flags = self.tensor(condition)?;
         flags.check_defined(None, "an assertion")?;

@@ -8,7 +8,7 @@ use crate::plan::Kind;
 use crate::sync::{Queue, Side, Task};
 use crate::value::Tensor;
 
-impl Interpreter<'_, '_, '_, '_> {
+impl Interpreter<'_, '_> {
     pub(super) fn dispatch(&mut self, kind: Kind) -> Result<Flow> {
         let m = self.m;
         match kind {

@@ -116,30 +116,15 @@ impl Matrix {
                 "a product whose scales do not fit its factor",
             ));
         }
-        let powers = match scales.element {
-            Element::Int(_) => convert(
-                Cast::Bits,
-                &scales.in_row_major_order(),
-                scales.element,
-                Element::Float(FloatKind::F8E8M0FNU),
-            ),
-            from => convert(
-                Cast::Signed,
-                &scales.in_row_major_order(),
-                from,
-                Element::Float(FloatKind::F32),
-            ),
+        // A scale of an integer type is an exponent.
+        let (cast, format) = match scales.element {
+            Element::Int(_) => (Cast::Bits, FloatKind::F8E8M0FNU),
+            Element::Float(_) => (Cast::Signed, FloatKind::F32),
         };
-        let (each_batch, each_outer, each_group, in_group) = (
-            (batch, outer * groups),
-            (outer, groups),
-            (groups, 1),
-            (k / groups, 0),
-        );
-        let spread = powers.gather(&match is_left {
-            true => Strided::new(0, [each_batch, each_outer, each_group, in_group]),
-            false => Strided::new(0, [each_batch, each_group, in_group, each_outer]),
-        });
+        let factors = convert(cast, &scales.in_row_major_order(), scales.element, Element::Float(format));
+        let mut map = Strided::dense(&[batch, outer, groups, 1]);
+        (map.axes[3].size, map.axes[3].stride) = (k / groups, 0);
+        let spread = factors.gather(&if is_left { map } else { map.permuted(&[0, 2, 3, 1]) });
         let values = Tensor::zip(&self.values, &spread, |value: f32, scale: f32| {
             value * scale
         });
@@ -281,7 +266,7 @@ fn multiply<T: Multiplied>(a: &Matrix, b: &Matrix, mut sums: Vec<T>) -> Vec<T> {
     sums
 }
 
-impl Interpreter<'_, '_, '_, '_> {
+impl Interpreter<'_, '_> {
     /// A factor in registers.
     pub(super) fn matrix(&self, value: Value) -> Result<Matrix> {
         Ok(Matrix {

@@ -26,7 +26,7 @@ macro_rules! specialize {
     };
 }
 
-impl Interpreter<'_, '_, '_, '_> {
+impl Interpreter<'_, '_> {
     pub(super) fn elementwise(&mut self) -> Result {
         let (m, op) = (self.m, self.op());
         for (index, result) in m.results(op).enumerate() {

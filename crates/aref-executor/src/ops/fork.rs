@@ -20,7 +20,7 @@ pub struct Fork {
     attached: Vec<(Rc<Channel>, Side)>,
 }
 
-impl Interpreter<'_, '_, '_, '_> {
+impl Interpreter<'_, '_> {
     pub(super) fn warp_specialize(&mut self, op: ttg::WarpSpecialize) -> Result<Flow> {
         let m = self.m;
         let captures = self.all_contents(op.captures(m));

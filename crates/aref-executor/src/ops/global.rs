@@ -43,7 +43,7 @@ impl Access {
     }
 }
 
-impl Interpreter<'_, '_, '_, '_> {
+impl Interpreter<'_, '_> {
     /// The type that the pointers in `value` point to.
     pub(super) fn pointee(&self, value: Value) -> Result<Element> {
         let pointer = Pointer::of(self.m.ty(value).element()).ok_or_else(|| self.unsupported())?;
@@ -158,7 +158,7 @@ impl Interpreter<'_, '_, '_, '_> {
 }
 
 /// Atomics. The elements of a tensor take effect in row-major order.
-impl Interpreter<'_, '_, '_, '_> {
+impl Interpreter<'_, '_> {
     pub(super) fn atomic_rmw(&mut self, op: tt::AtomicRmw) -> Result {
         let m = self.m;
         let (access, update) = (
@@ -230,7 +230,7 @@ impl Interpreter<'_, '_, '_, '_> {
 }
 
 /// Block pointers, which Triton has up to 3.7.
-impl Interpreter<'_, '_, '_, '_> {
+impl Interpreter<'_, '_> {
     pub(super) fn make_block_pointer(&mut self, op: tt::MakeTensorPtr) -> Result {
         let m = self.m;
         let mut pointer = self.describe(op.base(m), op.shape(m), op.strides(m))?;

@@ -11,7 +11,7 @@ use crate::value::{Cause, Element, Tensor};
 
 const RESPONSE_BYTES: usize = 16;
 
-impl Interpreter<'_, '_, '_, '_> {
+impl Interpreter<'_, '_> {
     /// It succeeds while any program is left. Under a random schedule it may fail sooner, as on a GPU with more SMs.
     fn cancel(&mut self) -> Tensor {
         let may_fail = matches!(self.cta.grid.options.schedule, Schedule::Random { .. });

@@ -19,7 +19,7 @@ enum Function {
     Bits(fn(u64, u32) -> u64),
 }
 
-impl Interpreter<'_, '_, '_, '_> {
+impl Interpreter<'_, '_> {
     pub(super) fn libdevice(&mut self, op: tt::ExternElementwise) -> Result {
         let (m, symbol) = (self.m, op.symbol(self.m));
         let unsupported = || Trap::unsupported(format_args!("the function '{symbol}'"));

@@ -20,7 +20,7 @@ use crate::value::{Contents, Strided, Tensor};
 const RED_MAX: i64 = 2;
 
 /// Buffers and views.
-impl Interpreter<'_, '_, '_, '_> {
+impl Interpreter<'_, '_> {
     /// Each time that it runs, an allocation is new memory.
     pub(super) fn allocate(&mut self, initial: Option<Value>) -> Result {
         let result = self.result();
@@ -101,7 +101,7 @@ impl Interpreter<'_, '_, '_, '_> {
 }
 
 /// Accesses.
-impl Interpreter<'_, '_, '_, '_> {
+impl Interpreter<'_, '_> {
     pub(super) fn load_local(&mut self, buffer: Value) -> Result {
         self.give(self.view(buffer)?.load(self.op()))
     }

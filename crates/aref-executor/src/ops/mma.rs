@@ -32,11 +32,12 @@ impl Factor {
 /// Reads the two factors of a tcgen05 MMA.
 type Factors = Box<dyn FnOnce() -> Result<(Matrix, Matrix)>>;
 
-impl Interpreter<'_, '_, '_, '_> {
+impl Interpreter<'_, '_> {
     fn factor(&self, value: Value) -> Result<Factor> {
-        match self.m.ty(value).is_tensor() {
-            true => self.matrix(value).map(Factor::InRegisters),
-            false => self.view(value).map(Factor::InMemory),
+        if self.m.ty(value).is_tensor() {
+            self.matrix(value).map(Factor::InRegisters)
+        } else {
+            self.view(value).map(Factor::InMemory)
         }
     }
 

@@ -61,22 +61,18 @@ enum Flow {
 }
 
 /// Runs the ops of one partition.
-pub struct Interpreter<'i, 'a, 'p, 'g> {
+pub struct Interpreter<'i, 'a> {
     m: &'a Module,
     plan: &'a Plan<'a>,
     cta: &'i mut Cta<'a>,
     partition: &'i mut Partition,
-    port: &'i mut Port<'p, 'g>,
+    port: &'i mut Port<'a>,
     region_depth: u32,
 }
 
 /// Stepping.
-impl<'i, 'a, 'p, 'g> Interpreter<'i, 'a, 'p, 'g> {
-    pub fn new(
-        cta: &'i mut Cta<'a>,
-        partition: &'i mut Partition,
-        port: &'i mut Port<'p, 'g>,
-    ) -> Self {
+impl<'i, 'a> Interpreter<'i, 'a> {
+    pub fn new(cta: &'i mut Cta<'a>, partition: &'i mut Partition, port: &'i mut Port<'a>) -> Self {
         Self {
             m: cta.grid.plan.m,
             plan: cta.grid.plan,
@@ -207,7 +203,7 @@ impl<'i, 'a, 'p, 'g> Interpreter<'i, 'a, 'p, 'g> {
 }
 
 /// Reading and writing values.
-impl Interpreter<'_, '_, '_, '_> {
+impl Interpreter<'_, '_> {
     fn op(&self) -> Op {
         self.partition.op
     }

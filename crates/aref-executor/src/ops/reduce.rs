@@ -18,7 +18,7 @@ struct Function {
     is_elementwise: bool,
 }
 
-impl Interpreter<'_, '_, '_, '_> {
+impl Interpreter<'_, '_> {
     /// Neighbours are combined pair by pair, so the order of the elements is kept.
     pub(super) fn reduce(&mut self, op: tt::Reduce) -> Result {
         let m = self.m;

@@ -7,7 +7,7 @@ use super::Interpreter;
 use crate::error::Result;
 use crate::value::{Cause, Contents, Data, Element, Strided, Tensor};
 
-impl Interpreter<'_, '_, '_, '_> {
+impl Interpreter<'_, '_> {
     /// For an op that changes only the type.
     pub(super) fn pass_on(&mut self, source: Value) -> Result {
         self.give(self.contents(source))

@@ -17,7 +17,7 @@ use crate::value::{Contents, Element, Tensor};
 const SCRATCH_SPACING: i64 = 1 << 20;
 
 /// Making descriptors.
-impl Interpreter<'_, '_, '_, '_> {
+impl Interpreter<'_, '_> {
     pub(super) fn make_descriptor(&mut self, op: tt::MakeTensorDescriptor) -> Result {
         let m = self.m;
         let mut descriptor = self.describe(op.base(m), op.shape(m), op.strides(m))?;
@@ -106,7 +106,7 @@ impl Interpreter<'_, '_, '_, '_> {
 }
 
 /// Finding blocks.
-impl<'a> Interpreter<'_, 'a, '_, '_> {
+impl<'a> Interpreter<'_, 'a> {
     /// The part of `descriptor` that the tensor or buffer `tile` stands for: a block at `coordinates`, or else rows.
     fn block(
         &self,
@@ -186,7 +186,7 @@ impl<'a> Interpreter<'_, 'a, '_, '_> {
 }
 
 /// Copying.
-impl Interpreter<'_, '_, '_, '_> {
+impl Interpreter<'_, '_> {
     pub(super) fn load_block(&mut self, block: Block) -> Result {
         let bytes = block.read(self.port)?;
         self.give(Tensor::from(block.element.decode(&bytes)))
