@@ -3,7 +3,7 @@
 mod kind;
 mod section;
 
-use aref_dialects::{tt, ttg, ttng};
+use aref_dialects::{tt, ttg};
 use aref_ir::decl::Traits;
 use aref_ir::flow::FlowGraph;
 use aref_ir::{Block, Module, Op, SideTable, Value};
@@ -125,9 +125,9 @@ impl<'m> Plan<'m> {
     fn add_function(&mut self, function: Op) -> Result<Vec<Op>> {
         let m = self.m;
         let body = || m.pre_order(function).skip(1);
-        let is_mid_pipeline = body().any(|op| shows_pipeline(m, op));
+        self.synchronous_mmas.extend(aref_checker::synchronous_mmas(m, function));
         for op in body() {
-            self.add_op(op, is_mid_pipeline)
+            self.add_op(op)
                 .map_err(|trap| trap.at(op))?;
         }
         for op in body() {
@@ -141,7 +141,7 @@ impl<'m> Plan<'m> {
         Ok(body().filter(|&op| m.has(op, Traits::CALL)).collect())
     }
 
-    fn add_op(&mut self, op: Op, is_mid_pipeline: bool) -> Result {
+    fn add_op(&mut self, op: Op) -> Result {
         let m = self.m;
         let kind = Kind::of(m, op)?;
         self.depends_on_order |= match kind {
@@ -149,14 +149,6 @@ impl<'m> Plan<'m> {
             _ => kind.shows_order(),
         };
         self.reinterprets |= matches!(kind, Kind::Ttg(ttg::AnyOp::MemdescReinterpret(_)));
-        if let Some(mma) = ttng::MmaV5::of(m, op) {
-            // Gluon gives an MMA a token that nothing threads through, and has no pass that would make it wait.
-            let is_from_gluon =
-                !is_mid_pipeline && mma.token(m).is_some() && mma.acc_dep(m).is_none();
-            if mma.barriers(m).is_empty() && !mma.is_async(m) && !is_from_gluon {
-                self.synchronous_mmas.insert(op);
-            }
-        }
         let (steps, bytes) = cost(m, op)?;
         self.ops[op] = OpPlan {
             kind,
@@ -207,19 +199,6 @@ fn find_kernel(m: &Module, functions: &[(Op, Block)], name: Option<&str>) -> Res
         _ => Err(Trap::launch(problem)
             .with_note(None, format_args!("the functions are {}", names.join(", ")))),
     }
-}
-
-/// Whether `op` shows that its function is on its way through Triton's own pipeline, and not Gluon's.
-fn shows_pipeline(m: &Module, op: Op) -> bool {
-    let marks = [
-        "tt.warp_specialize",
-        ttg::PARTITION,
-        "loop.stage",
-        "tt.self_latency",
-    ];
-    m.name(op).starts_with("nvws.")
-        || m.name(op).starts_with("tt.descriptor_")
-        || marks.iter().any(|mark| m.attr(op, mark).is_some())
 }
 
 /// The steps that `op` takes, and the bytes that it makes.
