@@ -70,3 +70,14 @@ tt.func @one_value_along_every_edge(%p: !tt.ptr<i32>, %x: i32, %c: i1) -> i32 {
 ^end(%y: i32):
   tt.return %y : i32
 }
+
+// CHECK-LABEL: @a_switch_with_no_cases(
+// V36: scf.index_switch
+// FROM38-NEXT: tt.store
+tt.func @a_switch_with_no_cases(%p: !tt.ptr<i32>, %x: i32, %i: index) {
+  scf.index_switch %i
+  default {
+    tt.store %p, %x : !tt.ptr<i32>
+  }
+  tt.return
+}

@@ -58,21 +58,19 @@ pub(crate) fn replace(r: &mut Rewriter, op: Op, value: Value) -> Option<()> {
 pub(crate) fn uses_among(
     m: &Module,
     value: Value,
-    inside: impl Iterator<Item = Op>,
+    mut inside: impl Iterator<Item = Op>,
     is_inside: impl Fn(Op) -> bool,
 ) -> SmallVec<[Use; 4]> {
     const FEW_USES: usize = 64;
-    if m.users(value).nth(FEW_USES).is_none() {
-        return m
-            .uses(value)
-            .filter(|operand| is_inside(operand.op))
-            .collect();
-    }
+    let mut further_users = m.users(value).skip(FEW_USES);
     let mut uses = SmallVec::new();
-    for op in inside {
+    while further_users.next().is_some() {
+        let Some(op) = inside.next() else {
+            uses.reverse();
+            return uses;
+        };
         let indices = (0..m.operands(op).len()).filter(|&index| m.operands(op)[index] == value);
         uses.extend(indices.map(|index| Use { op, index }));
     }
-    uses.reverse();
-    uses
+    m.uses(value).filter(|operand| is_inside(operand.op)).collect()
 }

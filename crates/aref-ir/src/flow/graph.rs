@@ -5,14 +5,13 @@ use smallvec::{SmallVec, smallvec};
 
 use super::Junction;
 use crate::decl::{AttrShape, Traits};
-use crate::{Block, Module, Op, Use, Value, ValueDef};
+use crate::{Module, Op, Use, Value, ValueDef};
 
-/// Who calls whom and which branch enters which block, as they are when it is made.
+/// Who calls whom, as it is when the graph is made.
 #[derive(Clone, Debug, Default)]
 pub struct FlowGraph {
     callees: FxHashMap<Op, Op>,
     callers: FxHashMap<Op, Vec<Op>>,
-    branches: FxHashMap<Block, Vec<(Op, usize)>>,
 }
 
 impl FlowGraph {
@@ -25,13 +24,6 @@ impl FlowGraph {
                 functions.insert((m.parent(op), m.symbol_name(op)), op);
             } else if m.has(op, Traits::CALL) {
                 calls.push(op);
-            }
-            for (index, &successor) in m.successors(op).iter().enumerate() {
-                graph
-                    .branches
-                    .entry(successor)
-                    .or_default()
-                    .push((op, index));
             }
         }
         for call in calls {
@@ -55,11 +47,6 @@ impl FlowGraph {
         self.callers.get(&function).map_or(&[], Vec::as_slice)
     }
 
-    /// The branches into `block`, each with the index of that successor.
-    pub fn branches_into(&self, block: Block) -> &[(Op, usize)] {
-        self.branches.get(&block).map_or(&[], Vec::as_slice)
-    }
-
     /// The values that `value` may be a copy of.
     ///
     /// `None` if an op makes it, as a loop does its induction variable, or if it comes by a way that is not declared.
@@ -79,11 +66,14 @@ impl FlowGraph {
                 Some(returns.filter_map(|exit| operand(exit, index)).collect())
             }
             ValueDef::Argument(block, index) if m.entry(m.block_region(block)?) != Some(block) => {
-                let passed = |&(branch, successor): &(Op, usize)| {
+                let passed = |(branch, successor)| {
                     let operands = m.successor_operands(branch, successor)?;
                     operands.get(index as usize).copied()
                 };
-                self.branches_into(block).iter().map(passed).collect()
+                // In the order in which the branches were made.
+                let mut sources: SmallVec<_> = m.branches_into(block).map(passed).collect::<Option<_>>()?;
+                sources.reverse();
+                Some(sources)
             }
             ValueDef::Argument(block, index) => {
                 let function = m.block_owner(block)?;

@@ -2,10 +2,39 @@
 //!
 //! Everything is dead until it is shown to be live, and each op and argument is shown to be so at most once.
 
+use aref_ir::decl::{EffectKinds, Traits};
 use aref_ir::{Block, Module, Op, Region, SideTable, Value, ValueDef};
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::branches::{Edge, has_editable_edges, retain_arguments};
+
+/// Tells which ops are trivially dead.
+///
+/// The driver asks about a loop again after each edit inside it, so it pays to remember an op that keeps the loop alive.
+#[derive(Default)]
+pub(super) struct DeadOps {
+    witnesses: FxHashMap<Op, Op>,
+}
+
+impl DeadOps {
+    #[inline]
+    pub(super) fn is_dead(&mut self, module: &Module, op: Op) -> bool {
+        if module.regions(op).is_empty() || module.has_used_result(op) {
+            return module.is_trivially_dead(op);
+        }
+        if self.witnesses.get(&op).is_some_and(|&witness| !module.is_erased(witness) && module.encloses(op, witness)) {
+            return false;
+        }
+        if module.is_removable(op) {
+            return true;
+        }
+        let writes = |&inner: &Op| {
+            !module.has(inner, Traits::RECURSIVE_EFFECTS) && module.effect_kinds(inner).contains(EffectKinds::WRITE)
+        };
+        self.witnesses.extend(module.pre_order(op).find(writes).map(|witness| (op, witness)));
+        false
+    }
+}
 
 /// `branching` must hold every region of several blocks inside `root`.
 pub(super) fn erase_dead(module: &mut Module, root: Op, branching: &[Region]) -> bool {

@@ -20,6 +20,7 @@ use check::{Baseline, Snapshot};
 use constants::Constants;
 use fold::Folding;
 pub use fold::simulate_fold;
+use liveness::DeadOps;
 pub use pattern::{Canonicalizations, CanonicalizeFn, Pattern};
 
 /// Patterns that undo each other would never empty the worklist, so an iteration has a budget of rewrites.
@@ -173,6 +174,7 @@ impl Greedy {
             root,
             worklist: Worklist::new(root),
             counts: GreedyCounts::default(),
+            dead_ops: DeadOps::default(),
             baseline: None,
         };
         while driver.counts.iterations < self.max_iterations {
@@ -193,6 +195,7 @@ struct Driver {
     root: Op,
     worklist: Worklist,
     counts: GreedyCounts,
+    dead_ops: DeadOps,
     /// In the checking mode, from the first pattern that is tried until the next change.
     baseline: Option<Baseline>,
 }
@@ -247,7 +250,7 @@ impl Driver {
             if self.counts.rewritten - before.rewritten >= self.settings.max_rewrites {
                 continue;
             }
-            if module.is_trivially_dead(op) {
+            if self.dead_ops.is_dead(module, op) {
                 Rewriter::recording(module, op, &mut self.worklist).erase(op);
                 self.counts.erased += 1;
             } else {
@@ -309,6 +312,8 @@ impl Driver {
         }
         if self.settings.canonicalizes
             && let Some(decl) = module.decl(op)
+            && decl.canonicalize.is_some()
+            && !uses_own_result(module, op)
         {
             for &(name, rewrite) in Canonicalizations::of(decl).0 {
                 if self.attempt(module, op, &mut pattern::Declared { name, rewrite })? {
@@ -354,6 +359,12 @@ impl Driver {
         }
         changed
     }
+}
+
+/// It may do so in a graph region, or in a cycle of blocks that has just become unreachable. Patterns would spin on it.
+fn uses_own_result(module: &Module, op: Op) -> bool {
+    let mut operands = module.operands(op).iter();
+    operands.any(|&operand| module.defining_op(operand) == Some(op))
 }
 
 /// The regions of `op` in which dead code can keep itself alive: those of several blocks, and graph regions that

@@ -39,8 +39,6 @@ pub(super) fn skip_inner_select(r: &mut Rewriter, outer: Select) -> Option<()> {
         if_true = inner.true_value(r);
         inner
     };
-    // In a graph region, an op may be its own operand.
-    require(inner != outer)?;
     locate_at_all(r, &[outer.op(), inner.op()]);
     let value = arith::select(r, condition, if_true, if_false);
     replace(r, outer.op(), value)

@@ -47,6 +47,10 @@ pub(super) fn take_constant_branch(r: &mut Rewriter, branch: If) -> Option<()> {
 }
 
 pub(super) fn take_constant_case(r: &mut Rewriter, switch: IndexSwitch) -> Option<()> {
+    if switch.cases(r).is_empty() && trip_count::is_after_mlir_22(r, switch.op()) {
+        r.replace_with_block(switch.op(), r.entry(switch.default_region(r))?, &[]);
+        return Some(());
+    }
     take_chosen_region(r, switch.op(), switch.arg(r))
 }
 
