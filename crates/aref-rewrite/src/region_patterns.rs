@@ -12,7 +12,7 @@ use crate::Rewriter;
 
 /// Replaces each result and argument of `op` that can only ever be a copy of one value with that value.
 pub fn forward_sole_sources(rewriter: &mut Rewriter<'_>, op: Op) -> Option<()> {
-    let (lists, mut outcome) = (value_lists(rewriter, op), None);
+    let (lists, mut outcome) = (value_lists(rewriter, op, 1), None);
     for &value in lists.iter().flat_map(|list| &list.values) {
         if rewriter.is_used(value)
             && let Some(source) = sole_source(rewriter, &lists, value)
@@ -28,8 +28,8 @@ pub fn forward_sole_sources(rewriter: &mut Rewriter<'_>, op: Op) -> Option<()> {
 /// Where two results of `op`, or two arguments of one of its blocks, always get the same values, uses only the first.
 pub fn merge_duplicates(rewriter: &mut Rewriter<'_>, op: Op) -> Option<()> {
     let mut outcome = None;
-    for list in value_lists(rewriter, op) {
-        if list.values.len() < 2 || list.feeders.is_empty() {
+    for list in value_lists(rewriter, op, 2) {
+        if list.feeders.is_empty() {
             continue;
         }
         let mut firsts = FxHashMap::default();
@@ -114,11 +114,11 @@ impl ValueList {
     }
 }
 
-/// Those that are not empty.
-fn value_lists(m: &Module, op: Op) -> SmallVec<[ValueList; 3]> {
+/// Those of at least `least` values.
+fn value_lists(m: &Module, op: Op, least: usize) -> SmallVec<[ValueList; 3]> {
     let mut lists = SmallVec::new();
     let mut add = |junction: Junction, successor, values: SmallVec<[Value; 4]>| {
-        if !values.is_empty() {
+        if values.len() >= least {
             let mut feeders = junction.feeders(m);
             feeders.retain(|&mut feeder| may_go(m, op, feeder, successor));
             lists.push(ValueList { values, feeders });
@@ -126,14 +126,14 @@ fn value_lists(m: &Module, op: Op) -> SmallVec<[ValueList; 3]> {
     };
     for region in m.regions(op) {
         if let Some(entry) = m.entry(region)
-            && !m.arguments(entry).is_empty()
+            && m.arguments(entry).len() >= least
             && let Some(junction) = Junction::into_region(m, region)
         {
             let arguments = junction.arguments(m, entry).into();
             add(junction, RegionSuccessor::Region(region), arguments);
         }
     }
-    if let Some(junction) = Junction::of_results(m, op) {
+    if m.results(op).len() >= least && let Some(junction) = Junction::of_results(m, op) {
         add(junction, RegionSuccessor::Parent, m.results(op).collect());
     }
     lists
@@ -155,10 +155,14 @@ fn sole_source(m: &Module, lists: &[ValueList], value: Value) -> Option<Value> {
     while let Some(next) = pending.pop() {
         match position(lists, m, next) {
             Some((list, index)) => {
-                let inputs = list.inputs(m, index)?.into_iter();
-                pending.extend(inputs.filter(|&input| seen.insert(input)));
+                for input in list.inputs(m, index)? {
+                    // Only values in the lists can lead round in a circle.
+                    if position(lists, m, input).is_none() || seen.insert(input) {
+                        pending.push(input);
+                    }
+                }
             }
-            None if source.is_some() => return None,
+            None if source.is_some_and(|source| source != next) => return None,
             None => source = Some(next),
         }
     }

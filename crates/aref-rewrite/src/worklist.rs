@@ -29,14 +29,18 @@ impl Worklist {
 
     /// Adds `op`, then the ops around it, which an edit of `op` may have made simpler too.
     pub(crate) fn push(&mut self, module: &Module, op: Op) {
-        if module.ancestors(op).any(|outer| outer == self.root) {
-            let root = self.root;
-            for op in std::iter::once(op)
-                .chain(module.ancestors(op))
-                .take_while(|&op| op != root)
-            {
-                self.push_alone(op);
+        let start = self.stack.len();
+        let mut next = Some(op);
+        while let Some(op) = next {
+            if op == self.root {
+                return;
             }
+            self.push_alone(op);
+            next = module.parent(op);
+        }
+        // They were not inside the root after all.
+        for op in self.stack.drain(start..) {
+            self.is_queued[op] = false;
         }
     }
 

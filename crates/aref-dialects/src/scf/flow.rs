@@ -28,12 +28,12 @@ pub(super) fn always_ends(module: &Module, op: Op) -> bool {
 }
 
 fn by_trip_count(module: &Module, from: Op, _: &[Option<Attr>]) -> Option<RegionSuccessor> {
-    let entered = super::For::of(module, from);
-    let repeat = entered.or_else(|| super::For::of(module, module.parent(from)?))?;
-    let trips = trip_count::of_for(module, repeat)?;
     if !trip_count::is_after_mlir_22(module, from) {
         return None;
     }
+    let entered = super::For::of(module, from);
+    let repeat = entered.or_else(|| super::For::of(module, module.parent(from)?))?;
+    let trips = trip_count::of_for(module, repeat)?;
     match (entered, trips) {
         (Some(_), 0) | (None, 1) => Some(RegionSuccessor::Parent),
         (Some(_), _) => Some(RegionSuccessor::Region(repeat.region(module))),

@@ -1,6 +1,6 @@
 //! How often a counted loop runs, where its bounds alone tell.
 
-use aref_ir::{Module, Op, Value};
+use aref_ir::{AttrKind, Module, Op, Value};
 
 use super::For;
 use crate::arith::Addi;
@@ -11,7 +11,7 @@ use crate::tt;
 
 pub(super) fn of_for(m: &Module, repeat: For) -> Option<u128> {
     let bounds = [repeat.lower(m), repeat.upper(m), repeat.step(m)];
-    of_bounds(m, repeat.op(), bounds, repeat.is_unsigned(m))
+    of_bounds(m, repeat.op(), bounds, !m.attrs(repeat.op()).is_empty() && repeat.is_unsigned(m))
 }
 
 /// That of one dimension of the loop `op`.
@@ -56,11 +56,10 @@ fn distance(m: &Module, lower: Value, upper: Value, is_unsigned: bool) -> Option
 }
 
 fn number(m: &Module, value: Value, is_unsigned: bool) -> Option<i128> {
-    let constant: Int = uniform(m.constant(value)?)?;
-    if is_unsigned {
-        constant.unsigned().try_into().ok()
-    } else {
-        Some(constant.signed)
+    let constant = m.constant(value)?;
+    match constant.kind() {
+        AttrKind::Int { value, .. } if !is_unsigned => Some(*value),
+        _ => uniform::<Int>(constant)?.unsigned().try_into().ok(),
     }
 }
 
