@@ -13,6 +13,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
+import checking
 import inputs
 import interpreter
 import measure
@@ -146,6 +147,10 @@ def scaling(bench: Bench) -> Iterator[Row]:
         yield row
 
 
+def check(bench: Bench) -> Iterator[Row]:
+    yield from checking.rows(bench.kernels, bench.scratch)
+
+
 def execution(bench: Bench) -> Iterator[Row]:
     yield ["Work", "Triton's interpreter", "aref-run", "Ratio"]
     for timing in interpreter.timings():
@@ -169,9 +174,8 @@ def growth(costs: list[float]) -> str:
 
 
 def main() -> None:
-    sections = {
-        section.__name__: section for section in (kernels, process, large, passes, scaling, execution, specializing)
-    }
+    everything = (kernels, process, large, passes, scaling, execution, specializing, check)
+    sections = {section.__name__: section for section in everything}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("sections", nargs="*", metavar="SECTION", help=f"of {', '.join(sections)}; all by default")
     parser.add_argument(

@@ -11,9 +11,11 @@ use crate::program::Program;
 use crate::report::Undecided;
 
 /// How much work a second buys. A unit is about one instruction of a program, and any recent core does more.
-const WORK_PER_SECOND: f64 = 20e6;
+const WORK_PER_SECOND: f64 = 10e6;
 /// How much work passes between two looks at the clock.
 const WORK_PER_LOOK: u64 = 100_000;
+/// A shorter limit is kept by counting work alone.
+const LEAST_TIMED: Duration = Duration::from_secs(1);
 
 pub(crate) struct Budget {
     /// The work done so far.
@@ -54,7 +56,7 @@ impl Budget {
         self.spent = self.spent.saturating_add(work);
         if self.spent >= self.next_look {
             self.next_look = self.spent.saturating_add(WORK_PER_LOOK);
-            self.is_overdue = self.started.elapsed() > self.time_limit;
+            self.is_overdue = self.started.elapsed() > self.time_limit.max(LEAST_TIMED);
         }
     }
 

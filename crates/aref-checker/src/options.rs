@@ -18,11 +18,12 @@ pub struct Options {
     /// Assumes that the tensor core finishes a partition's MMAs and copies in the order that they were issued. PTX
     /// promises that for a few pairs only, and attention kernels that keep two tiles in one tensor memory need more.
     pub tcgen05_in_order: bool,
-    /// The verdict is undecided if the check takes longer.
+    /// Limits the work of a check to what a slow core does in this time, so that the verdict is the same under any
+    /// load. If it runs out, the finished runs give a bounded verdict, or with none an undecided one.
     pub time_limit: Duration,
-    /// The bytes that one run's record may take. The verdict is undecided if even the smallest inputs need more.
+    /// The bytes that one run's record, or a proof's states, may take. The verdict is undecided if even the smallest inputs need more.
     pub memory_limit: usize,
-    /// Multiplies the number of input values that are tried for a kernel that cannot be proved.
+    /// Multiplies the work that a proof may take, and the number of inputs that are tried where there is none.
     pub effort: u32,
     /// Whether each report carries a [`Schedule`](crate::Schedule).
     pub records_schedule: bool,

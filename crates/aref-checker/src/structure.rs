@@ -310,7 +310,13 @@ impl<'p> Structure<'p> {
     fn nears_bound(&self, condition: Reg, looping: &Loop, inputs: &Inputs) -> bool {
         let mut conjuncts = vec![condition];
         let mut seen = FxHashSet::default();
-        while let Some(conjunct) = conjuncts.pop() {
+        while let Some(mut conjunct) = conjuncts.pop() {
+            // A flag that each trip computes for the next.
+            if let &[_, Definition { expr: Some(Expr::Copy(next)), .. }] = self.definitions(conjunct)
+                && looping.carried.contains(&conjunct)
+            {
+                conjunct = next;
+            }
             let Some(Expr::Binary { op, bits, lhs, rhs }) =
                 self.expression(self.original(conjunct))
             else {
@@ -336,9 +342,14 @@ impl<'p> Structure<'p> {
     }
 
     /// The sign of a register's change in each trip. Counters that are narrow enough to wrap have none.
-    fn direction(&self, reg: Reg, looping: &Loop, inputs: &Inputs) -> Option<i64> {
+    fn direction(&self, mut reg: Reg, looping: &Loop, inputs: &Inputs) -> Option<i64> {
         if !self.is_set_in(reg, looping) {
             return Some(0);
+        }
+        if let Some(Expr::Binary { op: BinaryOp::Add | BinaryOp::Sub, bits: 32.., lhs, rhs }) = self.expression(reg)
+            && !self.is_set_in(rhs, looping)
+        {
+            reg = lhs;
         }
         let Induction {
             op,

@@ -2,9 +2,9 @@
 
 use num_integer::Integer;
 
-use super::facts::{ANYTHING, Range};
+use super::facts::Range;
 use super::linear::{Linear, Term};
-use super::symbolic::{Function, Overflow, Symbolic, type_range};
+use super::symbolic::{Function, Symbolic, type_range};
 use crate::program::{BinaryOp, wrap};
 
 impl Symbolic<'_> {
@@ -149,7 +149,7 @@ impl Symbolic<'_> {
         }
         let may_be_assumed = is_size && least <= max / 2 && greatest >= min / 2;
         self.has_met_overflow |= may_be_assumed;
-        may_be_assumed && self.overflow == Overflow::AssumedAway
+        may_be_assumed && self.precision.assumes_no_overflow
     }
 
     fn are_equal(&mut self, a: Linear, b: Linear) -> Option<bool> {
@@ -187,25 +187,36 @@ impl Symbolic<'_> {
         }
         Some(self.apply(Function::Quotient, [a, divisor.into()], |this| {
             let (least, greatest) = this.facts.range(&a);
-            let [least, greatest] = [least, greatest]
-                .map(|end| end.clamp(ANYTHING.0, ANYTHING.1).div_euclid(divisor.into()));
-            let quotient = this.facts.add_symbol((least, greatest));
-            if let Some(remainder) = a.combine(1, &quotient, -divisor) {
-                this.facts
-                    .assume_between(remainder, Some(0), Some(divisor - 1));
-            }
-            quotient
+            let [least, greatest] = [least, greatest].map(|end| end.div_euclid(divisor.into()));
+            this.quotient_with_remainder(a, divisor, (least, greatest), 0)
         }))
     }
 
     /// A division by a positive number that rounds towards zero.
     fn truncated_quotient(&mut self, a: Linear, divisor: i64) -> Option<Linear> {
-        let is_multiple = a.stride() % divisor == 0 && a.constant % divisor == 0;
+        let (least, greatest) = self.facts.rough_range(&a);
+        let is_linear = a.stride() % divisor == 0;
+        if !is_linear && least < 0 && greatest > 0 && !self.precision.is_fine {
+            return Some(self.apply(Function::TruncatedQuotient, [a, divisor.into()], |this| {
+                let [least, greatest] = [least, greatest].map(|end| end / i128::from(divisor));
+                this.quotient_with_remainder(a, divisor, (least, greatest), 1 - divisor)
+            }));
+        }
+        let is_multiple = is_linear && a.constant % divisor == 0;
         if is_multiple || self.is_not_negative(a)? {
             self.quotient(a, divisor)
         } else {
             self.quotient(a.offset(divisor - 1)?, divisor)
         }
+    }
+
+    /// A new symbol for a quotient in some range, which leaves a remainder from `least_remainder` to below the divisor.
+    fn quotient_with_remainder(&mut self, a: Linear, divisor: i64, range: Range, least_remainder: i64) -> Linear {
+        let quotient = self.facts.add_symbol(range);
+        if let Some(remainder) = a.combine(1, &quotient, -divisor) {
+            self.facts.assume_between(remainder, Some(least_remainder), Some(divisor - 1));
+        }
+        quotient
     }
 
     fn bitwise(&mut self, op: BinaryOp, a: Linear, mask: i64) -> Option<Linear> {

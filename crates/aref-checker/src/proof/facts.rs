@@ -15,7 +15,7 @@ pub(super) const ANYTHING: Range = (-1 << 80, 1 << 80);
 /// How many facts one bound may rest on.
 const LONGEST_CHAIN: u32 = 3;
 
-#[derive(Clone, Debug, Default, Hash)]
+#[derive(Clone, Debug, Default)]
 pub(super) struct Facts {
     ranges: Vec<Range>,
     /// Each has several symbols and a stride of one, and no two differ only in their constant.
@@ -29,9 +29,10 @@ impl Facts {
         self.ranges.len()
     }
 
-    /// How much work a bound may take, in facts looked at.
-    pub(super) fn size(&self) -> usize {
-        self.not_negative.len()
+    /// About how many instructions' worth of work a bound takes.
+    pub(super) fn work_per_bound(&self) -> u64 {
+        let facts = self.not_negative.len() as u64;
+        4 + facts * facts + facts.pow(3) / 16
     }
 
     pub(super) fn add_symbol(&mut self, (least, greatest): Range) -> Linear {
@@ -127,21 +128,33 @@ impl Facts {
         }
     }
 
+    /// Narrows each symbol's range to what the facts allow.
+    pub(super) fn tighten_ranges(&mut self) {
+        for symbol in (0..self.ranges.len() as u32).map(Symbol) {
+            let (least, greatest) = self.range(&symbol.into());
+            self.ranges[symbol.index()] = (least, greatest);
+            self.is_contradictory |= least > greatest;
+        }
+    }
+
+    /// Whether all values that satisfy these facts surely satisfy `weaker`, which are about the same symbols.
+    pub(super) fn imply(&self, weaker: &Self) -> bool {
+        let is_within = |(own, other): (&Range, &Range)| other.0 <= own.0 && own.1 <= other.1;
+        self.ranges.iter().zip(&weaker.ranges).all(is_within)
+            && weaker.not_negative.iter().all(|fact| self.not_negative.contains(fact) || self.least(fact) >= 0)
+    }
+
     /// What is known about some of the symbols, under new names. `names` has an entry for each symbol.
     pub(super) fn project(&self, names: &[Option<Symbol>]) -> Self {
         let is_kept = |fact: &Linear| fact.symbols().all(|symbol| names[symbol.index()].is_some());
         let mut ranges = vec![ANYTHING; names.iter().flatten().count()];
-        for (old, new) in (0..).map(Symbol).zip(names) {
-            let Some(new) = new else { continue };
-            let mut lost = self.not_negative.iter().filter(|fact| !is_kept(fact));
-            ranges[new.index()] = if lost.any(|fact| fact.symbols().any(|symbol| symbol == old)) {
-                self.range(&old.into())
-            } else {
-                self.ranges[old.index()]
-            };
+        for (range, new) in self.ranges.iter().zip(names) {
+            if let Some(new) = new {
+                ranges[new.index()] = *range;
+            }
         }
         let mut projected = Self {
-            is_contradictory: self.is_contradictory || ranges.iter().any(|range| range.0 > range.1),
+            is_contradictory: self.is_contradictory,
             ranges,
             not_negative: Vec::new(),
         };
@@ -151,7 +164,6 @@ impl Facts {
                 projected.not_negative.push(fact);
             }
         }
-        projected.not_negative.sort_unstable();
         projected
     }
 }

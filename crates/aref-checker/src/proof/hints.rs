@@ -17,6 +17,7 @@ use crate::structure::Structure;
 const MOST_UNROLLED: i64 = 128;
 /// A counter is followed exactly up to a constant that it is compared with, if that is within this many steps.
 const MOST_EXACT_STEPS: i64 = 64;
+const SETTLING_STEPS: i64 = 3;
 
 pub(super) struct Hints {
     /// For each register, whether it can differ between runs or within one.
@@ -155,6 +156,10 @@ impl Counter {
         let bounds = looping.bounds.filter(|bounds| {
             reg == looping.carried[0] && structure.constant(bounds.step).is_some()
         });
+        // A short loop that runs again and again is followed exactly. If its length could change each time, the
+        // lengths of all those that a ring still holds would be told apart.
+        let is_nested = structure.guards(looping.head).any(|guard| guard.of.is_some());
+        let settling = if is_nested && class.meets_unknown { SETTLING_STEPS } else { 0 };
         let start = if bounds.is_some() {
             0
         } else {
@@ -165,7 +170,7 @@ impl Counter {
             origin: bounds.map(|bounds| bounds.lower),
             unit,
             modulus: class.modulus.max(1) / class.modulus.max(1).gcd(&unit),
-            threshold: near.iter().map(|&bound| steps(bound)).fold(start, i64::max),
+            threshold: near.iter().map(|&bound| steps(bound)).fold(start.max(settling), i64::max),
             reach: class
                 .offset
                 .clamp(unit, unit.saturating_mul(MOST_EXACT_STEPS)),

@@ -18,7 +18,7 @@ impl Liveness {
         let mut live: FxHashMap<usize, Vec<Reg>> =
             stops(program).map(|place| (place, Vec::new())).collect();
         let mut visited_for = vec![None; program.code.len()];
-        for (reg, mut unvisited) in (0..).map(Reg::new).zip(uses(program, tracked)) {
+        for (reg, mut unvisited) in (0..).map(Reg::new).zip(uses(structure, tracked)) {
             while let Some(place) = unvisited.pop() {
                 if visited_for[place].replace(reg) == Some(reg) {
                     continue;
@@ -71,7 +71,8 @@ fn stops(program: &Program) -> impl Iterator<Item = usize> {
         .chain(in_code)
 }
 
-fn uses(program: &Program, tracked: &[bool]) -> Vec<Vec<usize>> {
+fn uses(structure: &Structure, tracked: &[bool]) -> Vec<Vec<usize>> {
+    let program = structure.program;
     let mut uses = vec![Vec::new(); program.registers];
     let mut add = |reg: Reg, place: usize| {
         if tracked[reg.index()] {
@@ -81,9 +82,10 @@ fn uses(program: &Program, tracked: &[bool]) -> Vec<Vec<usize>> {
     for (place, inst) in program.code.iter().enumerate() {
         inst.for_each_operand(|reg| add(reg, place));
     }
-    // A counter is widened as a distance from its start.
+    // A counter with a constant step is widened as a distance from its start.
     for looping in &program.loops {
-        if let Some(bounds) = looping.bounds {
+        if let Some(bounds) = looping.bounds
+&& structure.constant(bounds.step).is_some() {
             add(bounds.lower, looping.head);
         }
     }

@@ -8,8 +8,8 @@ use std::collections::VecDeque;
 use super::hints::Hints;
 use super::liveness::awaits_earlier_events;
 use super::symbolic::Symbolic;
-use crate::program::{Event, Halt, Interpreter, LoopId, PartitionId, Placed, Program, Reg, Views};
-use crate::schedule::Source;
+use crate::program::{Event, Halt, Inst, Interpreter, LoopId, PartitionId, Placed, Program, Reg, Views};
+use crate::schedule::{Analysis, Source, Stop};
 
 /// How many trips a blocked partition computes ahead.
 const MOST_TRIPS_AHEAD: usize = 3;
@@ -19,6 +19,8 @@ pub(super) struct Lockstep<'a, 'p> {
     pub hints: &'a Hints,
     pub interpreter: Interpreter<'a, 'p, Symbolic<'a>>,
     pub partitions: Vec<Progress>,
+    /// The depths of the loops whose heads partitions have come back to in this step.
+    pub came_round: Vec<u32>,
 }
 
 #[derive(Clone, Debug, Default, Hash)]
@@ -38,6 +40,9 @@ enum Status {
     /// Another partition may still use the registers that it would go on to read or write.
     Joining,
     AtHead(LoopId),
+    /// Paused before a load, which could split the state into cases long before other partitions care.
+    AtLoad,
+    Loading,
 }
 
 #[derive(Clone, Copy, Debug, Hash)]
@@ -55,7 +60,11 @@ impl Source for Lockstep<'_, '_> {
             next = match (progress.queue.pop_front(), progress.status) {
                 (Some(Queued::Event(placed)), _) => Some(placed),
                 (Some(Queued::Trip), _) => None,
-                (None, Status::AtHead(_)) => break,
+                (None, Status::AtHead(_) | Status::AtLoad) => break,
+                (None, Status::Running) if matches!(self.program.code[self.interpreter.place(partition)], Inst::Load { .. }) => {
+                    progress.status = Status::AtLoad;
+                    break;
+                }
                 (None, _) => self.step(partition)?,
             };
         }
@@ -75,8 +84,12 @@ impl Lockstep<'_, '_> {
 
     #[inline]
     fn step(&mut self, partition: PartitionId) -> Result<Option<Placed>, Halt> {
-        self.interpreter.domain.depth = self.hints.depths[self.interpreter.place(partition)];
+        let place = self.interpreter.place(partition);
+        self.interpreter.domain.depth = self.hints.depths[place];
         let placed = self.interpreter.step(partition)?;
+        if self.interpreter.place(partition) < place {
+            self.came_round.push(self.hints.depths[self.interpreter.place(partition)]);
+        }
         self.partitions[partition.index()].status = match placed.map(|placed| placed.event) {
             Some(Event::Exit) => Status::Idle,
             Some(Event::Join(_)) => Status::Joining,
@@ -86,8 +99,29 @@ impl Lockstep<'_, '_> {
         Ok(placed)
     }
 
+    /// Takes the analysis as far as it can go with no further trip.
+    pub(super) fn advance(&mut self, analysis: &mut Analysis) -> Result<(), Stop> {
+        analysis.advance(self)?;
+        while self.release_loads() {
+            analysis.advance(self)?;
+        }
+        self.run_ahead().map_err(Stop::Halt)
+    }
+
+    /// Lets loads go ahead unless a deeper loop can go on without them, and says whether there were any.
+    fn release_loads(&mut self) -> bool {
+        let (depth, mut has_any) = (self.deepest_pause().unwrap_or(0), false);
+        for partition in self.ids() {
+            if self.partitions[partition.index()].status == Status::AtLoad && self.depth_of(partition) >= depth {
+                self.partitions[partition.index()].status = Status::Loading;
+                has_any = true;
+            }
+        }
+        has_any
+    }
+
     /// Lets the blocked partitions compute as far as they can without knowing what happens meanwhile.
-    pub(super) fn run_ahead(&mut self) -> Result<(), Halt> {
+    fn run_ahead(&mut self) -> Result<(), Halt> {
         for partition in self.ids() {
             while self.partitions[partition.index()].status == Status::Running
                 && !awaits_earlier_events(&self.program.code[self.interpreter.place(partition)])

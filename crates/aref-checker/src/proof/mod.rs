@@ -14,14 +14,18 @@ mod liveness;
 mod lockstep;
 mod moduli;
 mod snapshot;
+mod step;
 mod symbolic;
+#[cfg(test)]
+mod tests;
 mod widen;
 
 use std::collections::BTreeSet;
 
-use explore::{Exploration, Failure};
+use explore::{Outcome, explore};
 use hints::Hints;
-use symbolic::Overflow;
+use step::Stepper;
+use symbolic::Precision;
 
 use crate::budget::Budget;
 use crate::inputs::Inputs;
@@ -29,8 +33,8 @@ use crate::program::Views;
 use crate::schedule::Key;
 use crate::structure::{Ending, Structure};
 
-/// The work that a proof may take for each CTA, at an effort of one.
-const WORK_PER_CTA: u64 = 10_000_000;
+/// The work that a proof may take, at an effort of one.
+const WORK: u64 = 25_000_000;
 
 /// That no run has an error.
 #[derive(Debug)]
@@ -44,7 +48,7 @@ pub(crate) struct Proof {
 /// `None` says nothing either way.
 pub(crate) fn prove<'p>(
     structure: &Structure<'p>,
-    inputs: &Inputs,
+    inputs: &Inputs<'p>,
     views: &mut Views<'p>,
     budget: &mut Budget,
     effort: u32,
@@ -57,27 +61,33 @@ pub(crate) fn prove<'p>(
         return None;
     }
     let hints = Hints::new(structure);
-    let work = WORK_PER_CTA.saturating_mul(structure.program.ctas() as u64 * u64::from(effort));
+    let work = WORK * u64::from(effort);
     // The search gets at least half of the time.
     let end = budget.mark(work.min(budget.most_work / 2));
-    let mut attempt = |overflow| {
-        Exploration::new(structure.program, inputs, &hints, views, overflow).run(budget, end)
-    };
-    let (warnings, overflow) = match attempt(Overflow::Wraps) {
-        Err(Failure::MaybeByOverflow) => {
-            (attempt(Overflow::AssumedAway).ok()?, Overflow::AssumedAway)
+    for is_fine in [false, true] {
+        for assumes_no_overflow in [false, true] {
+            let mut stepper = Stepper::new(inputs, &hints, views, Precision { assumes_no_overflow, is_fine });
+            match explore(structure.program, &mut stepper, budget, end) {
+                Outcome::Sound => {
+                    let assumptions = assumptions(assumes_no_overflow, &endings);
+                    return Some(Proof { warnings: stepper.warnings, assumptions });
+                }
+                Outcome::Suspect if stepper.has_met_overflow() => {}
+                Outcome::Suspect => break,
+                Outcome::OutOfBudget => return None,
+            }
         }
-        outcome => (outcome.ok()?, Overflow::Wraps),
-    };
+    }
+    None
+}
+
+fn assumptions(assumes_no_overflow: bool, endings: &[Ending]) -> Vec<&'static str> {
     let mut assumptions = Vec::new();
-    if overflow == Overflow::AssumedAway || endings.contains(&Ending::AtBound) {
+    if assumes_no_overflow || endings.contains(&Ending::AtBound) {
         assumptions.push("that sizes and counters do not overflow");
     }
     if endings.contains(&Ending::OnData) {
         assumptions.push("that the data lets each while loop end");
     }
-    Some(Proof {
-        warnings,
-        assumptions,
-    })
+    assumptions
 }

@@ -6,14 +6,20 @@ use super::lockstep::{Lockstep, Progress};
 use super::symbolic::Application;
 use crate::program::{Contents, Datum, Reg};
 
-#[derive(Clone, Debug, Hash)]
+#[derive(Debug)]
 pub(super) struct Snapshot {
+    pub values: Values,
+    /// About the symbols in `values`.
+    pub facts: Facts,
+}
+
+#[derive(Debug, Hash)]
+pub(super) struct Values {
     registers: Vec<(Reg, Datum<Linear>)>,
     places: Vec<usize>,
     contents: Contents<Linear>,
     partitions: Vec<Progress>,
     applications: Vec<Application>,
-    facts: Facts,
 }
 
 /// Numbers symbols in the order in which they are met.
@@ -93,26 +99,26 @@ impl Snapshot {
         registers
             .iter_mut()
             .for_each(|(_, value)| renaming.datum(value));
-        Self {
+        let repeated_below = if interpreter.domain.precision.is_fine { depth } else { 0 };
+        let values = Values {
             registers,
             places: interpreter.places.clone(),
             contents,
             partitions: partitions.clone(),
-            applications: renaming.applications(&interpreter.domain.applications, depth, stored),
-            facts: facts.project(&renaming.names),
-        }
+            applications: renaming.applications(&interpreter.domain.applications, repeated_below, stored),
+        };
+        Self { values, facts: facts.project(&renaming.names) }
     }
 
     /// Puts the state back. `constants` is a register file in which all tracked registers are unknown.
     pub(super) fn restore(&self, lockstep: &mut Lockstep, constants: &[Datum<Linear>]) {
-        let Self {
+        let Values {
             registers,
             places,
             contents,
             partitions,
             applications,
-            facts,
-        } = self;
+        } = &self.values;
         let interpreter = &mut lockstep.interpreter;
         interpreter.registers.copy_from_slice(constants);
         for &(reg, value) in registers {
@@ -121,11 +127,7 @@ impl Snapshot {
         interpreter.places.clone_from(places);
         interpreter.contents.clone_from(contents);
         interpreter.domain.applications.clone_from(applications);
-        interpreter.domain.facts.clone_from(facts);
+        interpreter.domain.facts.clone_from(&self.facts);
         lockstep.partitions.clone_from(partitions);
-    }
-
-    pub(super) fn is_contradictory(&self) -> bool {
-        self.facts.is_contradictory
     }
 }

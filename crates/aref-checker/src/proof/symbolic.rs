@@ -7,7 +7,6 @@ use num_integer::Integer;
 
 use super::cases::Cases;
 use super::facts::{Facts, Range};
-use super::hints::Hints;
 use super::linear::Linear;
 use crate::inputs::Inputs;
 use crate::program::{BinaryOp, Datum, Domain, InputId, Reg, mix, signed_range, wrap};
@@ -19,6 +18,8 @@ pub(super) enum Function {
     Binary(BinaryOp, u8),
     /// A division that rounds down.
     Quotient,
+    /// A division that rounds towards zero.
+    TruncatedQuotient,
     /// The same number, written so that its remainder shows.
     Remainder,
     Mix,
@@ -36,21 +37,21 @@ pub(super) struct Application {
     pub depth: u32,
 }
 
-/// What becomes of a sum or a product that might not fit its type.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Overflow {
-    /// It may be any value.
-    Wraps,
-    /// It fits, if it looks like a size.
-    AssumedAway,
+/// What one attempt at a proof keeps apart, and what it assumes.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Precision {
+    /// Whether a sum or product of sizes is taken to fit its type. If not, one that might not fit may be any value.
+    pub assumes_no_overflow: bool,
+    /// Whether each dividend's sign is a case, and results are remembered across inner loops. That takes more states.
+    pub is_fine: bool,
 }
 
 pub(super) struct Symbolic<'a> {
     inputs: &'a Inputs<'a>,
     /// For each register, the modulus by whose remainders its values are split into cases.
     splits: &'a [i64],
-    pub overflow: Overflow,
-    /// Whether `overflow` has made a difference.
+    pub precision: Precision,
+    /// Whether some sum or product of sizes might not have fitted.
     pub has_met_overflow: bool,
     pub facts: Facts,
     pub applications: Vec<Application>,
@@ -62,11 +63,11 @@ pub(super) struct Symbolic<'a> {
 }
 
 impl<'a> Symbolic<'a> {
-    pub(super) fn new(inputs: &'a Inputs, hints: &'a Hints, overflow: Overflow) -> Self {
+    pub(super) fn new(inputs: &'a Inputs, splits: &'a [i64], precision: Precision) -> Self {
         Self {
             inputs,
-            splits: &hints.splits,
-            overflow,
+            splits,
+            precision,
             has_met_overflow: false,
             facts: Facts::default(),
             applications: Vec::new(),
@@ -78,8 +79,7 @@ impl<'a> Symbolic<'a> {
 
     /// Counts the work of one bound.
     pub(super) fn charge(&mut self) {
-        let facts = self.facts.size() as u64;
-        self.work += 4 + facts * facts + facts.pow(3) / 16;
+        self.work += self.facts.work_per_bound();
     }
 
     /// Whether a formula is at least zero, in the case at hand.
@@ -189,8 +189,7 @@ impl Domain for Symbolic<'_> {
 
     fn mix(&mut self, a: Linear, b: Linear) -> Linear {
         match (a.known(), b.known()) {
-            // In a loop the result gets a symbol too, by which it can be traced to the memory that holds it.
-            (Some(a), Some(b)) if self.depth == 0 => (mix(a as u64, b as u64) as i64).into(),
+            (Some(a), Some(b)) => (mix(a as u64, b as u64) as i64).into(),
             _ => self.apply(Function::Mix, [a, b], Self::fresh),
         }
     }

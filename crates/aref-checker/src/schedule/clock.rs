@@ -176,6 +176,14 @@ impl Clock {
         }
     }
 
+    /// Keeps what both know.
+    pub(super) fn meet(&mut self, other: &Self) {
+        self.0.truncate(other.0.len());
+        for (mine, theirs) in self.0.iter_mut().zip(&other.0) {
+            *mine = (*mine).min(*theirs);
+        }
+    }
+
     fn widen(&mut self, axes: usize) {
         if self.0.len() < axes {
             self.0.resize(axes, 0);

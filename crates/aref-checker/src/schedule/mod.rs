@@ -12,6 +12,7 @@ mod buffers;
 mod clock;
 mod execution;
 mod fingerprint;
+mod forget;
 mod machine;
 #[cfg(test)]
 mod oracle;

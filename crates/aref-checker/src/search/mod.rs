@@ -44,6 +44,12 @@ struct Outcome {
     fuel: u64,
 }
 
+impl Outcome {
+    fn is_cut_off(&self) -> bool {
+        matches!(self.end, End::Halted(Halt::OutOfFuel) | End::OutOfMemory)
+    }
+}
+
 pub(crate) struct Search<'a, 'p> {
     structure: &'a Structure<'p>,
     inputs: &'a Inputs<'p>,

@@ -21,6 +21,8 @@ struct Shrinking<'s, 'a, 'p> {
     search: &'s mut Search<'a, 'p>,
     is_wanted: &'s dyn Fn(Key) -> bool,
     best: Point,
+    /// Whether the best point's run is too long to finish. A shorter series can keep a loop going for ever.
+    is_cut_off: bool,
     end: Mark,
 }
 
@@ -28,10 +30,12 @@ impl Search<'_, '_> {
     /// The smallest point that can be found whose run has a wanted finding, as that of `point` has.
     pub(super) fn shrink(&mut self, point: Point, is_wanted: &dyn Fn(Key) -> bool) -> Point {
         let end = self.budget.mark(WORK_TO_DESCEND);
+        let is_cut_off = self.outcome(&point).is_cut_off();
         let mut shrinking = Shrinking {
             search: self,
             is_wanted,
             best: point,
+            is_cut_off,
             end,
         };
         shrinking.descend();
@@ -52,16 +56,13 @@ impl Shrinking<'_, '_, '_> {
     /// Takes a point as the best if it still shows the finding.
     fn accept(&mut self, point: Point) -> bool {
         self.search.budget.spend(point.len() as u64);
-        let shows = !self.is_over()
-            && is_allowed(self.search.inputs, &point)
-            && self
-                .search
-                .outcome(&point)
-                .keys
-                .iter()
-                .any(|&key| (self.is_wanted)(key));
+        if self.is_over() || !is_allowed(self.search.inputs, &point) {
+            return false;
+        }
+        let outcome = self.search.outcome(&point);
+        let shows = outcome.keys.iter().any(|&key| (self.is_wanted)(key)) && (self.is_cut_off || !outcome.is_cut_off());
         if shows {
-            self.best = point;
+            (self.best, self.is_cut_off) = (point, outcome.is_cut_off());
         }
         shows
     }
