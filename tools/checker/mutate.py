@@ -85,7 +85,7 @@ def mutants(kernel: Path) -> Iterator[Mutant]:
 
 
 def verdicts(command: list[str], folder: Path) -> dict[Path, str]:
-    result = subprocess.run([*command, "--format=json", str(folder)], capture_output=True, check=False)
+    result = subprocess.run([*command, "--format=json", "--no-fixes", str(folder)], capture_output=True, check=False)
     return {Path(entry["file"]): entry["verdict"] for entry in json.loads(result.stdout)["files"]}
 
 

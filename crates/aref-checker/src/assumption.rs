@@ -131,6 +131,21 @@ impl Assumption {
         truth.is_some_and(|truth| truth != 0)
     }
 
+    /// The name and the number, if it says that the one is a multiple of the other.
+    pub(crate) fn as_multiple(&self) -> Option<(&str, i64)> {
+        use {BinaryOp::*, Term::*};
+        match &self.terms[..] {
+            [
+                Name(name),
+                Number(divisor @ 1..),
+                Operator(Rem),
+                Number(0),
+                Operator(Equal),
+            ] => Some((name, *divisor)),
+            _ => None,
+        }
+    }
+
     /// The name and its least and greatest value, if it only compares a name with a number.
     pub(crate) fn as_range(&self) -> Option<(&str, i64, i64)> {
         use {BinaryOp::*, Term::*};

@@ -1,7 +1,7 @@
 //! The values that a kernel's inputs may take, by their types and by the caller's assumptions.
 
 use crate::Assumption;
-use crate::program::{Input, InputId, InputKind, Program, signed_range};
+use crate::program::{Input, InputId, InputKind, Program, lcm, signed_range};
 
 /// No GPU has wider addresses.
 const HIGHEST_ADDRESS: i64 = (1 << 57) - 1;
@@ -80,11 +80,16 @@ impl Allowed {
                 (least, greatest) = (least.max(from), greatest.min(to));
             }
         }
+        let multiples = assumptions.iter().filter_map(Assumption::as_multiple);
+        let divisors = multiples
+            .filter(|(name, _)| input.is_named(name))
+            .map(|(_, divisor)| divisor);
+        let divisibility = divisors.fold(input.divisibility.max(1), lcm);
         // A caller who asks for values that are no multiples gets them.
-        let divisibility = input.divisibility.max(1);
-        let has_multiple = greatest
-            .checked_sub(greatest.rem_euclid(divisibility))
-            .is_some_and(|last| last >= least);
+        let has_multiple = divisibility < i64::MAX
+            && greatest
+                .checked_sub(greatest.rem_euclid(divisibility))
+                .is_some_and(|last| last >= least);
         (least <= greatest).then_some(Self {
             least,
             greatest,

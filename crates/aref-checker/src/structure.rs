@@ -312,7 +312,13 @@ impl<'p> Structure<'p> {
         let mut seen = FxHashSet::default();
         while let Some(mut conjunct) = conjuncts.pop() {
             // A flag that each trip computes for the next.
-            if let &[_, Definition { expr: Some(Expr::Copy(next)), .. }] = self.definitions(conjunct)
+            if let &[
+                _,
+                Definition {
+                    expr: Some(Expr::Copy(next)),
+                    ..
+                },
+            ] = self.definitions(conjunct)
                 && looping.carried.contains(&conjunct)
             {
                 conjunct = next;
@@ -346,7 +352,12 @@ impl<'p> Structure<'p> {
         if !self.is_set_in(reg, looping) {
             return Some(0);
         }
-        if let Some(Expr::Binary { op: BinaryOp::Add | BinaryOp::Sub, bits: 32.., lhs, rhs }) = self.expression(reg)
+        if let Some(Expr::Binary {
+            op: BinaryOp::Add | BinaryOp::Sub,
+            bits: 32..,
+            lhs,
+            rhs,
+        }) = self.expression(reg)
             && !self.is_set_in(rhs, looping)
         {
             reg = lhs;

@@ -1,4 +1,5 @@
 // RUN: not aref-check %s | FileCheck %s
+// RUN: not aref-check %s --assume 'length % 128 == 0' | FileCheck %s --check-prefix=EVEN
 
 // A proof names what it takes for granted.
 
@@ -92,6 +93,25 @@ tt.func @no_way_out(%flag: !tt.ptr<i32>) {
     %next = arith.addi %i, %c1 : i32
     scf.yield %next : i32
   }
+  tt.return
+}
+
+// The last wait passes only after an even number of trips.
+// CHECK: fault (deadlock): @even_trips
+// EVEN: ok (proved): @even_trips {{.*}}, given length % 128 == 0{{$}}
+tt.func @even_trips(%length: i32) {
+  %c0 = arith.constant 0 : i32
+  %c1 = arith.constant 1 : i32
+  %c64 = arith.constant 64 : i32
+  %bar = ttg.local_alloc : () -> !bar
+  ttng.init_barrier %bar, 1 : !bar
+  %last = scf.for %i = %c0 to %length step %c64 iter_args(%phase = %c0) -> i32 : i32 {
+    ttng.arrive_barrier %bar, 1 : !bar
+    ttng.wait_barrier %bar, %phase : !bar
+    %next = arith.xori %phase, %c1 : i32
+    scf.yield %next : i32
+  }
+  ttng.wait_barrier %bar, %c1 : !bar
   tt.return
 }
 }

@@ -197,10 +197,12 @@ impl Symbolic<'_> {
         let (least, greatest) = self.facts.rough_range(&a);
         let is_linear = a.stride() % divisor == 0;
         if !is_linear && least < 0 && greatest > 0 && !self.precision.is_fine {
-            return Some(self.apply(Function::TruncatedQuotient, [a, divisor.into()], |this| {
-                let [least, greatest] = [least, greatest].map(|end| end / i128::from(divisor));
-                this.quotient_with_remainder(a, divisor, (least, greatest), 1 - divisor)
-            }));
+            return Some(
+                self.apply(Function::TruncatedQuotient, [a, divisor.into()], |this| {
+                    let [least, greatest] = [least, greatest].map(|end| end / i128::from(divisor));
+                    this.quotient_with_remainder(a, divisor, (least, greatest), 1 - divisor)
+                }),
+            );
         }
         let is_multiple = is_linear && a.constant % divisor == 0;
         if is_multiple || self.is_not_negative(a)? {
@@ -211,10 +213,17 @@ impl Symbolic<'_> {
     }
 
     /// A new symbol for a quotient in some range, which leaves a remainder from `least_remainder` to below the divisor.
-    fn quotient_with_remainder(&mut self, a: Linear, divisor: i64, range: Range, least_remainder: i64) -> Linear {
+    fn quotient_with_remainder(
+        &mut self,
+        a: Linear,
+        divisor: i64,
+        range: Range,
+        least_remainder: i64,
+    ) -> Linear {
         let quotient = self.facts.add_symbol(range);
         if let Some(remainder) = a.combine(1, &quotient, -divisor) {
-            self.facts.assume_between(remainder, Some(least_remainder), Some(divisor - 1));
+            self.facts
+                .assume_between(remainder, Some(least_remainder), Some(divisor - 1));
         }
         quotient
     }

@@ -34,10 +34,17 @@ struct Exploration {
     digest: Digest,
 }
 
-pub(super) fn explore(program: &Program, stepper: &mut Stepper, budget: &mut Budget, mark: Mark) -> Outcome {
+pub(super) fn explore(
+    program: &Program,
+    stepper: &mut Stepper,
+    budget: &mut Budget,
+    mark: Mark,
+) -> Outcome {
     let mut exploration = Exploration::new(program);
     let [start, end] = [(); 2].map(|()| exploration.predecessors.add_node(()));
-    exploration.unexplored.push_back((start, Box::new(stepper.start())));
+    exploration
+        .unexplored
+        .push_back((start, Box::new(stepper.start())));
     let mut has_ended = false;
     while let Some((node, state)) = exploration.unexplored.pop_front() {
         loop {
@@ -60,13 +67,20 @@ pub(super) fn explore(program: &Program, stepper: &mut Stepper, budget: &mut Bud
     }
     let graph = &exploration.predecessors;
     let can_end = Dfs::new(graph, end).iter(graph).count();
-    if has_ended && can_end == graph.node_count() { Outcome::Sound } else { Outcome::Suspect }
+    if has_ended && can_end == graph.node_count() {
+        Outcome::Sound
+    } else {
+        Outcome::Suspect
+    }
 }
 
 impl Exploration {
     fn new(program: &Program) -> Self {
         let kept = program.code.iter().map(|inst| match *inst {
-            Inst::Act { action: Event::Retire { keep, .. }, .. } => keep,
+            Inst::Act {
+                action: Event::Retire { keep, .. },
+                ..
+            } => keep,
             _ => 0,
         });
         Self {
@@ -85,13 +99,19 @@ impl Exploration {
             return self.queue(state);
         }
         let facts = &state.snapshot.facts;
-        let digest = self.digest.of(&(&state.snapshot.values, state.analysis.fingerprint(self.most_kept)));
+        let digest = self.digest.of(&(
+            &state.snapshot.values,
+            state.analysis.fingerprint(self.most_kept),
+        ));
         let alike = self.seen.entry(digest).or_default();
         budget.spend(self.digest.0.len() as u64 / 8 + alike.len() as u64 * facts.work_per_bound());
         if let Some(&(_, node)) = alike.iter().find(|(weaker, _)| facts.imply(weaker)) {
             return node;
         }
-        alike.push((facts.clone(), NodeIndex::new(self.predecessors.node_count())));
+        alike.push((
+            facts.clone(),
+            NodeIndex::new(self.predecessors.node_count()),
+        ));
         self.queue(state)
     }
 
@@ -103,7 +123,8 @@ impl Exploration {
 
     /// About the memory that it takes. A state takes several times the bytes that are hashed of it.
     fn bytes(&self) -> usize {
-        self.predecessors.node_count() * BYTES_PER_SEEN + self.unexplored.len() * 8 * self.digest.0.len()
+        self.predecessors.node_count() * BYTES_PER_SEEN
+            + self.unexplored.len() * 8 * self.digest.0.len()
     }
 }
 

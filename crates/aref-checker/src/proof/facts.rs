@@ -141,7 +141,10 @@ impl Facts {
     pub(super) fn imply(&self, weaker: &Self) -> bool {
         let is_within = |(own, other): (&Range, &Range)| other.0 <= own.0 && own.1 <= other.1;
         self.ranges.iter().zip(&weaker.ranges).all(is_within)
-            && weaker.not_negative.iter().all(|fact| self.not_negative.contains(fact) || self.least(fact) >= 0)
+            && weaker
+                .not_negative
+                .iter()
+                .all(|fact| self.not_negative.contains(fact) || self.least(fact) >= 0)
     }
 
     /// What is known about some of the symbols, under new names. `names` has an entry for each symbol.

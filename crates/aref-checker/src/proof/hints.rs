@@ -40,6 +40,8 @@ pub(super) struct Counter {
     pub reg: Reg,
     /// The register from whose value it counts, if that is not zero.
     pub origin: Option<Reg>,
+    /// The register up to whose value it counts.
+    pub end: Option<Reg>,
     /// It moves by multiples of this.
     pub unit: i64,
     /// Its steps are counted modulo this.
@@ -158,8 +160,14 @@ impl Counter {
         });
         // A short loop that runs again and again is followed exactly. If its length could change each time, the
         // lengths of all those that a ring still holds would be told apart.
-        let is_nested = structure.guards(looping.head).any(|guard| guard.of.is_some());
-        let settling = if is_nested && class.meets_unknown { SETTLING_STEPS } else { 0 };
+        let is_nested = structure
+            .guards(looping.head)
+            .any(|guard| guard.of.is_some());
+        let settling = if is_nested && class.meets_unknown {
+            SETTLING_STEPS
+        } else {
+            0
+        };
         let start = if bounds.is_some() {
             0
         } else {
@@ -168,9 +176,13 @@ impl Counter {
         Self {
             reg,
             origin: bounds.map(|bounds| bounds.lower),
+            end: bounds.map(|bounds| bounds.upper),
             unit,
             modulus: class.modulus.max(1) / class.modulus.max(1).gcd(&unit),
-            threshold: near.iter().map(|&bound| steps(bound)).fold(start.max(settling), i64::max),
+            threshold: near
+                .iter()
+                .map(|&bound| steps(bound))
+                .fold(start.max(settling), i64::max),
             reach: class
                 .offset
                 .clamp(unit, unit.saturating_mul(MOST_EXACT_STEPS)),

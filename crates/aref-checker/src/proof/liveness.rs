@@ -85,7 +85,8 @@ fn uses(structure: &Structure, tracked: &[bool]) -> Vec<Vec<usize>> {
     // A counter with a constant step is widened as a distance from its start.
     for looping in &program.loops {
         if let Some(bounds) = looping.bounds
-&& structure.constant(bounds.step).is_some() {
+            && structure.constant(bounds.step).is_some()
+        {
             add(bounds.lower, looping.head);
         }
     }

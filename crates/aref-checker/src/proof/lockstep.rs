@@ -8,7 +8,9 @@ use std::collections::VecDeque;
 use super::hints::Hints;
 use super::liveness::awaits_earlier_events;
 use super::symbolic::Symbolic;
-use crate::program::{Event, Halt, Inst, Interpreter, LoopId, PartitionId, Placed, Program, Reg, Views};
+use crate::program::{
+    Event, Halt, Inst, Interpreter, LoopId, PartitionId, Placed, Program, Reg, Views,
+};
 use crate::schedule::{Analysis, Source, Stop};
 
 /// How many trips a blocked partition computes ahead.
@@ -61,7 +63,12 @@ impl Source for Lockstep<'_, '_> {
                 (Some(Queued::Event(placed)), _) => Some(placed),
                 (Some(Queued::Trip), _) => None,
                 (None, Status::AtHead(_) | Status::AtLoad) => break,
-                (None, Status::Running) if matches!(self.program.code[self.interpreter.place(partition)], Inst::Load { .. }) => {
+                (None, Status::Running)
+                    if matches!(
+                        self.program.code[self.interpreter.place(partition)],
+                        Inst::Load { .. }
+                    ) =>
+                {
                     progress.status = Status::AtLoad;
                     break;
                 }
@@ -88,7 +95,8 @@ impl Lockstep<'_, '_> {
         self.interpreter.domain.depth = self.hints.depths[place];
         let placed = self.interpreter.step(partition)?;
         if self.interpreter.place(partition) < place {
-            self.came_round.push(self.hints.depths[self.interpreter.place(partition)]);
+            self.came_round
+                .push(self.hints.depths[self.interpreter.place(partition)]);
         }
         self.partitions[partition.index()].status = match placed.map(|placed| placed.event) {
             Some(Event::Exit) => Status::Idle,
@@ -112,7 +120,9 @@ impl Lockstep<'_, '_> {
     fn release_loads(&mut self) -> bool {
         let (depth, mut has_any) = (self.deepest_pause().unwrap_or(0), false);
         for partition in self.ids() {
-            if self.partitions[partition.index()].status == Status::AtLoad && self.depth_of(partition) >= depth {
+            if self.partitions[partition.index()].status == Status::AtLoad
+                && self.depth_of(partition) >= depth
+            {
                 self.partitions[partition.index()].status = Status::Loading;
                 has_any = true;
             }

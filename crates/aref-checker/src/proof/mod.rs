@@ -66,11 +66,22 @@ pub(crate) fn prove<'p>(
     let end = budget.mark(work.min(budget.most_work / 2));
     for is_fine in [false, true] {
         for assumes_no_overflow in [false, true] {
-            let mut stepper = Stepper::new(inputs, &hints, views, Precision { assumes_no_overflow, is_fine });
+            let mut stepper = Stepper::new(
+                inputs,
+                &hints,
+                views,
+                Precision {
+                    assumes_no_overflow,
+                    is_fine,
+                },
+            );
             match explore(structure.program, &mut stepper, budget, end) {
                 Outcome::Sound => {
                     let assumptions = assumptions(assumes_no_overflow, &endings);
-                    return Some(Proof { warnings: stepper.warnings, assumptions });
+                    return Some(Proof {
+                        warnings: stepper.warnings,
+                        assumptions,
+                    });
                 }
                 Outcome::Suspect if stepper.has_met_overflow() => {}
                 Outcome::Suspect => break,

@@ -99,15 +99,26 @@ impl Snapshot {
         registers
             .iter_mut()
             .for_each(|(_, value)| renaming.datum(value));
-        let repeated_below = if interpreter.domain.precision.is_fine { depth } else { 0 };
+        let repeated_below = if interpreter.domain.precision.is_fine {
+            depth
+        } else {
+            0
+        };
         let values = Values {
             registers,
             places: interpreter.places.clone(),
             contents,
             partitions: partitions.clone(),
-            applications: renaming.applications(&interpreter.domain.applications, repeated_below, stored),
+            applications: renaming.applications(
+                &interpreter.domain.applications,
+                repeated_below,
+                stored,
+            ),
         };
-        Self { values, facts: facts.project(&renaming.names) }
+        Self {
+            values,
+            facts: facts.project(&renaming.names),
+        }
     }
 
     /// Puts the state back. `constants` is a register file in which all tracked registers are unknown.

@@ -43,7 +43,12 @@ pub(super) struct Stepper<'a, 'p> {
 }
 
 impl<'a, 'p> Stepper<'a, 'p> {
-    pub(super) fn new(inputs: &'a Inputs<'p>, hints: &'a Hints, views: &'a mut Views<'p>, precision: Precision) -> Self {
+    pub(super) fn new(
+        inputs: &'a Inputs<'p>,
+        hints: &'a Hints,
+        views: &'a mut Views<'p>,
+        precision: Precision,
+    ) -> Self {
         let program = inputs.program;
         let domain = || Symbolic::new(inputs, &hints.splits, precision);
         let mut interpreter = Interpreter::new(program, views, domain(), 0);
@@ -58,7 +63,13 @@ impl<'a, 'p> Stepper<'a, 'p> {
         Self {
             inputs,
             constants: interpreter.registers.clone(),
-            lockstep: Lockstep { program, hints, interpreter, partitions, came_round: Vec::new() },
+            lockstep: Lockstep {
+                program,
+                hints,
+                interpreter,
+                partitions,
+                came_round: Vec::new(),
+            },
             warnings: BTreeSet::new(),
         }
     }
@@ -67,7 +78,11 @@ impl<'a, 'p> Stepper<'a, 'p> {
     pub(super) fn start(&self) -> State {
         let mut analysis = Analysis::new(self.lockstep.program);
         analysis.forget_history();
-        State { snapshot: Snapshot::of(&self.lockstep, &[], 0), analysis, enters_loop: true }
+        State {
+            snapshot: Snapshot::of(&self.lockstep, &[], 0),
+            analysis,
+            enters_loop: true,
+        }
     }
 
     /// Turns to the next case of a step. After the last it returns false, and is ready for another step.
@@ -99,7 +114,12 @@ impl<'a, 'p> Stepper<'a, 'p> {
         }
     }
 
-    fn advance(&mut self, mut analysis: Analysis, is_first: bool, budget: &mut Budget) -> Successor {
+    fn advance(
+        &mut self,
+        mut analysis: Analysis,
+        is_first: bool,
+        budget: &mut Budget,
+    ) -> Successor {
         let lockstep = &mut self.lockstep;
         let program = lockstep.program;
         let executed = |analysis: &Analysis| -> usize {
@@ -133,7 +153,11 @@ impl<'a, 'p> Stepper<'a, 'p> {
         let snapshot = Snapshot::of(lockstep, &live, depth);
         analysis.forget_common_knowledge();
         let enters_loop = !is_first && !lockstep.came_round.contains(&depth);
-        Successor::State(Box::new(State { snapshot, analysis, enters_loop }))
+        Successor::State(Box::new(State {
+            snapshot,
+            analysis,
+            enters_loop,
+        }))
     }
 
     /// Computes the invariants that depend on inputs, and says whether the assumptions allow the case at hand.
@@ -188,4 +212,3 @@ impl<'a, 'p> Stepper<'a, 'p> {
         is_allowed
     }
 }
-

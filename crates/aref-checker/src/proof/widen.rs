@@ -14,6 +14,8 @@ use num_integer::Integer;
 
 /// Counters that are this few steps apart are taken to move together.
 const NEAR: u64 = 3;
+/// That a loop's trips are a multiple of some divisor of this is worth the states that it takes.
+const TRIP_MULTIPLES: i64 = 12;
 
 /// A counter's value, as `base + unit * steps`.
 struct Count<'a> {
@@ -22,6 +24,8 @@ struct Count<'a> {
     base: Linear,
     unit: i64,
     steps: Linear,
+    /// The steps' remainder by this is kept.
+    modulus: i64,
 }
 
 impl Lockstep<'_, '_> {
@@ -84,7 +88,21 @@ impl Lockstep<'_, '_> {
             base,
             unit,
             steps,
+            modulus: lcm(counter.modulus, self.multiple_of_trips(counter)),
         })
+    }
+
+    /// A small number that a loop's trips are known to be a multiple of. A kernel may rely on their being even.
+    fn multiple_of_trips(&self, counter: &Counter) -> i64 {
+        let stride = counter
+            .end
+            .and_then(|end| self.integer(end))
+            .map_or(0, |end| end.stride());
+        if self.interpreter.domain.precision.is_fine && stride > 0 {
+            (stride / stride.gcd(&counter.unit)).gcd(&TRIP_MULTIPLES)
+        } else {
+            1
+        }
     }
 
     /// Gives counters whose steps differ by constants one new symbol, and adds their new values to `widened`.
@@ -96,7 +114,7 @@ impl Lockstep<'_, '_> {
     ) -> Linear {
         let domain = &mut self.interpreter.domain;
         let old = group[0].steps;
-        let wanted = group.iter().map(|count| count.counter.modulus).fold(1, lcm);
+        let wanted = group.iter().map(|count| count.modulus).fold(1, lcm);
         let modulus = wanted.gcd(&old.stride());
         let new = domain.unknown(ANYTHING, modulus, old.constant.rem_euclid(modulus));
         domain.charge();

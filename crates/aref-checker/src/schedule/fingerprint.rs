@@ -68,8 +68,7 @@ impl<'a> Collected<'a> {
             self.asked.push(at);
             self.numbers.extend([site.index() as i32, engine as i32]);
         }
-        self.numbers
-            .push(state.map_or(0, |state| state.expected()));
+        self.numbers.push(state.map_or(0, |state| state.expected()));
         // An invalid barrier has no phases.
         if let Some(state) = state {
             self.numbers.extend([
@@ -124,11 +123,22 @@ impl<'a> Collected<'a> {
             self.numbers.extend([engine as i32, usage as i32]);
             self.add_epochs(finished_at);
             // A fence copies counts from the first epoch's axis to the second's.
-            self.add_epochs(fence.map(<[Epoch; 2]>::from).as_ref().map_or(&[], |both| both));
+            self.add_epochs(
+                fence
+                    .map(<[Epoch; 2]>::from)
+                    .as_ref()
+                    .map_or(&[], |both| both),
+            );
         }
     }
 
-    fn into_fingerprint(mut self, axes: &Axes, started: &Clock, common: &Clock, most_kept: u32) -> Fingerprint {
+    fn into_fingerprint(
+        mut self,
+        axes: &Axes,
+        started: &Clock,
+        common: &Clock,
+        most_kept: u32,
+    ) -> Fingerprint {
         let mut names: Vec<i32> = (0..).take(axes.all().len()).collect();
         for &(axis, barrier) in &self.copy_axes {
             names[axis.index()] = -1 - barrier as i32;
@@ -142,7 +152,8 @@ impl<'a> Collected<'a> {
         marks.sort_unstable_by_key(position);
         marks.dedup();
 
-        let (mut levels, mut of_marks, mut sources) = (Vec::new(), Vec::with_capacity(marks.len()), Vec::new());
+        let (mut levels, mut of_marks, mut sources) =
+            (Vec::new(), Vec::with_capacity(marks.len()), Vec::new());
         for on_axis in marks.chunk_by(|a, b| a.axis == b.axis) {
             let axis = on_axis[0].axis;
             sources.clear();
@@ -156,13 +167,22 @@ impl<'a> Collected<'a> {
             let mark = marks.binary_search_by_key(&position(epoch), position);
             levels.push(mark.map_or(0, |mark| of_marks[mark]));
         }
-        Fingerprint { pending: self.pending, numbers: self.numbers, levels }
+        Fingerprint {
+            pending: self.pending,
+            numbers: self.numbers,
+            levels,
+        }
     }
 }
 
 /// Gives the counts and the ascending marks of one axis the lowest levels at which each count has reached the same
 /// marks as before. Marks that no count lies between get the same level.
-fn add_levels(marks: &[Epoch], counts: &mut [u32], of_counts: &mut Vec<u16>, of_marks: &mut Vec<u16>) {
+fn add_levels(
+    marks: &[Epoch],
+    counts: &mut [u32],
+    of_counts: &mut Vec<u16>,
+    of_marks: &mut Vec<u16>,
+) {
     // For each number of marks, whether some count has reached just so many. Then the level of such a count.
     let mut levels: SmallVec<[u16; 32]> = smallvec![0; marks.len() + 1];
     for count in counts.iter_mut() {
@@ -201,6 +221,7 @@ impl Analysis {
         buffers
             .iter()
             .for_each(|buffer| collected.add_buffer(buffer));
+        collected.numbers.push(barriers.len() as i32);
         for (index, barrier) in barriers.iter().enumerate() {
             collected.add_barrier(index, barrier);
         }

@@ -17,8 +17,14 @@ impl Analysis {
             Some(Event::Join(child)) => self.partitions[child.index()].is_running,
             _ => false,
         };
-        let mut active = self.partitions.iter().filter(|state| state.is_running && !awaits_child(state));
-        let mut common = active.next().map(|state| state.clock.clone()).unwrap_or_default();
+        let mut active = self
+            .partitions
+            .iter()
+            .filter(|state| state.is_running && !awaits_child(state));
+        let mut common = active
+            .next()
+            .map(|state| state.clock.clone())
+            .unwrap_or_default();
         active.for_each(|state| common.meet(&state.clock));
         common
     }
@@ -31,10 +37,15 @@ impl Analysis {
         }
         for buffer in &mut self.buffers.all {
             buffer.records.retain(|record| {
-                !common.knows_any(&record.finished_at) || record.fence.is_some_and(|(_, fenced)| !common.knows(fenced))
+                !common.knows_any(&record.finished_at)
+                    || record
+                        .fence
+                        .is_some_and(|(_, fenced)| !common.knows(fenced))
             });
             // Each record is checked by itself, so their order does not matter.
-            buffer.records.sort_unstable_by_key(|record| (record.access.partition, record.access.view, record.site));
+            buffer.records.sort_unstable_by_key(|record| {
+                (record.access.partition, record.access.view, record.site)
+            });
         }
     }
 }
@@ -43,7 +54,14 @@ impl ClockedBarrier {
     fn forget(&mut self, common: &Clock) {
         self.changed_at.take_if(|at| common.knows(*at));
         self.landings.retain(|landing| !common.knows(landing.at));
-        let Phases { members: [current, last, before_last], observers, stragglers, waits, uses, .. } = &mut self.phases;
+        let Phases {
+            members: [current, last, before_last],
+            observers,
+            stragglers,
+            waits,
+            uses,
+            ..
+        } = &mut self.phases;
         for epochs in [current, before_last, stragglers, waits, uses] {
             epochs.retain(|epoch| !common.knows(*epoch));
         }

@@ -60,7 +60,8 @@ impl Shrinking<'_, '_, '_> {
             return false;
         }
         let outcome = self.search.outcome(&point);
-        let shows = outcome.keys.iter().any(|&key| (self.is_wanted)(key)) && (self.is_cut_off || !outcome.is_cut_off());
+        let shows = outcome.keys.iter().any(|&key| (self.is_wanted)(key))
+            && (self.is_cut_off || !outcome.is_cut_off());
         if shows {
             (self.best, self.is_cut_off) = (point, outcome.is_cut_off());
         }

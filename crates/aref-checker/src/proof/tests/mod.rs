@@ -17,8 +17,14 @@ use crate::{Assumption, Options, extract};
 
 /// `PROPTEST_CASES` asks for more than the least.
 fn runner(least_cases: u32) -> TestRunner {
-    let asked = std::env::var("PROPTEST_CASES").ok().and_then(|cases| cases.parse().ok());
-    let config = Config { cases: asked.unwrap_or(least_cases), failure_persistence: None, ..Config::default() };
+    let asked = std::env::var("PROPTEST_CASES")
+        .ok()
+        .and_then(|cases| cases.parse().ok());
+    let config = Config {
+        cases: asked.unwrap_or(least_cases),
+        failure_persistence: None,
+        ..Config::default()
+    };
     TestRunner::new_with_rng(config, TestRng::deterministic_rng(RngAlgorithm::ChaCha))
 }
 
@@ -27,18 +33,31 @@ fn program_of(text: String) -> Option<Program> {
     let context = Release::LATEST.context(&Default::default());
     let module = aref_text::parse(&context, &source, 0..source.text().len()).unwrap();
     let options = Options::default();
-    extract::kernels(&module, module.root(), &options).next()?.program.ok()
+    extract::kernels(&module, module.root(), &options)
+        .next()?
+        .program
+        .ok()
 }
 
 fn is_proved(program: &Program) -> bool {
     let inputs = Inputs::new(program, &[]).unwrap();
     let mut budget = Budget::new(&Options::default());
-    super::prove(&Structure::new(program), &inputs, &mut Views::new(program), &mut budget, 1).is_some()
+    super::prove(
+        &Structure::new(program),
+        &inputs,
+        &mut Views::new(program),
+        &mut budget,
+        1,
+    )
+    .is_some()
 }
 
 /// Whether the search alone finds an error, or a run that never ends. With all inputs pinned, that is one plain run.
 fn search_fails(program: &Program, assumptions: &[Assumption]) -> bool {
-    let (inputs, structure) = (Inputs::new(program, assumptions).unwrap(), Structure::new(program));
+    let (inputs, structure) = (
+        Inputs::new(program, assumptions).unwrap(),
+        Structure::new(program),
+    );
     let (model, options) = (Model::new(&structure, &inputs), Options::default());
     let mut search = Search::new(&structure, &inputs, &model, &options);
     search.try_smallest();

@@ -43,14 +43,29 @@ struct End {
 impl End {
     /// Uses one slot, with the position in `{from}` and `{from}_laps`, and leaves the next in `{to}` and `{to}_laps`.
     fn turn(&self, ring: &str, is_producer: bool, from: &str, to: &str) -> String {
-        let Self { wraps_at, first_phase, .. } = self;
+        let Self {
+            wraps_at,
+            first_phase,
+            ..
+        } = self;
         let (waits_on, access, arrives_on) = if is_producer {
-            ("empty", format!("ttg.local_store %value, {to}_cell : !value -> !slot"), "full")
+            (
+                "empty",
+                format!("ttg.local_store %value, {to}_cell : !value -> !slot"),
+                "full",
+            )
         } else {
-            ("full", format!("{to}_seen = ttg.local_load {to}_cell : !slot -> !value"), "empty")
+            (
+                "full",
+                format!("{to}_seen = ttg.local_load {to}_cell : !slot -> !value"),
+                "empty",
+            )
         };
         let (tile, step) = self.skips.unwrap_or((-1000, 0));
-        let (tile_from, step_from) = (if tile < 0 { "%tiles" } else { "%c0" }, if step < 0 { "%steps" } else { "%c0" });
+        let (tile_from, step_from) = (
+            if tile < 0 { "%tiles" } else { "%c0" },
+            if step < 0 { "%steps" } else { "%c0" },
+        );
         let (slot, laps, next) = if self.carries {
             let next = format!(
                 "{to}_wraps = arith.cmpi eq, {to}_more, {to}_wrap : i32
@@ -60,7 +75,8 @@ impl End {
             );
             (from.to_owned(), format!("{from}_laps"), next)
         } else {
-            let next = format!("{to} = arith.addi {from}, %c1 : i32\n{to}_laps = arith.constant 0 : i32");
+            let next =
+                format!("{to} = arith.addi {from}, %c1 : i32\n{to}_laps = arith.constant 0 : i32");
             (format!("{to}_remainder"), format!("{to}_quotient"), next)
         };
         let skip = match self.skips {
@@ -99,10 +115,14 @@ impl End {
 /// Defines a position that is the same as another, but for a tile in which it starts again.
 fn pass_on(from: &str, to: &str, restarts: Option<i64>) -> String {
     let condition = match restarts {
-        Some(tile) => format!("{to}_at = arith.constant {tile} : i32\n{to}_is = arith.cmpi eq, %t, {to}_at : i32"),
+        Some(tile) => format!(
+            "{to}_at = arith.constant {tile} : i32\n{to}_is = arith.cmpi eq, %t, {to}_at : i32"
+        ),
         None => format!("{to}_is = arith.constant false"),
     };
-    format!("{condition}\n{to} = arith.select {to}_is, %c0, {from} : i32\n{to}_laps = arith.select {to}_is, %c0, {from}_laps : i32")
+    format!(
+        "{condition}\n{to} = arith.select {to}_is, %c0, {from} : i32\n{to}_laps = arith.select {to}_is, %c0, {from}_laps : i32"
+    )
 }
 
 /// A partition with an end of the ring of steps, or of the ring of tiles, or of both. Its loops carry `%s` and `%e`.
@@ -127,16 +147,23 @@ fn partition(shape: Shape, of_steps: Option<(End, bool)>, of_tiles: Option<(End,
     };
     let steps = match shape {
         Shape::Triangular => "%steps = arith.addi %t, %c0 : i32",
-        Shape::Ragged => "%at = tt.addptr %counts, %t : !tt.ptr<i32>, i32\n%steps = tt.load %at : !tt.ptr<i32>",
+        Shape::Ragged => {
+            "%at = tt.addptr %counts, %t : !tt.ptr<i32>, i32\n%steps = tt.load %at : !tt.ptr<i32>"
+        }
         Shape::Flattened => "%steps = arith.maxsi %n, %c1 : i32",
         _ => "%steps = arith.addi %n, %c0 : i32",
     };
     let loops = match shape {
-        Shape::InARow => inner("%s0", "%s1", "%c0", "%steps") + "\n" + &inner("%s1", "%s2", "%steps", "%tiles"),
+        Shape::InARow => {
+            inner("%s0", "%s1", "%c0", "%steps") + "\n" + &inner("%s1", "%s2", "%steps", "%tiles")
+        }
         _ => inner("%s0", "%s2", "%c0", "%steps"),
     };
     let body = format!("{steps}\n{start}\n{loops}\n{tile}");
-    let (initial, next) = ("%s = %c0, %s_laps = %c0, %e = %c0, %e_laps = %c0", "%s2, %s2_laps, %e2, %e2_laps");
+    let (initial, next) = (
+        "%s = %c0, %s_laps = %c0, %e = %c0, %e_laps = %c0",
+        "%s2, %s2_laps, %e2, %e2_laps",
+    );
     let types = "i32, i32, i32, i32";
     let code = match shape {
         Shape::Stolen => format!(
@@ -183,10 +210,16 @@ fn partition(shape: Shape, of_steps: Option<(End, bool)>, of_tiles: Option<(End,
     code + "\nnvws.warp_group.return"
 }
 
-fn kernel(shape: Shape, depths: [i64; 2], [loads, drains, hands_over, finishes]: [End; 4]) -> String {
+fn kernel(
+    shape: Shape,
+    depths: [i64; 2],
+    [loads, drains, hands_over, finishes]: [End; 4],
+) -> String {
     let (mut types, mut rings) = (String::new(), String::new());
     for (ring, depth) in ["step", "tile"].into_iter().zip(depths) {
-        types += &format!("!{ring}_ring = !ttg.memdesc<{depth}x1xi64, #flat, #ttg.shared_memory, mutable>\n");
+        types += &format!(
+            "!{ring}_ring = !ttg.memdesc<{depth}x1xi64, #flat, #ttg.shared_memory, mutable>\n"
+        );
         rings += &format!(
             "%{ring}_data = ttg.local_alloc : () -> !{ring}_ring
             %{ring}_full = ttg.local_alloc : () -> !{ring}_ring
@@ -229,20 +262,48 @@ fn any_end(depth: i64, right_phase: i64) -> impl Strategy<Value = End> {
     let place = || select(vec![-3, -2, -1, 0, 1, 2, 5, 7]);
     let skips = prop::option::weighted(0.12, (place(), place()));
     let restarts = prop::option::weighted(0.1, select(vec![0, 1, 3, 6]));
-    (rarely(depth, vec![1, 2, 3]), rarely(right_phase, vec![0, 1]), any::<bool>(), skips, restarts)
-        .prop_map(|(wraps_at, first_phase, carries, skips, restarts)| End { wraps_at, first_phase, carries, skips, restarts })
+    (
+        rarely(depth, vec![1, 2, 3]),
+        rarely(right_phase, vec![0, 1]),
+        any::<bool>(),
+        skips,
+        restarts,
+    )
+        .prop_map(|(wraps_at, first_phase, carries, skips, restarts)| End {
+            wraps_at,
+            first_phase,
+            carries,
+            skips,
+            restarts,
+        })
 }
 
 const SHAPES: [Shape; 7] = {
     use Shape::*;
-    [Nested, Strided, Triangular, Ragged, Stolen, InARow, Flattened]
+    [
+        Nested, Strided, Triangular, Ragged, Stolen, InARow, Flattened,
+    ]
 };
 
 #[test]
 fn each_shape_of_loops_is_proved() {
-    for (shape, carries) in SHAPES.into_iter().flat_map(|shape| [(shape, false), (shape, true)]) {
-        let end = |wraps_at, first_phase| End { wraps_at, first_phase, carries, skips: None, restarts: None };
-        let program = program_of(kernel(shape, [3, 2], [end(3, 1), end(3, 0), end(2, 1), end(2, 0)])).unwrap();
+    for (shape, carries) in SHAPES
+        .into_iter()
+        .flat_map(|shape| [(shape, false), (shape, true)])
+    {
+        let end = |wraps_at, first_phase| End {
+            wraps_at,
+            first_phase,
+            carries,
+            skips: None,
+            restarts: None,
+        };
+        let program = program_of(kernel(
+            shape,
+            [3, 2],
+            [end(3, 1), end(3, 0), end(2, 1), end(2, 0)],
+        ))
+        .unwrap();
         assert!(is_proved(&program), "{shape:?}, carries: {carries}");
     }
 }
@@ -250,7 +311,12 @@ fn each_shape_of_loops_is_proved() {
 #[test]
 fn what_is_proved_holds_in_every_run_and_the_search_misses_no_fault() {
     let kernels = (select(&SHAPES), 1..4i64, 1..3i64).prop_flat_map(|(shape, steps, tiles)| {
-        let ends = [any_end(steps, 1), any_end(steps, 0), any_end(tiles, 1), any_end(tiles, 0)];
+        let ends = [
+            any_end(steps, 1),
+            any_end(steps, 0),
+            any_end(tiles, 1),
+            any_end(tiles, 0),
+        ];
         (Just(shape), Just([steps, tiles]), ends)
     });
     let (proved, faulty) = (Cell::new(0), Cell::new(0));
@@ -258,13 +324,32 @@ fn what_is_proved_holds_in_every_run_and_the_search_misses_no_fault() {
     let outcome = runner.run(&kernels, |(shape, depths, ends)| {
         let program = program_of(kernel(shape, depths, ends)).unwrap();
         let fails = |(tiles, n): (i64, i64)| {
-            let pins = [("tiles", tiles), ("n", n), ("counts[]", n), ("program_id.x", 0), ("num_programs.x", 1)];
-            search_fails(&program, &pins.map(|(name, value)| Assumption::pin(name, value)))
+            let pins = [
+                ("tiles", tiles),
+                ("n", n),
+                ("counts[]", n),
+                ("program_id.x", 0),
+                ("num_programs.x", 1),
+            ];
+            search_fails(
+                &program,
+                &pins.map(|(name, value)| Assumption::pin(name, value)),
+            )
         };
-        let failure = (-1..11).flat_map(|tiles| (-1..11).map(move |n| (tiles, n))).find(|&sizes| fails(sizes));
+        let failure = (-1..11)
+            .flat_map(|tiles| (-1..11).map(move |n| (tiles, n)))
+            .find(|&sizes| fails(sizes));
         let (is_found, is_proved) = (search_fails(&program, &[]), is_proved(&program));
-        prop_assert!(!(is_proved && (is_found || failure.is_some())), "proved, yet it fails with {:?}", failure);
-        prop_assert!(is_found || failure.is_none(), "the search misses {:?}", failure);
+        prop_assert!(
+            !(is_proved && (is_found || failure.is_some())),
+            "proved, yet it fails with {:?}",
+            failure
+        );
+        prop_assert!(
+            is_found || failure.is_none(),
+            "the search misses {:?}",
+            failure
+        );
         proved.set(proved.get() + u32::from(is_proved));
         faulty.set(faulty.get() + u32::from(is_found));
         Ok(())
@@ -272,5 +357,8 @@ fn what_is_proved_holds_in_every_run_and_the_search_misses_no_fault() {
     outcome.unwrap();
     let (cases, proved, faulty) = (runner.config().cases, proved.get(), faulty.get());
     println!("of {cases} kernels, {proved} are proved and {faulty} faulty");
-    assert!(proved > cases / 5 && faulty > cases / 5, "the kernels test only one verdict");
+    assert!(
+        proved > cases / 5 && faulty > cases / 5,
+        "the kernels test only one verdict"
+    );
 }

@@ -61,10 +61,57 @@ impl Source for Recorded<'_> {
     }
 }
 
+/// Hands out one event at a time.
+struct Rationed<'a> {
+    recorded: Recorded<'a>,
+    /// The partition that gets it.
+    turn: Option<PartitionId>,
+}
+
+impl Source for Rationed<'_> {
+    fn next(&mut self, partition: PartitionId) -> Result<Option<Placed>, Halt> {
+        match self.turn.take_if(|turn| *turn == partition) {
+            Some(_) => self.recorded.next(partition),
+            None => Ok(None),
+        }
+    }
+
+    fn views(&self) -> &Views<'_> {
+        self.recorded.views
+    }
+}
+
+/// What a run finds in which the partitions take turns, as it does in a proof if it `forgets` after each event.
+fn keys_in_turns(traces: &Traces, views: &Views, forgets: bool) -> BTreeSet<super::Key> {
+    let remaining = traces.0.iter().map(|trace| trace.iter()).collect();
+    let mut source = Rationed {
+        recorded: Recorded { remaining, views },
+        turn: None,
+    };
+    let mut analysis = Analysis::new(views.program());
+    for partition in traces.0.iter().flatten().flat_map(|_| traces.partitions()) {
+        source.turn = Some(partition);
+        if analysis.advance(&mut source).is_err() || analysis.has_ended() {
+            break;
+        } else if forgets {
+            analysis.forget_common_knowledge();
+        }
+    }
+    analysis
+        .suspicions()
+        .iter()
+        .map(|suspicion| suspicion.key)
+        .collect()
+}
+
 /// How many protocols have each hazard, and how many (`None`) have no error.
 type Tally = BTreeMap<Option<Hazard>, u32>;
 
 fn compare(traces: &Traces, views: &Views, tally: &mut Tally) -> TestCaseResult {
+    prop_assert_eq!(
+        keys_in_turns(traces, views, true),
+        keys_in_turns(traces, views, false)
+    );
     let remaining = traces.0.iter().map(|trace| trace.iter()).collect();
     let mut analysis = Analysis::new(views.program());
     _ = analysis.finish(&mut Recorded { remaining, views });
