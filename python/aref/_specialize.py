@@ -120,7 +120,8 @@ class Specializer:
         metadata = dict(metadata)
         module = make_ttgir(metadata)
         outputs = {"ttgir": str(module)}
-        check = Check(outputs["ttgir"], self.check_flags, triton_version())
+        # An edit that would mend the compiler's barriers is of no use to the author.
+        check = Check(outputs["ttgir"], [*self.check_flags, "--no-fixes"], triton_version())
         for name, stage in self.stages.items():
             if name not in outputs:
                 module = outputs[name] = stage(module, metadata)
