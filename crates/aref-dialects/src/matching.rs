@@ -72,5 +72,7 @@ pub(crate) fn uses_among(
         let indices = (0..m.operands(op).len()).filter(|&index| m.operands(op)[index] == value);
         uses.extend(indices.map(|index| Use { op, index }));
     }
-    m.uses(value).filter(|operand| is_inside(operand.op)).collect()
+    m.uses(value)
+        .filter(|operand| is_inside(operand.op))
+        .collect()
 }

@@ -133,7 +133,9 @@ fn value_lists(m: &Module, op: Op, least: usize) -> SmallVec<[ValueList; 3]> {
             add(junction, RegionSuccessor::Region(region), arguments);
         }
     }
-    if m.results(op).len() >= least && let Some(junction) = Junction::of_results(m, op) {
+    if m.results(op).len() >= least
+        && let Some(junction) = Junction::of_results(m, op)
+    {
         add(junction, RegionSuccessor::Parent, m.results(op).collect());
     }
     lists

@@ -106,17 +106,16 @@ impl AutomaticWarpSpecialization {
         }
         let dropped = deadlock::drop_hanging_schedules(m, root, self.num_stages.into());
         manager.count("schedules dropped", dropped);
-        let synchronous = synchronous::mmas(m, root);
+        let unawaited = synchronous::unawaited(m, root);
         run_checked(&lower_aref, m, root, manager)?;
-        for mma in synchronous {
-            mma.set_is_async(m, false);
-        }
+        synchronous::make_synchronous(m, unawaited);
 
         manager.run_pass(&partition_loops::STEP, m, root)?;
         manager.run_pass(&LowerWarpGroup, m, root)?;
         manager.run_pass(&schedule_loops::STEP, m, root)?;
         later_passes::drop_unused_tokens(m, root);
         rereads::keep_apart(m, root);
+        synchronous::make_synchronous(m, synchronous::unpipelined(m, root));
         descriptors::multibuffer(m, root, self.num_stages.into())?;
         remove_attrs(m, root, &[PARTITION, PARTITION_OUTPUTS, STAGES, TAG]);
         Ok(())

@@ -11,7 +11,12 @@ use crate::tt;
 
 pub(super) fn of_for(m: &Module, repeat: For) -> Option<u128> {
     let bounds = [repeat.lower(m), repeat.upper(m), repeat.step(m)];
-    of_bounds(m, repeat.op(), bounds, !m.attrs(repeat.op()).is_empty() && repeat.is_unsigned(m))
+    of_bounds(
+        m,
+        repeat.op(),
+        bounds,
+        !m.attrs(repeat.op()).is_empty() && repeat.is_unsigned(m),
+    )
 }
 
 /// That of one dimension of the loop `op`.

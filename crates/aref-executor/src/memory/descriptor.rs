@@ -53,10 +53,16 @@ impl Descriptor {
         // The address of each run's first element, and its index in the block.
         let mut starts = vec![(self.base, 0)];
         for axis in 0..rank {
-            let count = if is_dense && axis == last { 1 } else { usize::MAX };
+            let count = if is_dense && axis == last {
+                1
+            } else {
+                usize::MAX
+            };
             let step = |&(address, index): &(i64, i64)| {
                 inside(axis).take(count).map(move |i| {
-                    let offset = origin[axis].wrapping_add(i).wrapping_mul(self.strides[axis]);
+                    let offset = origin[axis]
+                        .wrapping_add(i)
+                        .wrapping_mul(self.strides[axis]);
                     (address.wrapping_add(offset), index * sizes[axis] + i)
                 })
             };

@@ -121,10 +121,19 @@ impl Matrix {
             Element::Int(_) => (Cast::Bits, FloatKind::F8E8M0FNU),
             Element::Float(_) => (Cast::Signed, FloatKind::F32),
         };
-        let factors = convert(cast, &scales.in_row_major_order(), scales.element, Element::Float(format));
+        let factors = convert(
+            cast,
+            &scales.in_row_major_order(),
+            scales.element,
+            Element::Float(format),
+        );
         let mut map = Strided::dense(&[batch, outer, groups, 1]);
         (map.axes[3].size, map.axes[3].stride) = (k / groups, 0);
-        let spread = factors.gather(&if is_left { map } else { map.permuted(&[0, 2, 3, 1]) });
+        let spread = factors.gather(&if is_left {
+            map
+        } else {
+            map.permuted(&[0, 2, 3, 1])
+        });
         let values = Tensor::zip(&self.values, &spread, |value: f32, scale: f32| {
             value * scale
         });

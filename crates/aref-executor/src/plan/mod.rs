@@ -125,10 +125,10 @@ impl<'m> Plan<'m> {
     fn add_function(&mut self, function: Op) -> Result<Vec<Op>> {
         let m = self.m;
         let body = || m.pre_order(function).skip(1);
-        self.synchronous_mmas.extend(aref_checker::synchronous_mmas(m, function));
+        self.synchronous_mmas
+            .extend(aref_checker::synchronous_mmas(m, function));
         for op in body() {
-            self.add_op(op)
-                .map_err(|trap| trap.at(op))?;
+            self.add_op(op).map_err(|trap| trap.at(op))?;
         }
         for op in body() {
             self.add_section(op)?;

@@ -71,7 +71,8 @@ impl FlowGraph {
                     operands.get(index as usize).copied()
                 };
                 // In the order in which the branches were made.
-                let mut sources: SmallVec<_> = m.branches_into(block).map(passed).collect::<Option<_>>()?;
+                let mut sources: SmallVec<_> =
+                    m.branches_into(block).map(passed).collect::<Option<_>>()?;
                 sources.reverse();
                 Some(sources)
             }

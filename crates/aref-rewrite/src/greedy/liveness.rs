@@ -22,16 +22,26 @@ impl DeadOps {
         if module.regions(op).is_empty() || module.has_used_result(op) {
             return module.is_trivially_dead(op);
         }
-        if self.witnesses.get(&op).is_some_and(|&witness| !module.is_erased(witness) && module.encloses(op, witness)) {
+        if self
+            .witnesses
+            .get(&op)
+            .is_some_and(|&witness| !module.is_erased(witness) && module.encloses(op, witness))
+        {
             return false;
         }
         if module.is_removable(op) {
             return true;
         }
         let writes = |&inner: &Op| {
-            !module.has(inner, Traits::RECURSIVE_EFFECTS) && module.effect_kinds(inner).contains(EffectKinds::WRITE)
+            !module.has(inner, Traits::RECURSIVE_EFFECTS)
+                && module.effect_kinds(inner).contains(EffectKinds::WRITE)
         };
-        self.witnesses.extend(module.pre_order(op).find(writes).map(|witness| (op, witness)));
+        self.witnesses.extend(
+            module
+                .pre_order(op)
+                .find(writes)
+                .map(|witness| (op, witness)),
+        );
         false
     }
 }

@@ -78,10 +78,18 @@ impl Schedule {
                 stages.push(stage);
             }
         }
-        // Those can miss a reader, which must still come after the enter, and before the exit if it reads in place.
+        // Those can miss a reader, or be the stages of an outer loop. Each reader must still come after the enter, and
+        // before the exit if it reads in place.
         let (mut enter, mut exit) = (stages.iter().min().copied(), stages.iter().max().copied());
         for reader in &group.readers {
-            if let Some(stage) = stage_of(reader.operand.op) {
+            let user = reader.operand.op;
+            let beside = m
+                .defining_block(reader.source)
+                .and_then(|block| m.ancestor_in(block, user));
+            if let Some(stage) = beside
+                .and_then(|op| Stage::of(m, op))
+                .or_else(|| stage_of(user))
+            {
                 enter = Some(enter.map_or(stage, |enter| enter.min(stage)));
                 if reader.reads_in_place(m) {
                     exit = exit.max(Some(stage));
