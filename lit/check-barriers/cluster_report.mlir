@@ -6,7 +6,8 @@
 // CHECK: fault (deadlock): @groups: default of CTA 0 waits for ever on %bar of CTA 0, whose phase 0 needs 2 more arrivals
 // CHECK: default of CTA 14 waits on %bar of CTA 14 with parity 0
 // CHECK: default of CTA 15 waits on the cluster barrier
-// CHECK: barrier %bar of CTA 0: in phase 0, with 2 of 4 arrivals
+// CHECK: barrier %bar of CTA 0: in phase 0, 2 of 4 arrivals have come
+// CHECK: {{^ *}}the cluster barrier: in phase
 // TRACE: default of CTA 15
 // JSON: "cta": 14
 

@@ -1,5 +1,5 @@
 // RUN: not aref-check %s | FileCheck %s
-// RUN: aref-check %s --assume 'n>=0' --assume 'n % 2 == 0' | FileCheck %s --check-prefix=EVEN
+// RUN: aref-check %s --assume 'n>=0' --assume 'n %% 2 == 0' | FileCheck %s --check-prefix=EVEN
 
 // The counter steps over an odd bound.
 // CHECK: undecided: @k: 'scf.while' may never end: it is still going after {{[0-9]+}} trips with n=1

@@ -1,5 +1,5 @@
 // RUN: not aref-check %s | FileCheck %s
-// RUN: not aref-check %s --assume 'length % 128 == 0' | FileCheck %s --check-prefix=EVEN
+// RUN: not aref-check %s --assume 'length %% 128 == 0' | FileCheck %s --check-prefix=EVEN
 
 // A proof names what it takes for granted.
 

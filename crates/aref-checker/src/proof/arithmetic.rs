@@ -231,7 +231,7 @@ impl Symbolic<'_> {
     fn bitwise(&mut self, op: BinaryOp, a: Linear, mask: i64) -> Option<Linear> {
         // The mask touches the bits below `span`, and a negative one also all above.
         let span = i64::try_from((mask.max(!mask) as u64 + 1).next_power_of_two()).ok()?;
-        if op == BinaryOp::And && mask == span - 1 {
+        if op == BinaryOp::And && mask == span - 1 && a.stride() % span != 0 {
             let (least, greatest) = self.facts.rough_range(&a);
             if least >= 0 && greatest <= mask.into() {
                 return Some(a);

@@ -259,9 +259,15 @@ impl Display for Fault {
             writeln!(f, "{mark} {when}{activity}")?;
             write_place(f, activity, "      ")?;
         }
-        self.barriers
-            .iter()
-            .try_for_each(|barrier| writeln!(f, "  barrier {barrier}"))?;
+        for barrier in &self.barriers {
+            // One that is not in the IR is described in words.
+            let noun = if barrier.name.starts_with('%') {
+                "barrier "
+            } else {
+                ""
+            };
+            writeln!(f, "  {noun}{barrier}")?;
+        }
         for allocation in &self.allocations {
             writeln!(f, "  {allocation}")?;
         }
