@@ -39,9 +39,9 @@ pub(crate) fn make_synchronous(m: &mut Module, mmas: Vec<ttng::MmaV5>) {
 fn with_refilled_operands(m: &Module, root: Op) -> impl Iterator<Item = ttng::MmaV5> {
     let mmas = m.pre_order(root).filter_map(|op| ttng::MmaV5::of(m, op));
     mmas.filter(|mma| {
-        m.operands(mma.op())
-            .iter()
-            .any(|&operand| is_refilled(m, operand))
+        // One that came with barriers is awaited by whoever wrote them.
+        let mut operands = m.operands(mma.op()).iter();
+        mma.barriers(m).is_empty() && operands.any(|&operand| is_refilled(m, operand))
     })
 }
 
