@@ -31,4 +31,5 @@ pub(crate) static DIALECT: Dialect = Dialect::new("ttg")
     .ops(&[memory::OPS, view::OPS, misc::OPS, warp_specialize::OPS])
     .types(types::TYPES)
     .attrs(layout::ATTRS)
-    .verify_attr(annotations::check);
+    .verify_attr(annotations::check)
+    .result_attrs(&[PARTITION_OUTPUTS]);

@@ -6,7 +6,7 @@ use aref_ir::{Context, Param, Result, Type};
 
 use super::Layout;
 use crate::check::is_power_of_two;
-use crate::memdesc::{MEMDESC_NAME, MemDesc, MemorySpace};
+use crate::memdesc::{MEMDESC_NAME, MemDesc};
 use crate::release::{V3_5, V3_6};
 
 const TOKEN_NAME: &str = "ttg.async.token";

@@ -114,6 +114,7 @@ pub struct Dialect {
     pub is_inlinable: bool,
     pub materialize: Option<fn(&Context, &Attr, &Type, Loc) -> Option<OpSpec>>,
     pub verify_attr: Option<AttrCheck>,
+    pub result_attrs: &'static [&'static str],
     pub mlir_version: Option<fn(Version) -> u8>,
 }
 
@@ -129,6 +130,7 @@ impl Dialect {
             is_inlinable: false,
             materialize: None,
             verify_attr: None,
+            result_attrs: &[],
             mlir_version: None,
         }
     }
@@ -148,6 +150,8 @@ impl Dialect {
         materialize(build: fn(&Context, &Attr, &Type, Loc) -> Option<OpSpec>) => materialize = Some(build);
         /// Checks an attribute whose name starts with this dialect's, on any op, after that op's own checks.
         verify_attr(check: AttrCheck) => verify_attr = Some(check);
+        /// Its attributes that, on any op, are arrays with an element for each result. Dropping a result drops its element.
+        result_attrs(names: &'static [&'static str]) => result_attrs = names;
         /// The major version of the MLIR that each version of it is built on; see [`Registry::mlir_version`].
         mlir_version(major: fn(Version) -> u8) => mlir_version = Some(major);
     }

@@ -5,7 +5,7 @@ mod blocks;
 use std::ops::Deref;
 
 use aref_ir::{
-    Dictionary, InsertPoint, Loc, Mapping, Module, Op, OpName, OpSpec, Role, Type, Use, Value,
+    Attr, Dictionary, InsertPoint, Loc, Mapping, Module, Op, OpName, OpSpec, Role, Type, Use, Value,
 };
 use smallvec::SmallVec;
 
@@ -201,19 +201,28 @@ impl<'m> Rewriter<'m> {
     /// Replaces `op` with one that lacks the results whose index `keep` refuses. Nothing may use those any more.
     pub fn retain_results(&mut self, op: Op, mut keep: impl FnMut(usize) -> bool) -> Op {
         let numbered = self.results(op).enumerate();
-        let kept: Vec<Value> = numbered
-            .filter(|&(index, _)| keep(index))
-            .map(|(_, result)| result)
-            .collect();
-        let new = self.rebuild(
-            op,
-            kept.iter().map(|&result| self.ty(result).clone()).collect(),
-        );
+        let (indices, kept): (Vec<usize>, Vec<Value>) =
+            numbered.filter(|&(index, _)| keep(index)).unzip();
+        let types = kept.iter().map(|&result| self.ty(result).clone()).collect();
+        let new = self.rebuild(op, types);
+        self.retain_result_attrs(new, &indices);
         for (old, new) in kept.into_iter().zip(self.results(new)) {
             self.replace_uses(old, new);
         }
         self.erase(op);
         new
+    }
+
+    fn retain_result_attrs(&mut self, op: Op, indices: &[usize]) {
+        let context = self.context().clone();
+        let dialects = context.registry().dialects();
+        for name in dialects.iter().flat_map(|dialect| dialect.result_attrs) {
+            if let Some(all) = self.attr(op, name).and_then(Attr::as_array) {
+                let kept = indices.iter().filter_map(|&index| all.get(index).cloned());
+                let kept = context.array_attr(kept);
+                self.module_mut().set_attr(op, name, kept);
+            }
+        }
     }
 
     /// Builds an op like `op` just before it, which takes over its regions and has results of these types.
