@@ -27,13 +27,13 @@ impl Lattice for ZeroBits {
 fn analyse(m: &Module) -> Solver<ZeroBits> {
     let mut solver = Solver::<ZeroBits>::new(m, m.root());
     while let Some(op) = solver.next(m) {
-        let operands = solver.operand_facts(m, op).map(|fact| fact.0);
+        let operands: Vec<u32> = solver.operand_facts(m, op).map(|fact| fact.0).collect();
         let (result, bits) = match AnyOp::of(m, op) {
             Some(AnyOp::Constant(it)) => {
                 (it.result(m), it.value(m).as_int().map(i64::trailing_zeros))
             }
-            Some(AnyOp::Addi(it)) => (it.result(m), operands.min()),
-            Some(AnyOp::Muli(it)) => (it.result(m), Some(operands.sum())),
+            Some(AnyOp::Addi(it)) => (it.result(m), operands.into_iter().min()),
+            Some(AnyOp::Muli(it)) => (it.result(m), Some(operands.iter().sum())),
             // A result that is not set is unknown.
             _ => continue,
         };
