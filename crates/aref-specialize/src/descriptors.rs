@@ -115,7 +115,7 @@ fn yield_upwards(
             scf::feed(m, terminator, [if is_taken { taken } else { skipped }]);
         }
         inner = junction.op();
-        taken = m.results(inner).last().expect("a result was added");
+        taken = m.results(inner).next_back().expect("a result was added");
     }
     Ok(taken)
 }

@@ -166,7 +166,8 @@ fn specialize(
         for exit in rewriter.exits(region).collect::<Vec<_>>() {
             rewriter.at(InsertPoint::Before(exit), loc);
             if index < first_partition {
-                ttg::warp_yield(rewriter, &rewriter.operands(exit).to_vec());
+                let values = rewriter.operands(exit).to_vec();
+                ttg::warp_yield(rewriter, &values);
             } else {
                 ttg::warp_return(rewriter);
             }

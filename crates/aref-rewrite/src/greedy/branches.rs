@@ -4,6 +4,8 @@ use aref_ir::decl::Arity;
 use aref_ir::{Block, Module, Op, Region, Role, Value};
 use rustc_hash::FxHashSet;
 
+type SetOperands = fn(&mut Module, Op, usize, &[Value]);
+
 /// One successor of one terminator.
 #[derive(Clone, Copy)]
 pub(super) struct Edge {
@@ -34,7 +36,7 @@ impl Edge {
             .map(|(group, _)| Role::Group(group))
     }
 
-    fn setter(self, module: &Module) -> Option<fn(&mut Module, Op, usize, &[Value])> {
+    fn setter(self, module: &Module) -> Option<SetOperands> {
         module.decl(self.branch)?.set_successor_operands
     }
 
