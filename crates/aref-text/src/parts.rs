@@ -1,36 +1,45 @@
-//! What is left of cutting a module's text into runs of functions.
+//! The deprecated way to change a large module's functions on several threads.
 
 #![allow(deprecated)]
 
-use std::convert::Infallible;
-use std::marker::PhantomData;
 use std::sync::Arc;
 
 use aref_ir::{Module, Source};
 
 use crate::PrintOptions;
 
-/// The text of a large module, cut into runs of functions. No text is cut, so there is no such value.
-#[deprecated = "parse the whole module; the verifier, the passes and the printer share its functions among threads"]
-pub struct Parts<'a>(Infallible, PhantomData<&'a Source>);
+/// The text of a large module, to be changed in runs of functions.
+#[deprecated = "parse the whole module, and use `Module::change_in_parallel`"]
+pub struct Parts<'a> {
+    source: &'a Source,
+    options: PrintOptions,
+}
 
 impl<'a> Parts<'a> {
-    /// Always `None`, which tells the caller to treat the module as a whole.
-    pub fn of(_: &'a Source, _: PrintOptions) -> Option<Self> {
-        None
+    /// `None` unless `source` is large, and there are threads to share it among.
+    pub fn of(source: &'a Source, options: PrintOptions) -> Option<Self> {
+        let is_shared = source.text().len() >= 256 << 10 && rayon::current_num_threads() > 1;
+        is_shared.then_some(Self { source, options })
     }
 
-    /// The module with only its first function.
+    /// Text from which to tell the module's context.
     pub fn sample(&self) -> Arc<Source> {
-        match self.0 {}
+        Source::new(self.source.name(), self.source.text())
     }
 
-    /// The text of the whole module after a change to each part.
+    /// The text of the whole module after `change`, and what each call of that returned. It is called on each part,
+    /// once the module has been read in the context of `sample`, and verified.
+    ///
+    /// `None` means that the module has to be treated as a whole.
     pub fn print_changed<T: Send>(
         &self,
-        _: &Module,
-        _: impl Fn(&mut Module) -> Option<T> + Sync,
+        sample: &Module,
+        change: impl Fn(&mut Module) -> Option<T> + Sync,
     ) -> Option<(String, Vec<T>)> {
-        match self.0 {}
+        let context = sample.context().clone().multithreaded(true);
+        let mut module =
+            crate::parse(&context, &self.sample(), 0..self.source.text().len()).ok()?;
+        let reports = module.change_in_parallel(module.root(), change)?;
+        Some((crate::print(&module, &self.options), reports))
     }
 }
