@@ -8,7 +8,7 @@ use crate::report::{Outcome, Undecided, Verdict};
 use crate::search::{Model, Search};
 use crate::structure::Structure;
 
-/// What was found, and what a proof took for granted.
+/// What was found, and what the verdict takes for granted.
 pub(crate) fn decide(program: &Program, options: &Options) -> (Outcome, Vec<&'static str>) {
     let Some(inputs) = Inputs::new(program, &options.assumptions) else {
         return (
@@ -48,6 +48,9 @@ pub(crate) fn decide(program: &Program, options: &Options) -> (Outcome, Vec<&'st
     } else {
         search.verdict()
     });
+    if matches!(outcome.verdict, Verdict::Bounded(_)) && !search.has_failed() {
+        granted = Some(search.assumptions());
+    }
     let is_ok = !search.has_failed() && !matches!(outcome.verdict, Verdict::Undecided(_));
     outcome.diagnoses = search.diagnoses();
     if is_ok && let Some(barrier) = search.views.barrier_used_as_data() {

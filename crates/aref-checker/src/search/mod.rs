@@ -16,6 +16,7 @@ use std::collections::BTreeSet;
 
 use aim::Aims;
 use coverage::Covered;
+use endless::Endless;
 pub(crate) use model::Model;
 use point::{Point, is_allowed, plain};
 use run::End;
@@ -68,6 +69,8 @@ pub(crate) struct Search<'a, 'p> {
     sought: Option<BTreeSet<Key>>,
     /// Why there can be no `ok`, although nothing has failed.
     doubt: Option<Undecided>,
+    /// Whether a run was dropped because a negative size kept a loop going.
+    has_met_negative_size: bool,
     /// The most instructions that the next run may take.
     fuel: u64,
     /// The work of the longest among the smallest runs, by which the others' fuel is sized.
@@ -101,6 +104,7 @@ impl<'a, 'p> Search<'a, 'p> {
             witnesses: Vec::new(),
             sought: None,
             doubt: None,
+            has_met_negative_size: false,
             fuel: 8 * FUEL_PER_RUN,
             longest_small_run: 0,
         }
@@ -235,7 +239,11 @@ impl<'a, 'p> Search<'a, 'p> {
             }
             End::Halted(Halt::OutOfFuel) | End::OutOfMemory => {
                 self.covered.too_long += 1;
-                doubt = endless::doubt(self.structure, self.inputs, &run);
+                match endless::find(self.structure, self.inputs, &run) {
+                    Some(Endless::Doubt(why)) => doubt = Some(why),
+                    Some(Endless::NegativeSize) => self.has_met_negative_size = true,
+                    None => {}
+                }
             }
         }
         self.doubt = self.doubt.take().or(doubt);
@@ -265,6 +273,14 @@ impl<'a, 'p> Search<'a, 'p> {
             None if too_long > 0 => Undecided::new("no run came to an end within its budget"),
             None => Undecided::no_inputs(),
         })
+    }
+
+    /// What a bounded verdict takes for granted, each to follow "given".
+    pub(crate) fn assumptions(&self) -> Vec<&'static str> {
+        Vec::from_iter(
+            self.has_met_negative_size
+                .then_some("that sizes are not negative"),
+        )
     }
 
     /// The findings, each replayed with the smallest inputs that show it.
