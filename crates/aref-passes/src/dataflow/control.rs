@@ -85,12 +85,14 @@ impl<F: Lattice> Solver<F> {
 
     fn branch(&mut self, module: &Module, branch: Op) {
         let mut chosen = None;
-        if let Some(choose) = module.decl(branch).and_then(|decl| decl.choose_successor) {
+        if let Some(decl) = module.decl(branch) {
             let Some(constants) = self.operand_constants(module, branch) else {
                 return;
             };
             // As in MLIR, all edges to the chosen block count.
-            let index = choose(module, branch, &constants);
+            let index = decl
+                .choose_successor
+                .and_then(|choose| choose(module, branch, &constants));
             chosen = index.and_then(|index| module.successors(branch).get(index).copied());
         }
         for (index, &successor) in module.successors(branch).iter().enumerate() {

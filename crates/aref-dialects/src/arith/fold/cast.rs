@@ -43,13 +43,10 @@ fn truncate_directly(site: &mut Site, source: Value) -> Option<Fold> {
 }
 
 pub(crate) fn trunci(site: &mut Site) -> Option<Fold> {
-    match ["arith.extui", "arith.extsi", "arith.trunci"]
-        .into_iter()
-        .find_map(|name| source(site, name))
-    {
-        Some(source) => truncate_directly(site, source),
-        None => site.evaluate_declared(),
-    }
+    let casts = ["arith.extui", "arith.extsi", "arith.trunci"];
+    let source = casts.into_iter().find_map(|name| source(site, name));
+    let direct = source.and_then(|source| truncate_directly(site, source));
+    direct.or_else(|| site.evaluate_declared())
 }
 
 pub(crate) fn truncf(site: &mut Site) -> Option<Fold> {
@@ -60,10 +57,9 @@ pub(crate) fn truncf(site: &mut Site) -> Option<Fold> {
             .zip(kind(operand))
             .is_some_and(|(from, to)| holds_all(from, to))
     };
-    match source(site, "arith.extf").filter(is_lossless) {
-        Some(source) => truncate_directly(site, source),
-        None => convertf(site),
-    }
+    let source = source(site, "arith.extf").filter(is_lossless);
+    let direct = source.and_then(|source| truncate_directly(site, source));
+    direct.or_else(|| convertf(site))
 }
 
 /// Whether `wide` has the precision and the range of `narrow`.
