@@ -70,6 +70,100 @@ def test_the_summary_gathers_the_workers_of_xdist(run):
     run(COMPILES, "--aref", "-n2").stdout.fnmatch_lines(["2 kernels checked: 1 ok*, 1 with a fault*"])
 
 
+FROM_MEMORY = """
+    import numpy as np, pytest
+    import aref
+    from test_copy_rows import copy_rows
+
+    ROWS = aref.as_tensor(np.zeros(128, np.float32))
+    kernels = []
+
+    def launch():
+        return copy_rows[(1,)](ROWS, ROWS, 0, FIRST_PHASE=0)  # With no trips, it does not hang.
+
+    @pytest.mark.no_aref
+    def test_exempt():
+        kernels.append(launch())
+
+    def test_launch():
+        launch()
+
+    def test_warmup():
+        copy_rows.warmup(ROWS, ROWS, 0, FIRST_PHASE=0, grid=(1,))
+
+    def test_compiled_kernel():
+        kernels[0][(1, 1, 1)](ROWS, ROWS, 0, 0)
+
+    @pytest.mark.no_aref
+    def test_exempt_again():
+        launch()
+"""
+
+
+def test_a_kernel_that_an_exempt_test_compiled_fails_the_others(run):
+    result = run(FROM_MEMORY, "--aref-target=sm_90")
+    result.assert_outcomes(passed=2, failed=3)
+    result.stdout.fnmatch_lines(["test_it.py::test_launch: fault (deadlock)*", "1 kernel checked: 0 ok*"])
+
+
+SWALLOWS = """
+    import contextlib, threading, unittest, pytest
+    from small_kernels import compile_copy_rows
+
+    def swallow():
+        with contextlib.suppress(BaseException):
+            compile_copy_rows(0)
+"""
+SWALLOWING_TESTS = """
+    @pytest.fixture
+    def swallowing():
+        swallow()
+        yield
+        swallow()
+
+    def test_in_a_fixture(swallowing):
+        pass
+
+    def test_caught():
+        swallow()
+
+    def test_skipped():
+        swallow()
+        pytest.skip()
+
+    def test_in_a_thread():
+        thread = threading.Thread(target=swallow)
+        thread.start()
+        thread.join()
+
+    class Case(unittest.TestCase):
+        def test_caught(self):
+            swallow()
+
+    @pytest.mark.xfail(strict=True)
+    def test_expected_to_fail():
+        swallow()
+
+    def test_innocent():
+        pass
+"""
+
+
+def test_a_failure_that_is_caught_still_fails_its_test(run):
+    result = run(SWALLOWS + SWALLOWING_TESTS, "--aref")
+    result.assert_outcomes(passed=1, failed=4, errors=2, xfailed=1)
+    result.stdout.fnmatch_lines(["*_ test_caught _*", "fault (deadlock): @copy_rows*"])
+
+
+@pytest.mark.parametrize("flags", [[], ["-n1"]])
+def test_a_failure_that_is_caught_outside_any_test_fails_the_run(run, flags):
+    if flags:
+        pytest.importorskip("xdist")
+    result = run(SWALLOWS + "    swallow()\n    def test_innocent(): pass", "--aref", *flags)
+    assert result.ret == pytest.ExitCode.TESTS_FAILED
+    result.stdout.fnmatch_lines(["collection: fault (deadlock)*"])
+
+
 LAUNCHES = """
     import numpy as np, pytest, triton, triton.language as tl
     import aref
