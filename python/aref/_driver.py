@@ -24,15 +24,21 @@ class GPUTarget(Protocol):
 Target = str | int | GPUTarget
 
 
+# LLVM aborts the process on a name that it does not know, so Triton must never be given one.
+CAPABILITIES = (50, 52, 53, 60, 61, 62, 70, 72, 75, 80, 86, 87, 88, 89, 90, 100, 101, 103, 107, 110, 120, 121)
+
+
 def parse_target(target: Target) -> Any:
     """`"sm_100"`, `"sm_100a"`, `"sm100"` or `100` as a `GPUTarget`."""
     from triton.backends import compiler
 
-    if isinstance(target, compiler.GPUTarget) and target.backend == "cuda":
+    if isinstance(target, compiler.GPUTarget) and target.backend == "cuda" and target.arch in CAPABILITIES:
         return target
-    if capability := re.fullmatch(r"(?:sm_?)?([1-9]\d\d?)a?", str(target)):
+    capability = re.fullmatch(r"(?:sm_?)?([1-9]\d\d?)a?", str(target))
+    if capability and int(capability[1]) in CAPABILITIES:
         return compiler.GPUTarget("cuda", int(capability[1]), 32)
-    raise InputError(f"expected an NVIDIA target such as 'sm_90' or 'sm_100', not {target!r}")
+    known = ", ".join(map(str, CAPABILITIES))
+    raise InputError(f"expected an NVIDIA target such as 'sm_90' or 'sm_100', not {target!r}; the numbers are {known}")
 
 
 class CpuDriver:
@@ -97,7 +103,7 @@ class CpuDriver:
 
         def launch(x: int, y: int, z: int, *rest: Any) -> None:
             arguments = rest[6:]  # after the stream, the function, two kinds of metadata and two hooks
-            if x * y * z > 0 and not _is_benchmarking.get():
+            if 0 not in (x, y, z) and not _is_benchmarking.get():
                 passed = list(without_constants(source.signature.values(), arguments))
                 _execute.execute(text, metadata.triton_version, (x, y, z), passed, driver.active.flags)
 
@@ -120,6 +126,8 @@ def launch(run: Callable[..., Any], /, *arguments: Any, **keywords: Any) -> Any:
     """Calls a function's `run`, which may then be given numpy arrays. A fault is raised without Triton's frames."""
     __tracebackhide__ = True
     keywords = {name: _tensors.for_triton(value) for name, value in keywords.items()}
+    if (grid := keywords.get("grid")) is not None and not keywords.get("warmup", True):
+        keywords["grid"] = (lambda named: _execute.checked(grid(named))) if callable(grid) else _execute.checked(grid)
     try:
         return run(*map(_tensors.for_triton, arguments), **keywords)
     except (KernelError, UnsupportedError) as error:

@@ -6,7 +6,7 @@ import ctypes
 import numbers
 import sys
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
@@ -40,6 +40,14 @@ class Descriptor:
     padding: Literal["zero", "nan"] = "zero"
 
 
+def checked(grid: Any) -> Any:
+    """Triton itself passes over a fourth axis, and launches nothing if the number of programs is negative."""
+    sizes = list(grid) if isinstance(grid, Iterable) else []
+    if not 1 <= len(sizes) <= 3 or not all(hasattr(size, "__index__") and size >= 0 for size in sizes):
+        raise InputError(f"a grid is one to three integers, none of them negative, not {grid!r}")
+    return grid
+
+
 def execute(
     text: str, triton_version: str | None, grid: Sequence[int], args: Sequence[object], flags: Sequence[str]
 ) -> None:
@@ -48,7 +56,7 @@ def execute(
     args = [on_host(arg) for arg in args]
     with tempfile.TemporaryDirectory(prefix="aref-") as scratch:
         memory = Memory(Path(scratch), args)
-        flags = [*flags, f"--grid={','.join(map(str, grid))}", f"--output-dir={memory.outputs}"]
+        flags = [*flags, f"--grid={','.join(map(str, checked(grid)))}", f"--output-dir={memory.outputs}"]
         output = _tools.Process("aref-run", text, [*flags, "--", *map(memory.word, args)], triton_version).wait()
         sys.stdout.write(output.text)
         if output.status in ERRORS:

@@ -8,6 +8,7 @@ import triton
 import triton.language as tl
 from small_kernels import compile_copy_rows, matmul
 from test_copy_rows import copy_rows
+from triton.backends.compiler import GPUTarget
 from triton.tools.tensor_descriptor import TensorDescriptor
 
 import aref
@@ -122,3 +123,21 @@ def test_torch_tensors_and_descriptors_are_changed_in_place():
     assert whole.tolist() == [0, 1, 2, 3, 0, 2, 4, 6]
     with pytest.raises(aref.InputError, match="on 'meta'"):
         aref.run(scale, whole.to("meta"), whole, 4, 2, BLOCK=4, grid=(1,))
+
+
+@pytest.mark.parametrize("target", ["sm_10", "sm_95", 130, GPUTarget("cuda", 10, 32)])
+def test_a_target_that_does_not_exist_never_reaches_llvm(target):
+    with pytest.raises(aref.InputError, match="the numbers are .*90, 100"):
+        aref.check(scale, ROWS, ROWS, 3, 2, 64, target=target)
+
+
+@pytest.mark.parametrize("grid", [-1, (-1,), (-1, -1), (0, -1), (), (1, 1, 1, 1), (1.5,), lambda _: (-1,), lambda _: 1])
+def test_a_grid_that_no_gpu_could_launch_is_refused(grid):
+    with pytest.raises(aref.InputError, match="a grid is one to three integers"):
+        aref.run(scale, ROWS, np.zeros_like(ROWS), 3, 2, 64, grid=grid)
+
+
+def test_an_empty_grid_runs_nothing():
+    out = np.zeros_like(ROWS)
+    aref.run(scale, ROWS, out, 3, 2, 64, grid=(0,))
+    assert not out.any()
