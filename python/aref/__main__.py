@@ -1,8 +1,10 @@
 """Runs an unchanged Python program with `aref.install()` in force."""
 
 import argparse
+import pkgutil
 import runpy
 import sys
+import types
 from pathlib import Path
 
 import aref
@@ -36,7 +38,17 @@ def main() -> None:
     else:
         if not getattr(sys.flags, "safe_path", False):
             sys.path[0] = str(Path(program).resolve().parent)
-        runpy.run_path(program, run_name="__main__")
+        run_script(str(Path(program).absolute()))
+
+
+def run_script(path: str) -> None:
+    """As Python does, with an absolute `__file__`. `runpy` would also put that in `sys.argv`."""
+    if pkgutil.get_importer(path) is not None or path.endswith(".pyc"):  # a folder, an archive or bytecode
+        runpy.run_path(path, run_name="__main__")
+        return
+    script = sys.modules["__main__"] = types.ModuleType("__main__")
+    script.__file__ = path
+    exec(compile(Path(path).read_bytes(), path, "exec"), vars(script))
 
 
 if __name__ == "__main__":

@@ -247,3 +247,18 @@ def test_an_unchanged_program_runs_under_python_m_aref(tmp_path, program):
     command = [sys.executable, "-m", "aref", "--check=raise", *program, "--", "-v", "x"]
     ended = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
     assert (ended.returncode, ended.stdout) == (7, "__main__ ['--', '-v', 'x'] raise\n")
+
+
+def test_a_script_sees_the_paths_that_python_would_give_it(tmp_path):
+    (tmp_path / "program.py").write_text(
+        "import os, sys, triton\n"
+        "os.chdir('..')\n"
+        "@triton.jit\n"
+        "def kernel(): pass\n"
+        "print(__file__, sys.argv, sys.path[0], __package__, sys.modules['__main__'].kernel.src)\n"
+    )
+    plain, ours = (
+        subprocess.check_output([sys.executable, *flags, "program.py", "x"], cwd=tmp_path)
+        for flags in ([], ["-m", "aref"])
+    )
+    assert ours == plain
