@@ -5,7 +5,9 @@ import contextvars
 import re
 import sys
 import threading
+import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from types import SimpleNamespace
 from typing import Any, Protocol
 
 from aref import _execute, _resources, _tensors
@@ -39,6 +41,19 @@ def parse_target(target: Target) -> Any:
         return compiler.GPUTarget("cuda", int(capability[1]), 32)
     known = ", ".join(map(str, CAPABILITIES))
     raise InputError(f"expected an NVIDIA target such as 'sm_90' or 'sm_100', not {target!r}; the numbers are {known}")
+
+
+class Event:
+    """What `triton.testing.do_bench` asks of a `torch.cuda.Event`. It times the executor, not a GPU."""
+
+    def __init__(self, enable_timing: bool = False) -> None:
+        self.seconds = 0.0
+
+    def record(self) -> None:
+        self.seconds = time.perf_counter()
+
+    def elapsed_time(self, end: "Event") -> float:
+        return (end.seconds - self.seconds) * 1000
 
 
 class CpuDriver:
@@ -75,6 +90,15 @@ class CpuDriver:
             "warpSize": 32,
             "multiprocessor_count": 4,  # Few, so that a persistent kernel makes several trips on a small input.
         }
+
+    def get_device_interface(self) -> SimpleNamespace:
+        return SimpleNamespace(Event=Event, synchronize=lambda device=None: None)
+
+    def get_empty_cache_for_benchmark(self) -> None:
+        """There is no L2 cache to flush."""
+
+    def clear_cache(self, cache: None) -> None:
+        pass
 
     def get_benchmarker(self) -> Callable[..., list[float]]:
         """Compiles a configuration and runs nothing. All take the same time, so the first that fits wins."""

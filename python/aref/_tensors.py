@@ -29,10 +29,11 @@ class DType:
 
 
 class Tensor:
-    """A numpy array with the methods that Triton's launcher, descriptors and autotuner call on a torch tensor."""
+    """A numpy array with the methods that Triton's host code calls on a torch tensor."""
 
     def __init__(self, array: NDArray[Any]) -> None:
-        self.array = array
+        self.array = self.data = array
+        self.device = "cpu"
         self.dtype = DType(array.dtype.name, array.itemsize)
         self.shape, self.ndim, self.size = array.shape, array.ndim, array.size
 
@@ -60,7 +61,7 @@ class Tensor:
 
 
 def as_tensor(array: NDArray[Any]) -> Tensor:
-    """A numpy array in the form that `TensorDescriptor.from_tensor` takes. The two share their memory."""
+    """A numpy array in the form that `TensorDescriptor.from_tensor` and `triton.reinterpret` take, with no copy."""
     return Tensor(array)
 
 
@@ -77,6 +78,18 @@ def for_triton(argument: Any) -> Any:
     return argument
 
 
+def numpy_type(dtype: Any) -> Any:
+    """A type of torch's or Triton's. One that numpy lacks becomes unsigned integers of its width."""
+    import numpy as np
+
+    name = str(dtype).split(".")[-1].replace("fp", "float")
+    if name == "int1":
+        return np.dtype(bool)
+    if name in ("float16", "float32", "float64", "bool") or name.startswith(("int", "uint")):
+        return np.dtype(name)
+    return np.dtype(f"u{getattr(dtype, 'itemsize', None) or dtype.primitive_bitwidth // 8}")
+
+
 def as_array(tensor: Any) -> Any:
     """A tensor's memory as a numpy array. Anything else is returned as it is."""
     import numpy as np
@@ -89,9 +102,12 @@ def as_array(tensor: Any) -> Any:
     if not device.startswith("cpu"):
         raise InputError(f"the executor needs tensors on the CPU, and one is on '{device}'")
 
-    name = str(tensor.dtype).split(".")[-1].replace("fp", "float")
-    is_plain = name in ("float16", "float32", "float64", "bool") or name.startswith(("int", "uint"))
-    dtype = np.dtype(name if is_plain else f"u{tensor.dtype.itemsize}")
+    dtype = numpy_type(tensor.dtype)
+    if hasattr(tensor, "base"):  # from `triton.reinterpret`
+        try:
+            return as_array(tensor.base).view(dtype)
+        except ValueError as error:
+            raise InputError(f"cannot reinterpret a tensor of {tensor.base.dtype} as {tensor.dtype}: {error}") from None
     if 0 in tensor.shape:
         return np.empty(tensor.shape, dtype)
     interface = {

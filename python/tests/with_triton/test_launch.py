@@ -141,3 +141,22 @@ def test_an_empty_grid_runs_nothing():
     out = np.zeros_like(ROWS)
     aref.run(scale, ROWS, out, 3, 2, 64, grid=(0,))
     assert not out.any()
+
+
+@pytest.mark.parametrize(
+    ("storage", "dtype", "bits"),
+    [
+        (np.int32, tl.float32, [0x3F800000, 0]),
+        (np.int16, tl.bfloat16, [0x3F80, 0]),
+        (np.int8, tl.float8e5, [0x3C, 0]),
+        (np.uint8, tl.float16, [0, 0x3C]),
+    ],
+)
+def test_a_reinterpreted_tensor_shares_its_memory(storage, dtype, bits):
+    @triton.jit
+    def store_one(out):
+        tl.store(out, 1.0)
+
+    out = np.zeros(2, storage)
+    aref.run(store_one, triton.reinterpret(aref.as_tensor(out), dtype), grid=1)
+    assert out.tolist() == bits

@@ -189,6 +189,11 @@ LAUNCHES = """
     def test_a_fault_that_is_asked_for():
         with pytest.raises(aref.FaultError):
             aref.check(copy_rows, zeros(), zeros(), 3, FIRST_PHASE=0)
+
+    def test_benchmark():
+        x = zeros()
+        assert triton.testing.do_bench(lambda: increment[(4,)](x, 100), warmup=1, rep=1) > 0
+        assert x[0] >= 8
 """
 TORCH_ZEROS = "torch.zeros(100, device=triton.runtime.driver.active.get_active_torch_device())"
 
@@ -205,7 +210,7 @@ def test_launches_run_on_the_cpu(run, tmp_path, library, zeros, assert_close):
     pytest.importorskip(library)
     source = f"    import {library}" + LAUNCHES.format(zeros=zeros, assert_close=assert_close)
     result = run(source, "--aref-target=sm_100")
-    result.assert_outcomes(passed=2, failed=1)
+    result.assert_outcomes(passed=3, failed=1)
     result.stdout.fnmatch_lines(["*KernelError*outside its array*", "*test_it.py:13*", "2 kernels checked: 2 ok*"])
     assert not list(tmp_path.rglob("*.autotune.json"))
 
