@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::check::RACY;
-use crate::sandbox::{Run, Sandbox};
+use crate::sandbox::{KERNEL, Run, Sandbox};
 
 const HANGING: &str = include_str!("../corpus/protocols/wrong_initial_phase_fault.ttgir");
 /// Its one finding is a warning.
@@ -125,19 +125,53 @@ fn a_baseline_that_cannot_be_used_or_written_is_an_error() {
     }
     check(&sandbox, "racy.ttgir --baseline missing.json")
         .assert_fails(2, "cannot read 'missing.json'");
-    for flag in ["--write-baseline", "--html"] {
-        check(&sandbox, &format!("racy.ttgir {flag} racy.ttgir"))
-            .assert_fails(2, "would overwrite the input");
+    check(&sandbox, "racy.ttgir --html racy.ttgir").assert_fails(2, "would overwrite the input");
+    for other in ["racy.ttgir", "early_release.py", "known.json"] {
+        check(&sandbox, &format!("racy.ttgir --write-baseline {other}"))
+            .assert_fails(2, "--write-baseline replaces only a baseline");
     }
-    assert_eq!(
-        check(
-            &sandbox,
-            "racy.ttgir missing.ttgir --write-baseline known.json"
-        )
-        .status,
-        2
-    );
     assert_eq!(sandbox.read("known.json"), "{\n  oops");
+}
+
+/// A project whose baseline has the race of `racy.ttgir`, with that kernel also mended and undecided.
+fn project_with_baseline() -> Sandbox {
+    let sandbox = project();
+    check(&sandbox, "racy.ttgir --write-baseline known.json");
+    let mended = KERNEL.replace("@double", "@squares");
+    sandbox.write("mended.ttgir", &mended);
+    let three_ctas = "module attributes {\"ttg.num-ctas\" = 3 : i32} {";
+    sandbox.write("undecided.ttgir", mended.replace("module {", three_ctas));
+    sandbox
+}
+
+#[test]
+fn only_a_kernel_that_was_checked_to_the_end_loses_its_entries() {
+    let sandbox = project_with_baseline();
+    let before = sandbox.read("known.json");
+    for (inputs, status, is_stale) in [
+        ("undecided.ttgir", 3, false),
+        ("mended.ttgir undecided.ttgir", 3, false),
+        ("mended.ttgir missing.ttgir", 2, false),
+        ("k.mlir", 0, false),
+        ("mended.ttgir", 0, true),
+    ] {
+        let run = check(&sandbox, &format!("{inputs} --baseline known.json"));
+        assert_eq!(run.stderr.contains("stale"), is_stale, "{run:#?}");
+        let run = check(&sandbox, &format!("{inputs} --write-baseline known.json"));
+        assert_eq!(run.status, status, "{run:#?}");
+        assert_eq!(sandbox.read("known.json") != before, is_stale, "{inputs}");
+    }
+}
+
+#[test]
+fn wrong_usage_leaves_the_baseline_as_it_was() {
+    let sandbox = project_with_baseline();
+    let before = sandbox.read("known.json");
+    let run = check(
+        &sandbox,
+        "mended.ttgir --assume typo>1 --write-baseline known.json",
+    );
+    assert_eq!((run.status, sandbox.read("known.json")), (2, before));
 }
 
 #[test]

@@ -2,9 +2,35 @@
 
 use std::fs;
 use std::io::{self, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::{Input, terminal};
+
+/// The one name of the file that writing to `path` would replace or make. `None` for a stream or a device.
+pub(super) fn replaced_file(path: &Path) -> Option<PathBuf> {
+    if path == Path::new("-") || is_descriptor(path) {
+        return None;
+    }
+    match fs::canonicalize(path) {
+        Ok(real) => real.is_file().then_some(real),
+        Err(error) if error.kind() == io::ErrorKind::NotFound => {
+            let path = std::path::absolute(path).ok()?;
+            let folder = path.parent()?;
+            if let Ok(dangling) = fs::read_link(&path) {
+                return replaced_file(&folder.join(dangling));
+            }
+            let folder = fs::canonicalize(folder).unwrap_or_else(|_| folder.into());
+            Some(folder.join(path.file_name()?))
+        }
+        Err(_) => None,
+    }
+}
+
+fn is_descriptor(path: &Path) -> bool {
+    ["/dev/stdout", "/dev/stderr", "/dev/fd", "/proc"]
+        .iter()
+        .any(|root| path.starts_with(root))
+}
 
 /// Refuses a `path`, given for `flag`, that leads to one of the `inputs`.
 pub(super) fn check_not_an_input(flag: &str, path: &Path, inputs: &[Input]) -> Result<(), String> {
@@ -41,10 +67,7 @@ pub fn write_file(path: &Path, bytes: &[u8]) -> io::Result<()> {
     }
     let existing = fs::metadata(path).ok();
     // `/dev/stdout` may lead to a regular file that the shell holds open, and a dangling link has no file to replace.
-    let is_descriptor = ["/dev/stdout", "/dev/stderr", "/dev/fd", "/proc"]
-        .iter()
-        .any(|root| path.starts_with(root));
-    if is_descriptor
+    if is_descriptor(path)
         || existing
             .as_ref()
             .map_or_else(|| path.is_symlink(), |metadata| !metadata.is_file())

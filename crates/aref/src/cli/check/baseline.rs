@@ -7,6 +7,7 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 
 use crate::check::{Finding, KernelReport};
+use crate::cli::output::replaced_file;
 use crate::{Diagnostic, Session};
 
 /// Users store these files, so a change to [`Identity`] needs a new version, and a migration from each older one.
@@ -73,7 +74,7 @@ pub(super) struct Baseline {
     entries: BTreeMap<Identity, Entry>,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 struct Entry {
     #[serde(flatten)]
     identity: Identity,
@@ -116,6 +117,20 @@ impl Baseline {
         Ok(baseline)
     }
 
+    /// The baseline that writing to `path` would replace. Any other file is refused, so that it is not lost.
+    pub fn read_former(session: &Session, path: &Path) -> Result<Self, Diagnostic> {
+        let has_contents =
+            replaced_file(path).is_some() && path.metadata().is_ok_and(|it| it.len() > 0);
+        if !has_contents {
+            return Ok(Self::default());
+        }
+        Self::read(session, path).map_err(|error| {
+            error.with_hint(
+                "--write-baseline replaces only a baseline; delete the file to start afresh",
+            )
+        })
+    }
+
     pub fn to_json(&self) -> String {
         let findings: Vec<&Entry> = self.entries.values().collect();
         let file = File {
@@ -138,6 +153,15 @@ impl Baseline {
                 count: *count,
                 message,
             });
+        }
+    }
+
+    /// Takes over the entries of `former` whose kernels `is_kept` accepts.
+    pub fn keep(&mut self, former: &Self, is_kept: impl Fn(&str) -> bool) {
+        for entry in former.entries.values() {
+            if is_kept(&entry.identity.kernel) {
+                self.allow(entry.clone());
+            }
         }
     }
 

@@ -46,7 +46,7 @@ pub(super) struct Flags {
     /// Count the findings that this file knows of, and fail only on others
     #[arg(long, value_name = "FILE", help_heading = "Known findings")]
     pub baseline: Option<PathBuf>,
-    /// Write every finding to this file, for --baseline
+    /// Record every finding in this file, for --baseline; other kernels keep their entries
     #[arg(long, value_name = "FILE", conflicts_with_all = ["baseline", "watch"], help_heading = "Known findings")]
     pub write_baseline: Option<PathBuf>,
     /// Read the settings from this file [default: the nearest aref.toml, or pyproject.toml with a tool.aref table]

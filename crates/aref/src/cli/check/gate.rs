@@ -1,6 +1,6 @@
 //! Decides which findings fail the run: those that neither the settings accept nor the baseline knows.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::baseline::{Baseline, Identity};
 use super::config::Config;
@@ -12,8 +12,9 @@ pub(super) struct Gate {
     config: Config,
     /// What the command line and the settings ask of every kernel.
     pub options: Options,
-    /// `None` while a new one is being written, when every finding goes into it.
-    baseline: Option<Baseline>,
+    baseline: Baseline,
+    /// Whether the baseline is about to be written again, so that every finding goes into it.
+    is_recording: bool,
 }
 
 /// What the gate makes of one finding.
@@ -63,10 +64,11 @@ impl Gate {
             None if flags.no_config => Config::default(),
             None => Config::find(session)?,
         };
-        let baseline = match flags.baseline.as_ref().or(config.baseline.as_ref()) {
-            _ if flags.write_baseline.is_some() => None,
-            Some(path) => Some(Baseline::read(session, path)?),
-            None => Some(Baseline::default()),
+        let named = flags.baseline.as_ref().or(config.baseline.as_ref());
+        let baseline = match (&flags.write_baseline, named) {
+            (Some(path), _) => Baseline::read_former(session, path)?,
+            (None, Some(path)) => Baseline::read(session, path)?,
+            (None, None) => Baseline::default(),
         };
         let mut options = flags.options();
         options.strict |= config.strict;
@@ -77,6 +79,7 @@ impl Gate {
             config,
             options,
             baseline,
+            is_recording: flags.write_baseline.is_some(),
         })
     }
 
@@ -123,13 +126,10 @@ impl Gate {
                 standings.push(Standing::Accepted(rule.reason.clone()));
                 continue;
             }
-            let allowed = self
-                .baseline
-                .as_ref()
-                .map_or(usize::MAX, |it| it.count(&identity));
+            let allowed = self.baseline.count(&identity);
             let count = seen.entry(identity).or_default();
             *count += 1;
-            standings.push(if *count <= allowed {
+            standings.push(if self.is_recording || *count <= allowed {
                 Standing::InBaseline
             } else if self.options.strict || finding.severity == Severity::Error {
                 Standing::Fails
@@ -140,26 +140,48 @@ impl Gate {
         Judged { report, standings }
     }
 
-    /// The entries of the baseline that no finding of `kernels` needs. An undecided kernel may still need its own.
+    /// The entries of the baseline that `kernels` show to be needed no longer.
     pub fn stale(&self, kernels: &[&Judged]) -> Vec<Identity> {
-        let is_undecided = |name: &str| {
-            let mut reports = kernels.iter().map(|kernel| &kernel.report);
-            reports.any(|it| it.name == name && matches!(it.verdict, Verdict::Undecided(_)))
-        };
-        let found = baseline_of(kernels);
-        let unused = self
-            .baseline
-            .iter()
-            .flat_map(|baseline| baseline.beyond(&found));
+        if self.is_recording {
+            return Vec::new();
+        }
+        let (found, settled) = (baseline_of(kernels), settled(kernels));
+        let unused = self.baseline.beyond(&found);
         unused
-            .filter(|entry| !is_undecided(&entry.kernel))
+            .filter(|entry| settled.contains(&*entry.kernel))
             .cloned()
             .collect()
     }
+
+    /// The findings of `kernels`, with the entries that this run says nothing about; and how many those are.
+    pub fn new_baseline(&self, kernels: &[&Judged]) -> (Baseline, usize) {
+        let (mut baseline, settled) = (baseline_of(kernels), settled(kernels));
+        let found = baseline.len();
+        baseline.keep(&self.baseline, |kernel| !settled.contains(kernel));
+        let kept = baseline.len() - found;
+        (baseline, kept)
+    }
+}
+
+/// The functions whose every compilation among `kernels` was checked to the end. Any other may have more findings.
+fn settled<'a>(kernels: &[&'a Judged]) -> BTreeSet<&'a str> {
+    let reports = kernels.iter().map(|kernel| &kernel.report);
+    let mut names: BTreeSet<&str> = reports.clone().map(|report| &*report.name).collect();
+    for report in reports {
+        let is_finished = match &report.verdict {
+            Verdict::Proved | Verdict::Fault(_) => true,
+            Verdict::Bounded(coverage) => !coverage.timed_out,
+            _ => false,
+        };
+        if !is_finished {
+            names.remove(&*report.name);
+        }
+    }
+    names
 }
 
 /// The baseline under which all of `kernels` pass.
-pub(super) fn baseline_of(kernels: &[&Judged]) -> Baseline {
+fn baseline_of(kernels: &[&Judged]) -> Baseline {
     let mut baseline = Baseline::default();
     for kernel in kernels {
         let open = kernel

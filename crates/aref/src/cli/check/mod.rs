@@ -82,6 +82,9 @@ fn run(checker: &Checker, inputs: &[Input]) -> Status {
         let all = check_all(checker, inputs)?;
         write_documents(checker, &all)?;
         check_assumed_names(checker, &all)?;
+        if let Some(path) = &checker.flags.write_baseline {
+            write_baseline(checker, &all, path)?;
+        }
         Ok(all.iter().map(Status::of).max().unwrap_or(Status::Proved))
     });
     outcome.unwrap_or_else(|problem| fail(checker.session, problem))
@@ -153,7 +156,13 @@ fn check_all(checker: &Checker, inputs: &[Input]) -> Result<Vec<Checked>, String
 fn write_documents(checker: &Checker, all: &[Checked]) -> Result<(), String> {
     let flags = checker.flags;
     let kernels: Vec<&Judged> = all.iter().flat_map(Checked::kernels).collect();
-    let stale = checker.gate.stale(&kernels);
+    // What could not be read may be any kernel.
+    let is_complete = all.iter().all(|checked| checked.outcome.is_ok());
+    let stale = if is_complete {
+        checker.gate.stale(&kernels)
+    } else {
+        Vec::new()
+    };
     let is_silent = flags.quiet || flags.format == Format::Json; // JSON has a list of them.
     for entry in stale.iter().filter(|_| !is_silent) {
         let warning = Diagnostic::error(format_args!("the baseline has a stale entry: {entry}"));
@@ -174,19 +183,26 @@ fn write_documents(checker: &Checker, all: &[Checked]) -> Result<(), String> {
     if let Some(path) = &flags.html {
         write(path, &html::page(all, &stale))?;
     }
-    if let Some(path) = &flags.write_baseline {
-        if all.iter().any(|checked| checked.outcome.is_err()) {
-            return Err("the baseline was not written, since it would lack the findings of what could not be read".into());
-        }
-        let baseline = gate::baseline_of(&kernels);
-        write(path, &baseline.to_json())?;
-        if !flags.quiet {
-            let (findings, path) = (
-                text::counted(baseline.len(), "finding"),
-                path.display().to_string(),
-            );
-            cli::log(format_args!("wrote {findings} to '{}'\n", printable(&path)));
-        }
+    Ok(())
+}
+
+fn write_baseline(checker: &Checker, all: &[Checked], path: &Path) -> Result<(), String> {
+    if all.iter().any(|checked| checked.outcome.is_err()) {
+        return Err("the baseline was not written, since it would lack the findings of what could not be read".into());
+    }
+    let kernels: Vec<&Judged> = all.iter().flat_map(Checked::kernels).collect();
+    let (baseline, kept) = checker.gate.new_baseline(&kernels);
+    write(path, &baseline.to_json())?;
+    if !checker.flags.quiet {
+        let findings = text::counted(baseline.len(), "finding");
+        let path = printable(&path.to_string_lossy());
+        let kept = match kept {
+            0 => String::new(),
+            _ => {
+                format!(", keeping {kept} for kernels that were undecided or not among the inputs")
+            }
+        };
+        cli::log(format_args!("wrote {findings} to '{path}'{kept}\n"));
     }
     Ok(())
 }
