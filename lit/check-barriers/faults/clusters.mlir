@@ -60,6 +60,28 @@ tt.func public @exchange_through_a_conversion() {
   ttg.local_store %zeros, %tile : !values -> !tile
   %1 = ttg.convert_layout %zeros : !values -> !across
   %2 = ttg.local_load %tile : !tile -> !across
+  tt.print "" {hex = false, isSigned = array<i32: 0>} : %1 : !across
+  tt.return
+}
+
+// Triton erases it, and its meeting with it.
+// CHECK: fault (race): @unused_conversion{{:| }}
+tt.func public @unused_conversion() {
+  %zeros = arith.constant dense<0.0> : !values
+  %tile = ttg.local_alloc : () -> !tile
+  ttg.local_store %zeros, %tile : !values -> !tile
+  %1 = ttg.convert_layout %zeros : !values -> !across
+  %2 = ttg.local_load %tile : !tile -> !across
+  tt.return
+}
+
+// Each CTA stores all that it has in its registers, so also into its peer's part.
+// CHECK: fault (race): @both_store_everything{{:| }}
+tt.func public @both_store_everything() {
+  %zeros = arith.constant dense<0.0> : tensor<256x128xf16, #everywhere>
+  %tile = ttg.local_alloc : () -> !tile
+  ttg.local_store %zeros, %tile : tensor<256x128xf16, #everywhere> -> !tile
+  %1 = ttg.local_load %tile : !tile -> !values
   tt.return
 }
 

@@ -8,6 +8,7 @@
 #mma = #ttg.nvidia_mma<{versionMajor = 3, versionMinor = 0, warpsPerCTA = [4, 1], instrShape = [16, 128, 16]}>
 #unswizzled = #ttg.nvmma_shared<{swizzlingByteWidth = 0, transposed = false, elementBitWidth = 16, rank = 1}>
 #tmem = #ttng.tensor_memory_encoding<blockM = 128, blockN = 128, colStride = 1>
+#narrow = #ttg.nvmma_shared<{swizzlingByteWidth = 0, transposed = false, elementBitWidth = 16}>
 #smem = #ttg.shared_memory
 !bar = !ttg.memdesc<1xi64, #flat, #smem, mutable>
 !tile = !ttg.memdesc<128x128xf16, #tiled, #smem, mutable>
@@ -169,6 +170,18 @@ tt.func public @store_from_a_short_slot() {
   tt.return
 }
 
+// CHECK: fault (misaligned): @rows_of_borrowed_memory: {{.*}} it starts 64 bytes past that
+tt.func public @rows_of_borrowed_memory() {
+  %c0 = arith.constant 0 : i32
+  %tile = ttg.local_alloc : () -> !ttg.memdesc<4x16xf16, #narrow, #smem, mutable>
+  %borrowed = ttg.memdesc_reinterpret %tile : !ttg.memdesc<4x16xf16, #narrow, #smem, mutable> -> !ttg.memdesc<8x8xf16, #narrow, #smem, mutable>
+  %rows = ttg.memdesc_subslice %borrowed[4, 0] : !ttg.memdesc<8x8xf16, #narrow, #smem, mutable> -> !ttg.memdesc<4x8xf16, #narrow, #smem, mutable, 8x8>
+  %short = ub.poison : !tt.tensordesc<4x8xf16, #narrow>
+  ttng.async_tma_copy_local_to_global %short[%c0, %c0] %rows : !tt.tensordesc<4x8xf16, #narrow>, !ttg.memdesc<4x8xf16, #narrow, #smem, mutable, 8x8>
+  ttng.async_tma_store_wait {pendings = 0 : i32}
+  tt.return
+}
+
 // CHECK: fault (misaligned): @stated_offset_off_alignment{{:| }}
 tt.func public @stated_offset_off_alignment(%desc: !desc) {
   %c0 = arith.constant 0 : i32
@@ -207,6 +220,35 @@ tt.func public @asks_whatever_the_answer() {
   ttng.barrier_expect %full, 16, %true : !bar
   ttng.clc_try_cancel %response, %full : !response, !bar
   ttng.wait_barrier %full, %c1 : !bar
+  tt.return
+}
+
+// CHECK: fault (request after refusal): @asks_again_in_a_worker{{:| }}
+tt.func public @asks_again_in_a_worker() {
+  %c0 = arith.constant 0 : i32
+  %c1 = arith.constant 1 : i32
+  %true = arith.constant true
+  %response = ttg.local_alloc : () -> !response
+  %full = ttg.local_alloc : () -> !bar
+  ttng.init_barrier %full, 1 : !bar
+  ttng.barrier_expect %full, 16, %true : !bar
+  ttng.clc_try_cancel %response, %full : !response, !bar
+  ttng.wait_barrier %full, %c0 : !bar
+  %answer = ttng.clc_load_result %response : !response -> i128
+  %is_taken = ttng.clc_is_canceled %answer : i128 -> i1
+  scf.if %is_taken {
+    ttng.fence_async_shared {bCluster = false}
+  }
+  nvws.warp_group
+  partition0 num_warps(4) {
+    nvws.warp_group.return
+  }
+  partition1 num_warps(4) {
+    ttng.barrier_expect %full, 16, %true : !bar
+    ttng.clc_try_cancel %response, %full : !response, !bar
+    ttng.wait_barrier %full, %c1 : !bar
+    nvws.warp_group.return
+  }
   tt.return
 }
 

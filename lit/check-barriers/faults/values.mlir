@@ -253,4 +253,95 @@ tt.func public @arithmetic_in_assembly(%n: i32) {
   ttng.wait_barrier %bar, %c0, %differ : !bar
   tt.return
 }
+
+// CHECK: fault (deadlock): @assembly_stores_between{{:| }}
+tt.func public @assembly_stores_between(%counts: !tt.ptr<i32>) {
+  %c0 = arith.constant 0 : i32
+  %first = tt.load %counts : !tt.ptr<i32>
+  %address = tt.ptr_to_int %counts : !tt.ptr<i32> -> i64
+  %0 = tt.elementwise_inline_asm "st.global.u32 [$1], 7; mov.u32 $0, 0;" {constraints = "=r,l", packed_element = 1 : i32, pure = false} %address : i64 -> i32
+  %second = tt.load %counts : !tt.ptr<i32>
+  %bar = ttg.local_alloc : () -> !bar
+  ttng.init_barrier %bar, 1 : !bar
+  %differ = arith.cmpi ne, %first, %second : i32
+  ttng.wait_barrier %bar, %c0, %differ : !bar
+  tt.return
+}
+
+// CHECK: fault (deadlock): @store_through_shared_memory{{:| }}
+tt.func public @store_through_shared_memory(%counts: !tt.ptr<i32>) {
+  %c0 = arith.constant 0 : i32
+  %first = tt.load %counts : !tt.ptr<i32>
+  %address = tt.ptr_to_int %counts : !tt.ptr<i32> -> i64
+  %sent = tt.splat %address : i64 -> tensor<1xi64, #line>
+  %box = ttg.local_alloc %sent : (tensor<1xi64, #line>) -> !bar
+  %received = ttg.local_load %box : !bar -> tensor<1xi64, #line>
+  %places = tt.int_to_ptr %received : tensor<1xi64, #line> -> tensor<1x!tt.ptr<i32>, #line>
+  %sevens = arith.constant dense<7> : tensor<1xi32, #line>
+  tt.store %places, %sevens : tensor<1x!tt.ptr<i32>, #line>
+  %second = tt.load %counts : !tt.ptr<i32>
+  %bar = ttg.local_alloc : () -> !bar
+  ttng.init_barrier %bar, 1 : !bar
+  %differ = arith.cmpi ne, %first, %second : i32
+  ttng.wait_barrier %bar, %c0, %differ : !bar
+  tt.return
+}
+
+// CHECK: fault (deadlock): @the_clock_twice{{:| }}
+tt.func public @the_clock_twice() {
+  %c0 = arith.constant 0 : i32
+  %first = tt.elementwise_inline_asm "mov.u32 $0, %clock;" {constraints = "=r", packed_element = 1 : i32, pure = true} -> i32
+  %second = tt.elementwise_inline_asm "mov.u32 $0, %clock;" {constraints = "=r", packed_element = 1 : i32, pure = true} -> i32
+  %bar = ttg.local_alloc : () -> !bar
+  ttng.init_barrier %bar, 1 : !bar
+  %differ = arith.cmpi ne, %first, %second : i32
+  ttng.wait_barrier %bar, %c0, %differ : !bar
+  tt.return
+}
+
+// CHECK: ok (proved): @a_descriptor_twice{{:| }}
+tt.func public @a_descriptor_twice(%desc: !tt.tensordesc<128xi32>) {
+  %c0 = arith.constant 0 : i32
+  %first_tile = tt.descriptor_load %desc[%c0] : !tt.tensordesc<128xi32> -> !row
+  %first = "tt.reduce"(%first_tile) <{axis = 0 : i32}> ({
+  ^bb0(%x: i32, %y: i32):
+    %z = arith.addi %x, %y : i32
+    tt.reduce.return %z : i32
+  }) : (!row) -> i32
+  %second_tile = tt.descriptor_load %desc[%c0] : !tt.tensordesc<128xi32> -> !row
+  %second = "tt.reduce"(%second_tile) <{axis = 0 : i32}> ({
+  ^bb0(%x: i32, %y: i32):
+    %z = arith.addi %x, %y : i32
+    tt.reduce.return %z : i32
+  }) : (!row) -> i32
+  %bar = ttg.local_alloc : () -> !bar
+  ttng.init_barrier %bar, 1 : !bar
+  %differ = arith.cmpi ne, %first, %second : i32
+  ttng.wait_barrier %bar, %c0, %differ : !bar
+  tt.return
+}
+
+// CHECK: fault (deadlock): @a_descriptor_around_a_store{{:| }}
+tt.func public @a_descriptor_around_a_store(%desc: !tt.tensordesc<128xi32>) {
+  %c0 = arith.constant 0 : i32
+  %first_tile = tt.descriptor_load %desc[%c0] : !tt.tensordesc<128xi32> -> !row
+  %first = "tt.reduce"(%first_tile) <{axis = 0 : i32}> ({
+  ^bb0(%x: i32, %y: i32):
+    %z = arith.addi %x, %y : i32
+    tt.reduce.return %z : i32
+  }) : (!row) -> i32
+  %sevens = arith.constant dense<7> : !row
+  tt.descriptor_store %desc[%c0], %sevens : !tt.tensordesc<128xi32>, !row
+  %second_tile = tt.descriptor_load %desc[%c0] : !tt.tensordesc<128xi32> -> !row
+  %second = "tt.reduce"(%second_tile) <{axis = 0 : i32}> ({
+  ^bb0(%x: i32, %y: i32):
+    %z = arith.addi %x, %y : i32
+    tt.reduce.return %z : i32
+  }) : (!row) -> i32
+  %bar = ttg.local_alloc : () -> !bar
+  ttng.init_barrier %bar, 1 : !bar
+  %differ = arith.cmpi ne, %first, %second : i32
+  ttng.wait_barrier %bar, %c0, %differ : !bar
+  tt.return
+}
 }

@@ -109,6 +109,7 @@ const ACCESSES: &[&str] = &[
     "red",
     "st",
 ];
+const STORES: &[&str] = &["atom", "discard", "multimem", "red", "st"];
 const OFF_CHIP: &[&str] = &["global", "const", "param", "local"];
 /// What a `fence` may say and still order nothing but ordinary accesses.
 const PLAIN_FENCE: &[&str] = &["sc", "acq_rel", "acquire", "release", "cta", "gpu", "sys"];
@@ -177,6 +178,11 @@ fn opcode(statement: &str) -> (&str, Vec<&str>) {
 
 /// Whether the text can touch no barrier and no on-chip memory, and synchronises no more than a warp.
 pub(super) fn is_harmless(text: &str) -> bool {
+    // In a string, these would start no comment and end no statement.
+    let mut strings = text.split('"').skip(1).step_by(2);
+    if strings.any(|string| string.contains(['/', ';', '\\'])) {
+        return false;
+    }
     statements(text).iter().all(|statement| {
         let (name, modifiers) = opcode(statement);
         match name {
@@ -187,6 +193,9 @@ pub(super) fn is_harmless(text: &str) -> bool {
                 .all(|modifier| PLAIN_FENCE.contains(modifier) || *modifier == "gl"),
             _ if ACCESSES.contains(&name) => {
                 modifiers.iter().any(|modifier| OFF_CHIP.contains(modifier))
+                    && !modifiers
+                        .iter()
+                        .any(|it| it.starts_with("shared") || it.starts_with("mbarrier"))
             }
             _ => HARMLESS.contains(&name),
         }
@@ -196,6 +205,19 @@ pub(super) fn is_harmless(text: &str) -> bool {
 /// Whether the text does nothing but read its CTA's rank in the cluster.
 pub(super) fn reads_cta_rank(text: &str) -> bool {
     matches!(&statements(text)[..], [only] if opcode(only).0 == "mov" && only.ends_with("%cluster_ctarank"))
+}
+
+/// Whether a text that is harmless may write global memory, whatever its op says of its effects.
+pub(super) fn may_store(text: &str) -> bool {
+    let is_store = |statement: &String| STORES.contains(&opcode(statement).0);
+    statements(text).iter().any(is_store)
+}
+
+/// Whether it reads a counter that goes on by itself.
+pub(super) fn reads_clock(text: &str) -> bool {
+    ["%clock", "%globaltimer", "%pm"]
+        .iter()
+        .any(|register| text.contains(register))
 }
 
 /// Whether its results may differ between threads or CTAs that give it the same operands.
@@ -247,6 +269,8 @@ mod tests {
             "fence.proxy.async;",
             "membar.proxy.alias;",
             "wgmma.wait_group.sync.aligned 0;",
+            "multimem.cp.async.bulk.global.shared::cta.bulk_group [$0], [$1], 128;",
+            ".pragma \"//\"; bar.sync 1;",
             "exit;",
             "call f;",
             ".shared .b32 x;",

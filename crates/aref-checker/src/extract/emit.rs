@@ -146,7 +146,7 @@ impl Emitter<'_> {
         for effect in &effects.list {
             self.effect(op, effect)?;
         }
-        self.age_results(op);
+        self.age_results(op)?;
         if effects.synchronises_after {
             self.mark(op, Mark::Sync);
         }

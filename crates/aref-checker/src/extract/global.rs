@@ -5,10 +5,11 @@
 use aref_dialects::{tt, ttg, ttng};
 use aref_ir::decl::{EffectKinds, Traits};
 use aref_ir::flow::FlowGraph;
-use aref_ir::{Handle, Module, Op, Value};
+use aref_ir::{Handle, Module, Op, Type, Value};
 
+use super::effects::assembly_of;
 use super::scalars::Family;
-use super::{Emitter, origins, types};
+use super::{Emitter, assembly, origins, types};
 use crate::program::{Expr, Reg, mix};
 
 /// How many loads of pointers are followed to the argument behind them.
@@ -102,12 +103,12 @@ impl Stores {
     }
 
     /// Names the stores that come before a load. `None` if one may come between two loads with the same answer.
-    fn before(&self, m: &Module, flow: &FlowGraph, read: &GlobalRead) -> Option<u64> {
-        let read_from = buffers(m, flow, read.pointers);
+    fn before(&self, m: &Module, flow: &FlowGraph, load: Op, address: Value) -> Option<u64> {
+        let read_from = buffers(m, flow, address);
         let mut version = 0;
         for (store, written) in &self.0 {
             if written.iter().any(|buffer| read_from.contains(buffer))
-                && is_before(m, flow, *store, read.op)?
+                && is_before(m, flow, *store, load)?
             {
                 version = mix(version, store.index() as u64 + 1);
             }
@@ -117,7 +118,9 @@ impl Stores {
 }
 
 fn written_addresses(m: &Module, op: Op) -> impl Iterator<Item = Value> {
+    let assembly = assembly_of(m, op);
     let writes = match m.own_effects(op) {
+        _ if assembly.is_some_and(assembly::may_store) => true,
         _ if m.has(op, Traits::TERMINATOR) || tt::Load::of(m, op).is_some() => false,
         _ if ttng::TensormapCreate::of(m, op).is_some() => false,
         Some(mut effects) => effects.any(|effect| {
@@ -126,10 +129,12 @@ fn written_addresses(m: &Module, op: Op) -> impl Iterator<Item = Value> {
         }),
         None => true,
     };
-    m.operands(op)
-        .iter()
-        .copied()
-        .filter(move |&operand| writes && types::is_address(m.ty(operand)))
+    // Code that the IR does not show can take an integer for an address.
+    let is_opaque = assembly.is_some() || tt::ExternElementwise::of(m, op).is_some();
+    let is_address =
+        move |ty: &Type| types::is_address(ty) || (is_opaque && ty.element().is_int(64));
+    let operands = m.operands(op).iter().copied();
+    operands.filter(move |&operand| writes && is_address(m.ty(operand)))
 }
 
 /// Whether all executions of `a` precede all of `b`, or else follow them. `None` if they may interleave.
@@ -160,23 +165,27 @@ fn is_before(m: &Module, flow: &FlowGraph, a: Op, b: Op) -> Option<bool> {
 }
 
 impl Emitter<'_> {
-    /// The identity of what a load reads, whatever its mask.
-    pub(super) fn global_memory(&mut self, read: &GlobalRead) -> Reg {
+    /// The identity of the buffers behind `address` when `load` reads them.
+    pub(super) fn global_contents(&mut self, load: Op, address: Value) -> Reg {
         let stores = self
             .slice
             .stores
             .get_or_init(|| Stores::new(self.m, self.flow, self.slice.scope));
-        let Some(version) = stores
-            .before(self.m, self.flow, read)
-            .filter(|_| !read.is_volatile)
-        else {
+        self.builder
+            .define(match stores.before(self.m, self.flow, load, address) {
+                Some(version) => Family::GlobalMemory.token(version as usize),
+                None => Expr::Fresh,
+            })
+    }
+
+    /// The identity of what a load reads, whatever its mask.
+    pub(super) fn global_memory(&mut self, read: &GlobalRead) -> Reg {
+        if read.is_volatile {
             return self.builder.define(Expr::Fresh);
-        };
+        }
+        let memory = self.global_contents(read.op, read.pointers);
         let (shape, pointer) = types::tile(self.ty(read.pointers));
         let tile = self.function_token((Vec::new(), vec![(shape, pointer)], 0));
-        let memory = self
-            .builder
-            .define(Family::GlobalMemory.token(version as usize));
         let pointers = self.register(read.pointers);
         [tile, pointers].into_iter().fold(memory, |all, part| {
             self.builder.define(Expr::Mix(all, part))

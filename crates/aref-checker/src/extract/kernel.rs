@@ -103,7 +103,7 @@ impl<'m> Emitter<'m> {
         self.strand = Strand::new(main);
         self.builder.start_cta(main.index());
         self.enter_cta();
-        self.expect_no_refusal(self.function);
+        self.follow_refusals(self.function, None);
         if self.slice.ops[self.function] {
             self.region(self.m.regions(self.function).get(0))?;
         }

@@ -4,18 +4,19 @@ use aref_dialects::ttng;
 use aref_ir::Op;
 
 use super::Emitter;
-use crate::program::{BinaryOp, Event, Expr, Inst, Misuse};
+use crate::program::{BinaryOp, Event, Expr, Inst, Misuse, Reg};
 
 impl Emitter<'_> {
     /// Gives the partition that starts here a register for whether it has seen a refusal, if it may need one.
-    pub(super) fn expect_no_refusal(&mut self, op: Op) {
+    pub(super) fn follow_refusals(&mut self, op: Op, inherited: Option<Reg>) {
         if self
             .m
             .pre_order(op)
             .any(|inner| ttng::ClcTryCancel::of(self.m, inner).is_some())
         {
             let is_refused = self.builder.variable();
-            self.builder.push(Inst::Set(is_refused, Expr::Const(0)));
+            let initial = inherited.map_or(Expr::Const(0), Expr::Copy);
+            self.builder.push(Inst::Set(is_refused, initial));
             self.strand.is_refused = Some(is_refused);
         }
     }
@@ -31,16 +32,16 @@ impl Emitter<'_> {
                 Some(is_refused),
             );
         } else if let Some(answer) = ttng::ClcIsCanceled::of(m, op) {
-            let (lhs, rhs) = (
-                self.register(answer.is_canceled(m)),
-                self.builder.constant(0),
-            );
+            let is_granted = self.register(answer.is_canceled(m));
+            let rhs = self
+                .builder
+                .with_constant(BinaryOp::Equal, 1, is_granted, 0);
             self.builder.push(Inst::Set(
                 is_refused,
                 Expr::Binary {
-                    op: BinaryOp::Equal,
+                    op: BinaryOp::Or,
                     bits: 1,
-                    lhs,
+                    lhs: is_refused,
                     rhs,
                 },
             ));

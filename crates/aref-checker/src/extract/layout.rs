@@ -14,7 +14,7 @@ pub(super) fn is_zero(basis: &Basis) -> bool {
 }
 
 /// The bases of a tensor in registers.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(super) struct Distribution {
     pub threads: Vec<Basis>,
     pub warps: Vec<Basis>,
@@ -58,6 +58,17 @@ impl Distribution {
             }
         }
         Some(distribution)
+    }
+
+    pub(super) fn has_warps_along(&self, axis: usize) -> bool {
+        self.warps.iter().any(|basis| basis.get(axis) != Some(&0))
+    }
+
+    /// The bases with no regard to one axis.
+    pub(super) fn across(mut self, axis: usize) -> Self {
+        let steps = self.bases().filter_map(|basis| basis.get_mut(axis));
+        steps.for_each(|step| *step = 0);
+        self
     }
 
     fn bases(&mut self) -> impl Iterator<Item = &mut Basis> {

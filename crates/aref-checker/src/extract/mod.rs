@@ -103,7 +103,7 @@ struct Strand {
     cluster_barrier: Option<Reg>,
     /// Every register that holds the age of a wgmma.
     ages: Vec<Reg>,
-    /// Whether the last answer that it has seen from cluster launch control is a refusal.
+    /// Whether it has seen cluster launch control refuse a request.
     is_refused: Option<Reg>,
 }
 

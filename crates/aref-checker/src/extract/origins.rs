@@ -7,6 +7,8 @@ use aref_ir::{Module, Value};
 use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
+use super::effects::{Written, written};
+use super::scalars::on_chip_source;
 use super::types;
 
 /// Follows copies, and what `derived_from` gives, back to the values that come from nothing else.
@@ -55,6 +57,9 @@ pub(super) fn buffers(m: &Module, flow: &FlowGraph, pointer: Value) -> Vec<Value
         else {
             return SmallVec::new();
         };
+        if on_chip_source(m, op).is_some() {
+            return addresses_stored_on_chip(m);
+        }
         let operands = || m.operands(op).iter().copied();
         let addresses: SmallVec<_> = operands()
             .filter(|&operand| types::is_address(m.ty(operand)))
@@ -69,4 +74,15 @@ pub(super) fn buffers(m: &Module, flow: &FlowGraph, pointer: Value) -> Vec<Value
     });
     roots.retain(|&root| m.constant(root).is_none() && ub::Poison::defining(m, root).is_none());
     roots
+}
+
+/// Every pointer, and every integer that can hold one, that is stored to shared or tensor memory.
+fn addresses_stored_on_chip(m: &Module) -> SmallVec<[Value; 2]> {
+    let stored = m.pre_order(m.root()).filter_map(|op| match written(m, op) {
+        Written::Value(value) => Some(value),
+        _ => None,
+    });
+    stored
+        .filter(|&value| types::is_address(m.ty(value)) || m.ty(value).element().is_int(64))
+        .collect()
 }

@@ -11,7 +11,7 @@ use super::builder::Namespace;
 use super::hidden::SHARED_OFFSET;
 use super::late::{Branch, Mark, Touch};
 use super::{Emitted, Emitter, Held, Strand, types};
-use crate::program::{Event, Partition, PartitionBody, PartitionId};
+use crate::program::{Event, Expr, Partition, PartitionBody, PartitionId};
 
 /// For one CTA. That is far more than it has warps.
 const MOST_PARTITIONS: usize = 256;
@@ -94,13 +94,17 @@ impl Emitter<'_> {
         let fork = self.builder.fork_ends.len();
         self.builder.fork_ends.push(usize::MAX);
         self.mark(op, Mark::Sync);
+        let was_refused = self
+            .strand
+            .is_refused
+            .map(|it| self.builder.define(Expr::Copy(it)));
         let over = self.builder.jump();
         let mut children = Vec::new();
         for partition in 1..count {
             let child = self.new_partition(format!("partition{}", partition - 1 + first_number));
             children.push(child);
             let parent = std::mem::replace(&mut self.strand, Strand::new(child));
-            self.expect_no_refusal(op);
+            self.follow_refusals(op, was_refused);
             self.branch_of(op, Branch { fork, partition }, &mut body)?;
             self.act(op, Event::Exit, None);
             self.strand = parent;

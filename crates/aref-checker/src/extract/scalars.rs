@@ -55,7 +55,9 @@ fn is_fresh(m: &Module, op: Op) -> bool {
     let is_tracked =
         on_chip_source(m, op).is_some() || tt::Load::of(m, op).is_some() || m.has(op, Traits::VIEW);
     let only_reads = tt::DescriptorLoadLike::of(m, op).is_some();
-    !is_tracked && !only_reads && (m.has(op, Traits::CALL) || !m.effect_kinds(op).is_empty())
+    let has_effects = m.has(op, Traits::CALL) || !m.effect_kinds(op).is_empty();
+    (!is_tracked && !only_reads && has_effects)
+        || assembly_of(m, op).is_some_and(assembly::reads_clock)
 }
 
 /// The operands on which an op's results depend, and the values that its regions take from outside.
@@ -238,6 +240,9 @@ impl<'m> Emitter<'m> {
                 InputKind::Stolen,
                 "clc_is_canceled".into(),
             );
+        }
+        if let Some(load) = tt::DescriptorLoadLike::of(m, op) {
+            operands.push(self.global_contents(op, load.desc(m)));
         }
         let identity = match movement(m, op) {
             Some(Movement::None) => operands[0],

@@ -106,6 +106,20 @@ fn tensor_memory_parts(view: MemDesc) -> i64 {
     parts[0].saturating_mul(parts[1])
 }
 
+/// Whether each element in tensor memory has a cell to itself, however narrow it is.
+fn is_unpacked(layout: Layout) -> bool {
+    layout.flag("unpacked") || layout.number("colStride").is_some_and(|stride| stride != 1)
+}
+
+/// How many bits a view takes in one CTA, but for padding.
+pub(super) fn footprint(ty: &Type) -> Option<i64> {
+    let (mut shape, layout) = (shape(ty)?, Layout::of(MemDesc::of(ty)?.encoding));
+    if layout.is_some_and(is_unpacked) {
+        shape.element_bits = shape.element_bits.max(CELL_BITS);
+    }
+    Some(shape.bits() / shape.parts)
+}
+
 /// Its `layout` is for the caller to number.
 pub(super) fn shape(ty: &Type) -> Option<Shape> {
     let view = MemDesc::of(ty)?;
@@ -116,9 +130,8 @@ pub(super) fn shape(ty: &Type) -> Option<Shape> {
         // Its bases may put the elements of a row in any order.
         "ttg.shared_linear" => layout.rank() > 1,
         "ttng.tensor_memory_encoding" => {
-            let is_packed = !layout.flag("unpacked")
-                && layout.number("colStride").is_none_or(|stride| stride == 1);
-            layout.number("blockM") == Some(128) && (is_packed || element_bits == CELL_BITS)
+            layout.number("blockM") == Some(128)
+                && (!is_unpacked(layout) || element_bits == CELL_BITS)
         }
         _ => false,
     };

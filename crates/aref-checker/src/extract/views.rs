@@ -144,7 +144,11 @@ impl Emitter<'_> {
             {
                 (reshape.src(m), Slicing::Reshape(shape.sizes))
             }
-            MemdescReinterpret(reinterpret) => {
+            // A larger view would reach into memory that is not known.
+            MemdescReinterpret(reinterpret)
+                if types::footprint(m.ty(reinterpret.result(m)))?
+                    <= types::footprint(m.ty(reinterpret.src(m)))? =>
+            {
                 let from = types::shape(m.ty(reinterpret.src(m)))?;
                 shape.irregular |= from.irregular || from.parts != shape.parts;
                 (reinterpret.src(m), Slicing::Reinterpret(shape))

@@ -9,11 +9,13 @@ use aref_ir::flow::FlowGraph;
 use aref_ir::{Module, Op, Value};
 use rustc_hash::FxHashMap;
 
-use super::Emitter;
+use super::{Emitted, Emitter};
 use crate::program::{BinaryOp, Event, Expr, Inst, Misuse, Reg};
 
-/// A wait that leaves more groups than this pending counts as leaving this many.
+/// How many groups a wait may leave pending, so that an age fits its register.
 const MOST_PENDING: i64 = 32;
+/// How many ages a partition may have. Each wgmma updates them all.
+const MOST_AGES: usize = 512;
 
 /// The values that may be the result of a running wgmma, and the ops that read them.
 #[derive(Default)]
@@ -86,17 +88,31 @@ impl Emitter<'_> {
     }
 
     /// Brings the ages up to date after a wgmma or a wait for some.
-    pub(super) fn age_results(&mut self, op: Op) {
+    pub(super) fn age_results(&mut self, op: Op) -> Emitted {
         let m = self.m;
         if let Some(wait) = WarpGroupDotWait::of(m, op) {
+            if wait.pendings(m) > MOST_PENDING && !self.slice.running.values.is_empty() {
+                return Err(self.refuse(
+                    op,
+                    format_args!(
+                        "leaves more than {MOST_PENDING} groups pending, which is not modelled"
+                    ),
+                ));
+            }
             self.update_ages(
                 BinaryOp::And,
                 (1 << wait.pendings(m).clamp(0, MOST_PENDING)) - 1,
             );
         }
         let Some(dot) = WarpGroupDot::of(m, op) else {
-            return;
+            return Ok(());
         };
+        if self.strand.ages.len() > MOST_AGES {
+            return Err(self.refuse(
+                op,
+                "follows too many wgmmas whose results may be read early",
+            ));
+        }
         if dot.is_async(m) {
             self.update_ages(BinaryOp::Mul, 2);
             self.update_ages(BinaryOp::Min, 1 << self.slice.running.most_pending);
@@ -107,6 +123,7 @@ impl Emitter<'_> {
         if let Some(age) = self.values[dot.d(m)].age {
             self.builder.push(Inst::Set(age, Expr::Const(1)));
         }
+        Ok(())
     }
 
     fn update_ages(&mut self, op: BinaryOp, constant: i64) {

@@ -95,6 +95,8 @@ pub(super) struct Geometry {
     /// Tells apart the shapes under which the allocation is seen.
     pub frame: u64,
     pub start: i64,
+    /// Whether the shape under which it is seen starts at a known address, in a regular layout.
+    pub is_placed: bool,
     pub element_bits: i64,
     pub dimensions: SmallVec<[Dimension; 4]>,
     /// Addresses that surely hold the whole view.
@@ -147,6 +149,7 @@ impl Geometry {
             alignment: shape.alignment,
             frame: 0,
             start,
+            is_placed: true,
             element_bits,
             dimensions,
             hull,
@@ -247,7 +250,7 @@ impl Geometry {
         seen.frame = identity.fold(self.frame, |frame, part| mix(frame, part as u64));
         (seen.ctas, seen.misuse) = (self.ctas, self.misuse);
         if !self.fills_hull || shape.irregular {
-            (seen.hull, seen.fills_hull) = (self.hull, false);
+            (seen.hull, seen.fills_hull, seen.is_placed) = (self.hull, false, false);
         }
         seen
     }

@@ -303,7 +303,7 @@ impl<'p> Views<'p> {
         } = &self.views[view.index()];
         let allocation = &self.program.allocations[geometry.allocation.index()];
         // Whole rows of a tile start where their first element would in any layout that the TMA takes.
-        let is_whole_rows = *exact && runs.len() == 1 && geometry.frame == 0;
+        let is_whole_rows = *exact && runs.len() == 1 && geometry.is_placed;
         if !(geometry.fills_hull || is_whole_rows)
             || (allocation.shape.irregular && geometry.start != 0)
         {

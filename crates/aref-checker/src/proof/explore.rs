@@ -14,6 +14,8 @@ use crate::program::{Event, Inst, Program};
 
 /// About what a state that has been explored still takes, with its facts and its edges.
 const BYTES_PER_SEEN: usize = 1024;
+/// A state grows with the groups that a wait may leave pending.
+const MOST_KEPT: u32 = 1024;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Outcome {
@@ -41,6 +43,9 @@ pub(super) fn explore(
     mark: Mark,
 ) -> Outcome {
     let mut exploration = Exploration::new(program);
+    if exploration.most_kept > MOST_KEPT {
+        return Outcome::OutOfBudget;
+    }
     let [start, end] = [(); 2].map(|()| exploration.predecessors.add_node(()));
     exploration
         .unexplored

@@ -10,7 +10,7 @@ use smallvec::{SmallVec, smallvec};
 use super::Cluster;
 use crate::extract::effects::{Effect, Reach, Refusal};
 use crate::extract::layout::{Basis, Split};
-use crate::program::{Ctas, Engine, Event, Slicing, Use};
+use crate::program::{Ctas, Engine, Event, Slicing};
 
 /// An event as one CTA issues it.
 pub(in crate::extract) struct Instance {
@@ -197,15 +197,7 @@ impl Cluster {
         if let Some(axis) = axis.filter(|&axis| axis < shape.len()) {
             wanted.bases.iter_mut().for_each(|basis| basis[axis] = 0);
         }
-        let is_store = axis.is_none()
-            && !matches!(
-                event,
-                Event::Access {
-                    usage: Use::Read,
-                    ..
-                }
-            );
-        let owners = self.owners(&held, &wanted, is_store);
+        let owners = self.owners(&held, &wanted);
         let is_all_of_each = (0..wanted.bases.len())
             .filter_map(|bit| wanted.basis(bit))
             .all(|basis| held.bases.contains(basis));
@@ -245,21 +237,15 @@ impl Cluster {
     }
 
     /// The CTAs whose memory has, by `held`, some of the elements that `wanted` gives to this one's registers.
-    fn owners(&self, held: &Split, wanted: &Split, is_store: bool) -> Ctas {
+    fn owners(&self, held: &Split, wanted: &Split) -> Ctas {
         let bit_of = |rank: usize, bit: usize| rank >> bit & 1;
         let may_own = |&cta: &usize| {
             (0..self.size.ilog2() as usize).all(|bit| {
                 let Some(basis) = held.basis(bit) else {
                     return bit_of(cta, bit) == bit_of(self.rank, bit);
                 };
-                match wanted.bases.iter().position(|other| other == basis) {
-                    Some(fixed_by) => bit_of(cta, bit) == bit_of(self.rank, fixed_by),
-                    // CTAs with the same values in their registers leave the same in memory, whichever stores them.
-                    None if is_store && wanted.basis(bit).is_none() => {
-                        bit_of(cta, bit) == bit_of(self.rank, bit)
-                    }
-                    None => true,
-                }
+                let fixed_by = wanted.bases.iter().position(|other| other == basis);
+                fixed_by.is_none_or(|fixed_by| bit_of(cta, bit) == bit_of(self.rank, fixed_by))
             })
         };
         (0..self.size).filter(may_own).collect()

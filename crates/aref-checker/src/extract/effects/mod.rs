@@ -2,7 +2,7 @@
 
 mod nvidia;
 
-use aref_dialects::{arith, gpu, nvws, ttg, ttng, ub};
+use aref_dialects::{arith, gpu, nvws, tt, ttg, ttng, ub};
 use aref_ir::decl::Traits;
 use aref_ir::{Attr, Module, Op, Value};
 use smallvec::SmallVec;
@@ -160,6 +160,17 @@ pub(super) fn assembly_of(m: &Module, op: Op) -> Option<&str> {
     m.attr(op, "asm_string").and_then(Attr::as_str)
 }
 
+/// A function that is said to be pure is believed, unless it is an intrinsic that is no function of its operands.
+fn is_harmless_function(m: &Module, call: tt::ExternElementwise) -> bool {
+    let symbol = call.symbol(m);
+    let is_telling = symbol.starts_with("llvm.")
+        && TELLING_WORDS
+            .iter()
+            .chain(&["sreg"])
+            .any(|word| symbol.contains(word));
+    symbol.starts_with("__nv_") || (call.pure(m) && !is_telling)
+}
+
 pub(super) fn effects(m: &Module, op: Op, conventions: Conventions) -> Result<Effects, Refusal> {
     let mut reader = Reader {
         m,
@@ -169,6 +180,9 @@ pub(super) fn effects(m: &Module, op: Op, conventions: Conventions) -> Result<Ef
         effects: Effects::default(),
     };
     if assembly_of(m, op).is_some_and(|text| !assembly::is_harmless(text)) {
+        return Err(UNKNOWN);
+    }
+    if tt::ExternElementwise::of(m, op).is_some_and(|call| !is_harmless_function(m, call)) {
         return Err(UNKNOWN);
     }
     if let Some(op) = ttng::AnyOp::of(m, op) {

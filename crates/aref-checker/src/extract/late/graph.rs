@@ -2,10 +2,11 @@
 //! flow to it.
 
 use petgraph::graph::{DiGraph, NodeIndex};
+use rustc_hash::FxHashSet;
 use smallvec::{SmallVec, smallvec};
 
 use super::{Mark, Note, Touch};
-use crate::program::{AllocationId, Event, Expr, Inst, Program, Reg};
+use crate::program::{AllocationId, Event, Expr, Inst, Program, Reg, Slicing};
 
 /// What an edge stands for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -15,12 +16,22 @@ pub(super) enum Edge {
     Join,
 }
 
+/// An allocation that a mark may use, and how.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Touched {
+    pub allocation: AllocationId,
+    pub touch: Touch,
+    /// The view, if it was just cut from a tile.
+    pub subslice: Option<Reg>,
+}
+
 pub(super) struct Graph<'a> {
     /// A node for each instruction, with its note if it stands for one.
     pub flow: DiGraph<Option<&'a Note>, Edge>,
     pub notes: &'a [Note],
     /// For each register, the allocations that it may be a view of.
     allocations: Vec<SmallVec<[AllocationId; 2]>>,
+    subslices: FxHashSet<Reg>,
 }
 
 impl<'a> Graph<'a> {
@@ -88,24 +99,43 @@ impl<'a> Graph<'a> {
             flow,
             notes,
             allocations: allocations_of_registers(program),
+            subslices: subslices(program),
         }
     }
 
-    /// Each allocation that a mark may use, and how. Triton takes the use of scratch memory for a read.
-    pub(super) fn touches(&self, mark: &Mark) -> SmallVec<[(AllocationId, Touch); 6]> {
+    /// Triton takes the use of scratch memory for a read.
+    pub(super) fn touches(&self, mark: &Mark) -> SmallVec<[Touched; 6]> {
         match mark {
-            &Mark::Scratch { allocation, .. } => smallvec![(allocation, Touch::Read)],
+            &Mark::Scratch { allocation, .. } => smallvec![Touched {
+                allocation,
+                touch: Touch::Read,
+                subslice: None
+            }],
             Mark::Touches { touches, .. } => {
                 let of_view = |&(view, touch): &(Reg, Touch)| {
+                    let subslice = self.subslices.get(&view).copied();
                     self.allocations[view.index()]
                         .iter()
-                        .map(move |&allocation| (allocation, touch))
+                        .map(move |&allocation| Touched {
+                            allocation,
+                            touch,
+                            subslice,
+                        })
                 };
                 touches.iter().flat_map(of_view).collect()
             }
             _ => SmallVec::new(),
         }
     }
+}
+
+fn subslices(program: &Program) -> FxHashSet<Reg> {
+    let is_subslice = |expr: &Expr| {
+        matches!(expr, Expr::Slice { slicing, .. }
+            if matches!(program.slicings[slicing.index()], Slicing::Narrow { drops: false, .. }))
+    };
+    let found = program.definitions().filter(|(_, expr)| is_subslice(expr));
+    found.map(|(reg, _)| reg).collect()
 }
 
 fn allocations_of_registers(program: &Program) -> Vec<SmallVec<[AllocationId; 2]>> {

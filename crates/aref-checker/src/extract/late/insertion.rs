@@ -4,15 +4,16 @@
 
 use std::collections::{BTreeSet, hash_map::Entry};
 
+use aref_dialects::Release;
 use petgraph::Direction::Incoming;
 use petgraph::graph::NodeIndex;
 use petgraph::visit::EdgeRef;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::graph::{Edge, Graph};
+use super::graph::{Edge, Graph, Touched};
 use super::sharing::Sharing;
 use super::{Mark, Note, Touch};
-use crate::program::{AllocationId, Memory, Program};
+use crate::program::{Memory, Program};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Rule {
@@ -22,13 +23,13 @@ pub(super) enum Rule {
     },
     /// A fence for the whole cluster, before an op that reaches other CTAs.
     ClusterProxyFence,
-    Sync,
+    Sync(Release),
 }
 
 impl Rule {
     fn is_met_by(self, mark: &Mark) -> bool {
         match (self, mark) {
-            (Self::ProxyFence { .. }, Mark::Fence { .. }) | (Self::Sync, Mark::Sync) => true,
+            (Self::ProxyFence { .. }, Mark::Fence { .. }) | (Self::Sync(_), Mark::Sync) => true,
             (Self::ClusterProxyFence, &Mark::Fence { is_for_cluster }) => is_for_cluster,
             _ => false,
         }
@@ -50,9 +51,13 @@ impl Rule {
         match (self, before, after) {
             (_, Keep, _) | (_, _, Keep) => false,
             // One thread runs all of these, and a wait does not run ahead of the load that it waits for.
-            (Self::Sync, Setup, Setup) | (Self::Sync, AsyncWrite, Wait) => false,
-            (Self::Sync, Read | AsyncRead, Read | AsyncRead) => false,
-            (Self::Sync, _, _) => true,
+            (Self::Sync(_), Setup, Setup) | (Self::Sync(_), AsyncWrite, Wait) => false,
+            (Self::Sync(_), Read | AsyncRead, Read | AsyncRead) => false,
+            (Self::Sync(_), Wait, Wait) => true,
+            // Up to 3.6, the warps may pass a load, its expect and its wait at different times.
+            (Self::Sync(release), AsyncWrite | Wait, _)
+            | (Self::Sync(release), Setup, AsyncWrite | Wait) => release >= Release::V3_7,
+            (Self::Sync(_), _, _) => true,
             (_, Write, AsyncRead) | (_, Read | Write, AsyncWrite) => true,
             _ => false,
         }
@@ -60,9 +65,9 @@ impl Rule {
 }
 
 /// The accesses that can reach a place with no fence, or no synchronisation, after them. It is sorted.
-type Unsettled = Vec<(AllocationId, Touch)>;
+type Unsettled = Vec<Touched>;
 
-fn add(unsettled: &mut Unsettled, access: (AllocationId, Touch)) -> bool {
+fn add(unsettled: &mut Unsettled, access: Touched) -> bool {
     let Err(position) = unsettled.binary_search(&access) else {
         return false;
     };
@@ -80,7 +85,7 @@ struct Insertion<'a> {
     certain: FxHashSet<usize>,
 }
 
-/// The places before which Triton may add what `rule` is about.
+/// The places before which Triton may add a fence, or surely makes the warps synchronise.
 pub(super) fn insert(
     program: &Program,
     graph: &Graph,
@@ -128,7 +133,10 @@ pub(super) fn insert(
             }
         }
     }
-    insertion.possible
+    match rule {
+        Rule::Sync(_) => insertion.certain,
+        _ => insertion.possible,
+    }
 }
 
 impl Insertion<'_> {
@@ -153,19 +161,23 @@ impl Insertion<'_> {
 
     fn pass(&mut self, note: &Note, unsettled: &mut Unsettled) {
         let mut touches = self.graph.touches(&note.mark);
-        touches.retain(|(allocation, _)| {
-            self.program.allocations[allocation.index()].memory != Memory::Tensor
-        });
-        for &(allocation, touch) in touches.iter().filter(|_| self.rule.applies_to(&note.mark)) {
-            for &(other, _) in unsettled
-                .iter()
-                .filter(|&&(_, earlier)| self.rule.conflicts(earlier, touch))
-            {
-                if other == allocation {
+        touches
+            .retain(|it| self.program.allocations[it.allocation.index()].memory != Memory::Tensor);
+        for next in touches.iter().filter(|_| self.rule.applies_to(&note.mark)) {
+            let conflicts = |earlier: &&Touched| self.rule.conflicts(earlier.touch, next.touch);
+            for earlier in unsettled.iter().filter(conflicts) {
+                let is_same = earlier.allocation == next.allocation;
+                // From 3.7, two subslices that do not overlap need no synchronisation.
+                let may_be_apart = matches!(self.rule, Rule::Sync(release) if release >= Release::V3_7)
+                    && earlier
+                        .subslice
+                        .zip(next.subslice)
+                        .is_some_and(|(a, b)| a != b);
+                if is_same && !may_be_apart {
                     self.certain.insert(note.place);
                 }
                 // Whether two allocations do share bytes is up to the allocator.
-                if other == allocation || self.sharing.may_share(other, allocation) {
+                if is_same || self.sharing.may_share(earlier.allocation, next.allocation) {
                     self.possible.insert(note.place);
                 }
             }
@@ -176,7 +188,7 @@ impl Insertion<'_> {
         let is_ordinary = |touch| matches!(touch, Touch::Read | Touch::Write);
         for access in touches
             .into_iter()
-            .filter(|&(_, touch)| self.rule == Rule::Sync || is_ordinary(touch))
+            .filter(|it| matches!(self.rule, Rule::Sync(_)) || is_ordinary(it.touch))
         {
             add(unsettled, access);
         }

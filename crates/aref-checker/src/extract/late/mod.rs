@@ -10,7 +10,7 @@ mod sharing;
 use aref_dialects::Release;
 use graph::Graph;
 use insertion::Rule;
-use sharing::Sharing;
+use sharing::{Sharing, born_at};
 use smallvec::SmallVec;
 
 use super::builder::Builder;
@@ -88,7 +88,7 @@ pub(super) fn finish(builder: Builder, release: Release) -> Program {
     let has_one_warp_release = program.code.iter().any(|inst| {
         matches!(inst, Inst::Act { action, .. } if action.publishes() == Publishes::Synchronised)
     });
-    let syncs = has_one_warp_release.then(|| inserted(Rule::Sync));
+    let syncs = has_one_warp_release.then(|| inserted(Rule::Sync(release)));
     let shares_with = sharing.hazards(&graph);
 
     let mut replacements = Vec::with_capacity(notes.len());
@@ -105,22 +105,18 @@ pub(super) fn finish(builder: Builder, release: Release) -> Program {
         if fences.contains(&note.place) {
             actions.push(Event::Fence);
         }
-        match note.mark {
-            Mark::Scratch { allocation, view } if !shares_with[allocation.index()].is_empty() => {
-                actions.push(Event::Access {
-                    view,
-                    engine: Engine::Thread,
-                    usage: Use::Write,
-                });
-            }
-            Mark::Birth(new) if note.cta == 0 => {
-                actions.extend(
-                    sharing
-                        .stated_overlap(new)
-                        .map(|live| Event::Misuse(Misuse::Overlap { new, live })),
-                );
-            }
-            _ => {}
+        if let Some(new) = born_at(note).filter(|_| note.cta == 0) {
+            let overlap = sharing.stated_overlap(new);
+            actions.extend(overlap.map(|live| Event::Misuse(Misuse::Overlap { new, live })));
+        }
+        if let Mark::Scratch { allocation, view } = note.mark
+            && !shares_with[allocation.index()].is_empty()
+        {
+            actions.push(Event::Access {
+                view,
+                engine: Engine::Thread,
+                usage: Use::Write,
+            });
         }
         let act = |action| Inst::Act {
             action,

@@ -7,7 +7,7 @@ use petgraph::graph::NodeIndex;
 use petgraph::visit::{Dfs, NodeFiltered, Reversed, Walker};
 use rustc_hash::FxHashSet;
 
-use super::graph::Graph;
+use super::graph::{Graph, Touched};
 use super::{Mark, Note, Touch};
 use crate::extract::types::COLUMN_BITS;
 use crate::program::{Allocation, AllocationId, Memory, Program};
@@ -21,7 +21,7 @@ pub(super) struct Sharing<'a> {
     together: FxHashSet<(AllocationId, AllocationId)>,
 }
 
-fn born_at(note: &Note) -> Option<AllocationId> {
+pub(super) fn born_at(note: &Note) -> Option<AllocationId> {
     match note.mark {
         Mark::Birth(allocation) | Mark::Scratch { allocation, .. } => Some(allocation),
         _ => None,
@@ -41,7 +41,7 @@ impl<'a> Sharing<'a> {
         }
         let mut uses = vec![Vec::new(); count];
         for note in notes().filter(|note| born_at(note).is_none()) {
-            for (allocation, _) in graph.touches(&note.mark) {
+            for Touched { allocation, .. } in graph.touches(&note.mark) {
                 let around_birth =
                     births[allocation.index()].map_or(&[][..], |birth| &birth.branches);
                 let fork = note
@@ -122,7 +122,10 @@ impl<'a> Sharing<'a> {
         let mut may_linger = vec![false; self.allocations.len()];
         let is_cluster = graph.notes.iter().any(|note| note.cta > 0);
         for note in graph.notes.iter().filter(|note| born_at(note).is_none()) {
-            for (allocation, touch) in graph.touches(&note.mark) {
+            for Touched {
+                allocation, touch, ..
+            } in graph.touches(&note.mark)
+            {
                 // `cp.async` writes as the partition does, and in a cluster a peer's loads can linger too.
                 may_linger[allocation.index()] |=
                     is_cluster || !matches!(touch, Touch::Read | Touch::Keep);
@@ -166,5 +169,5 @@ fn certainly_overlap(a: &Allocation, b: &Allocation) -> bool {
         }
         (first, second) = (first - rows[0], second - rows[1]);
     }
-    a.memory == b.memory && first < second + least_bits(b) && second < first + least_bits(a)
+    is_same_memory(a, b) && first < second + least_bits(b) && second < first + least_bits(a)
 }
