@@ -4,7 +4,7 @@ use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use super::{Input, terminal};
+use super::terminal;
 
 /// The one name of the file that writing to `path` would replace or make. `None` for a stream or a device.
 pub(super) fn replaced_file(path: &Path) -> Option<PathBuf> {
@@ -32,29 +32,36 @@ fn is_descriptor(path: &Path) -> bool {
         .any(|root| path.starts_with(root))
 }
 
-/// Refuses a `path`, given for `flag`, that leads to one of the `inputs`.
-pub(super) fn check_not_an_input(flag: &str, path: &Path, inputs: &[Input]) -> Result<(), String> {
-    let Some(target) = fs::canonicalize(path)
-        .ok()
-        .filter(|target| target.is_file() && path != Path::new("-"))
-    else {
-        return Ok(());
+/// Whether writing to `target` would replace the file that is read as `input`.
+pub(super) fn overwrites(target: &Path, input: &Path) -> bool {
+    // Standard input may have been redirected from the file.
+    let input = if input == Path::new("-") {
+        Path::new("/dev/stdin")
+    } else {
+        input
     };
-    for input in inputs {
-        // Standard input may have been redirected from the file.
-        let read = if input.is_stdin() {
-            Path::new("/dev/stdin")
-        } else {
-            &input.path
-        };
-        if fs::canonicalize(read).is_ok_and(|read| read == target) {
-            return Err(format!(
-                "{flag} would overwrite the input '{}'",
-                path.display()
-            ));
-        }
+    replaced_file(target)
+        .is_some_and(|target| fs::canonicalize(input).is_ok_and(|read| read == target))
+}
+
+/// Refuses a `path`, given for `flag`, that leads to one of the `inputs`.
+pub(super) fn check_not_an_input<'a>(
+    flag: &str,
+    path: &Path,
+    inputs: impl IntoIterator<Item = &'a PathBuf>,
+) -> Result<(), String> {
+    if inputs.into_iter().any(|input| overwrites(path, input)) {
+        return Err(format!(
+            "{flag} would overwrite the input '{}'",
+            path.display()
+        ));
     }
     Ok(())
+}
+
+/// Whether one of two outputs would replace the other.
+pub(super) fn collide(one: &Path, other: &Path) -> bool {
+    replaced_file(one).is_some_and(|one| replaced_file(other) == Some(one))
 }
 
 /// Replaces the file at `path` with `bytes` in one step, so that no reader and no failure sees half of it.

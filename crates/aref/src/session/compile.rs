@@ -75,6 +75,8 @@ pub(crate) struct Remarks {
     differences: Vec<(Version, Diagnostic)>,
     /// What passes wrote in place of the module.
     pub output: Option<String>,
+    /// Whether the resulting text is the module.
+    pub is_module_printed: bool,
 }
 
 /// Running passes.
@@ -157,6 +159,7 @@ impl Session {
         remarks
             .cautions
             .extend(self.guess_warning(&parsed.module, &remarks.differences));
+        remarks.is_module_printed = remarks.output.is_none();
         let text = remarks
             .output
             .take()

@@ -16,6 +16,9 @@ const PYPROJECT: &str = "pyproject.toml";
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub(super) struct Config {
+    /// Where these settings were read.
+    #[serde(skip)]
+    pub file: Option<PathBuf>,
     pub strict: bool,
     /// Once read, it is no longer relative to the file's folder.
     pub baseline: Option<PathBuf>,
@@ -88,8 +91,9 @@ impl Config {
         } else {
             Some(parse::<Self>(session, path)?)
         };
-        if let Some(baseline) = config.as_mut().and_then(|config| config.baseline.as_mut()) {
-            *baseline = path.with_file_name(&baseline);
+        if let Some(config) = &mut config {
+            config.file = Some(path.into());
+            config.baseline = config.baseline.as_ref().map(|it| path.with_file_name(it));
         }
         Ok(config)
     }

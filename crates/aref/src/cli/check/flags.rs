@@ -1,7 +1,7 @@
 //! The command line.
 
 use std::num::{NonZeroU32, NonZeroUsize};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use crate::check::{Assumption, Options};
@@ -117,6 +117,18 @@ fn seconds(text: &str) -> Result<Duration, &'static str> {
 }
 
 impl Flags {
+    /// The files to write, each with its flag.
+    pub fn targets(&self) -> Vec<(&'static str, &Path)> {
+        let all = [
+            ("--trace", &self.trace),
+            ("--html", &self.html),
+            ("--write-baseline", &self.write_baseline),
+        ];
+        all.into_iter()
+            .filter_map(|(flag, path)| Some((flag, path.as_deref()?)))
+            .collect()
+    }
+
     pub fn options(&self) -> Options {
         let mut options = Options::default();
         options.assumptions = [&self.pins[..], &self.assumptions].concat();

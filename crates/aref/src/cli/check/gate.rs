@@ -1,15 +1,19 @@
 //! Decides which findings fail the run: those that neither the settings accept nor the baseline knows.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::path::PathBuf;
 
 use super::baseline::{Baseline, Identity};
 use super::config::Config;
 use super::flags::Flags;
 use crate::check::{Finding, KernelReport, Options, Severity, Verdict};
+use crate::cli::output::collide;
 use crate::{Diagnostic, Session};
 
 pub(super) struct Gate {
     config: Config,
+    /// The settings and the baseline, unless that is to be written.
+    pub files: Vec<PathBuf>,
     /// What the command line and the settings ask of every kernel.
     pub options: Options,
     baseline: Baseline,
@@ -70,6 +74,14 @@ impl Gate {
             (None, Some(path)) => Baseline::read(session, path)?,
             (None, None) => Baseline::default(),
         };
+        let is_rewritten = |path| {
+            flags
+                .write_baseline
+                .as_ref()
+                .is_some_and(|it| collide(it, path))
+        };
+        let named = named.filter(|&path| !is_rewritten(path));
+        let files = config.file.iter().chain(named).cloned().collect();
         let mut options = flags.options();
         options.strict |= config.strict;
         options
@@ -77,6 +89,7 @@ impl Gate {
             .extend(config.assume.iter().map(|it| it.0.clone()));
         Ok(Self {
             config,
+            files,
             options,
             baseline,
             is_recording: flags.write_baseline.is_some(),

@@ -1,10 +1,14 @@
 //! Checks one input.
 
+use std::collections::{BTreeSet, HashSet};
 use std::fmt;
+use std::path::PathBuf;
+use std::sync::Arc;
 
 use crate::check::{KernelReport, Report};
 use crate::cli::Input;
 use crate::input::KernelMetadata;
+use crate::ir::Location;
 use crate::render::printable;
 use crate::{Diagnostic, Module, Parsed, Release, Session};
 
@@ -21,6 +25,8 @@ pub(super) struct Checked {
     pub name: Option<String>,
     pub release: Option<Release>,
     pub warnings: Vec<Diagnostic>,
+    /// The files that belong with it, which no output may replace: its Python sources and Triton's metadata.
+    pub companions: Vec<PathBuf>,
     pub outcome: Result<Vec<Judged>, Diagnostic>,
 }
 
@@ -66,11 +72,10 @@ impl Checker<'_> {
             session: self.session,
             options: self.flags.parse.clone().into(),
         };
+        let beside = KernelMetadata::beside(&input.path, self.session.files());
+        let metadata_file = beside.as_ref().map(|_| input.path.with_extension("json"));
         let modules = match input.load(self.session) {
-            Ok(source) => picker.modules(
-                &source,
-                KernelMetadata::beside(&input.path, self.session.files()),
-            ),
+            Ok(source) => picker.modules(&source, beside),
             Err(error) => vec![Picked {
                 dump: None,
                 metadata: None,
@@ -85,6 +90,14 @@ impl Checker<'_> {
              }| {
                 let release = parsed.as_ref().ok().map(|parsed| parsed.release);
                 let mut warnings = Vec::new();
+                let mut companions = Vec::from_iter(metadata_file.clone());
+                if !self.flags.targets().is_empty() {
+                    // A report looks for a source in both places.
+                    for file in source_files(&parsed) {
+                        companions
+                            .extend([input.path.with_file_name(&*file), PathBuf::from(&*file)]);
+                    }
+                }
                 let outcome =
                     parsed.and_then(|parsed| Ok(self.check_module(parsed, &mut warnings)?));
                 Checked {
@@ -93,6 +106,7 @@ impl Checker<'_> {
                     name: metadata.map(|metadata| metadata.to_string()),
                     release,
                     warnings,
+                    companions,
                     outcome,
                 }
             },
@@ -143,4 +157,32 @@ impl Checker<'_> {
         }
         Ok(kernels)
     }
+}
+
+/// The files that the locations of a module name, or the one that its error quotes.
+fn source_files(parsed: &Result<Parsed, Diagnostic>) -> BTreeSet<Arc<str>> {
+    let m = match parsed {
+        Ok(parsed) => &parsed.module,
+        Err(error) => {
+            return error
+                .origin()
+                .map(|at| at.file.clone())
+                .into_iter()
+                .collect();
+        }
+    };
+    let (mut files, mut seen) = (BTreeSet::new(), HashSet::new());
+    let mut unvisited = Vec::from_iter(m.pre_order(m.root()).map(|op| m.loc(op)));
+    while let Some(loc) = unvisited.pop() {
+        if !seen.insert(loc) {
+            continue;
+        }
+        match &*m.location(loc) {
+            Location::Name { child, .. } => unvisited.push(*child),
+            Location::CallSite { callee, caller } => unvisited.extend([callee, caller]),
+            Location::Fused { parts, .. } => unvisited.extend(parts),
+            _ => files.extend(m.origin(loc).map(|at| at.file)),
+        }
+    }
+    files
 }

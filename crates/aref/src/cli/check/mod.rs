@@ -15,6 +15,7 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use crate::check::KernelReport;
+use crate::cli::output::{check_not_an_input, collide};
 use crate::cli::{self, Input};
 use crate::render::printable;
 use crate::{Diagnostic, Session, ir};
@@ -78,11 +79,17 @@ fn fail(session: &Session, message: impl std::fmt::Display) -> Status {
 }
 
 fn run(checker: &Checker, inputs: &[Input]) -> Status {
-    let outcome = check_targets(checker.flags).and_then(|()| {
+    let flags = checker.flags;
+    let mut read = BTreeSet::from_iter(checker.gate.files.iter().cloned());
+    read.extend(find_inputs(&flags.inputs).into_iter().map(|it| it.path));
+    let outcome = check_targets(flags, &read).and_then(|()| {
         let all = check_all(checker, inputs)?;
+        // Only now is it known which other files the inputs lead to.
+        let companions = all.iter().flat_map(|it| it.companions.iter().cloned());
+        check_targets(flags, &companions.collect())?;
         write_documents(checker, &all)?;
         check_assumed_names(checker, &all)?;
-        if let Some(path) = &checker.flags.write_baseline {
+        if let Some(path) = &flags.write_baseline {
             write_baseline(checker, &all, path)?;
         }
         Ok(all.iter().map(Status::of).max().unwrap_or(Status::Proved))
@@ -90,20 +97,16 @@ fn run(checker: &Checker, inputs: &[Input]) -> Status {
     outcome.unwrap_or_else(|problem| fail(checker.session, problem))
 }
 
-fn check_targets(flags: &Flags) -> Result<(), String> {
-    let targets = [
-        ("--trace", &flags.trace),
-        ("--html", &flags.html),
-        ("--write-baseline", &flags.write_baseline),
-    ];
-    for (flag, target) in targets {
-        if let Some(path) = target {
-            let mut read = find_inputs(&flags.inputs);
-            read.extend(Input::find(
-                Vec::from_iter(flags.baseline.iter().chain(&flags.config).cloned()).as_slice(),
-                &[],
+/// Refuses outputs that would replace each other, or one of the files that are `read`.
+fn check_targets(flags: &Flags, read: &BTreeSet<PathBuf>) -> Result<(), String> {
+    let targets = flags.targets();
+    for (index, &(flag, path)) in targets.iter().enumerate() {
+        check_not_an_input(flag, path, read)?;
+        if let Some((other, _)) = targets[..index].iter().find(|it| collide(it.1, path)) {
+            return Err(format!(
+                "{other} and {flag} would both write '{}'",
+                path.display()
             ));
-            cli::output::check_not_an_input(flag, path, &read)?;
         }
     }
     Ok(())

@@ -17,6 +17,7 @@ use aref_ir::Diagnostic;
 use clap::FromArgMatches;
 
 use self::flags::Flags;
+use super::output::overwrites;
 use super::{Input, for_each_in_order, log, parse_arguments, report, watch, write_file};
 use crate::{Job, Release, Session};
 
@@ -153,6 +154,13 @@ impl<'a> Tool<'a> {
             |input, outcome| {
                 log(&outcome.log);
                 let target = flags.target(input);
+                if outcome.is_ok && outcome.is_excerpt && overwrites(&target, &input.path) {
+                    let refusal = format!("-o would overwrite the input '{}'", target.display());
+                    let why = "the result lacks some of what that file holds; write it to another";
+                    report(self.session, Diagnostic::error(refusal).with_hint(why));
+                    failures += 1;
+                    return;
+                }
                 // As with `mlir-opt`, the parts of a split file that did succeed still reach standard output.
                 let is_written = (outcome.is_ok || target == Path::new("-"))
                     && self.write(&target, outcome.text.as_bytes());

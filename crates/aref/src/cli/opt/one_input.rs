@@ -11,7 +11,7 @@ use memchr::memmem;
 use super::ir_printer::IrPrinter;
 use super::{Tool, expectations, tables};
 use crate::cli::{Input, log};
-use crate::input::Log;
+use crate::input::{EntryKind, Log};
 use crate::render::printable;
 use crate::session::{Extent, Remarks};
 
@@ -21,6 +21,8 @@ pub(super) struct Outcome {
     pub is_ok: bool,
     /// For the output file.
     pub text: String,
+    /// Whether `text` is other than all of the input, transformed. It must then not replace the input.
+    pub is_excerpt: bool,
     /// For standard error, in colour.
     pub log: String,
     pub statistics: Vec<Statistic>,
@@ -31,6 +33,7 @@ impl Tool<'_> {
         let mut outcome = Outcome {
             is_ok: true,
             text: String::new(),
+            is_excerpt: self.flags.list_dumps,
             log: String::new(),
             statistics: Vec::new(),
         };
@@ -43,17 +46,26 @@ impl Tool<'_> {
                     Err(error) => self.note(&error, &mut outcome),
                 }
             }
-            Ok(source) if self.flags.split_input_file => {
-                for part in split(source.text()) {
-                    if part.start > 0 {
-                        let _ = writeln!(outcome.text, "{SPLIT_MARKER}");
-                    }
-                    self.process_module(&source, Extent::Part(part), &mut outcome);
-                }
+            Ok(source) => {
+                // A reproducer's block is never printed.
+                outcome.is_excerpt = self.flags.output.is_some()
+                    && !Log::of(&source).of_kind(EntryKind::Reproducer).is_empty();
+                self.process_parts(&source, &mut outcome);
             }
-            Ok(source) => self.process_module(&source, Extent::Whole, &mut outcome),
         }
         outcome
+    }
+
+    fn process_parts(&self, source: &Arc<Source>, outcome: &mut Outcome) {
+        if !self.flags.split_input_file {
+            return self.process_module(source, Extent::Whole, outcome);
+        }
+        for part in split(source.text()) {
+            if part.start > 0 {
+                let _ = writeln!(outcome.text, "{SPLIT_MARKER}");
+            }
+            self.process_module(source, Extent::Part(part), outcome);
+        }
     }
 
     fn process_module(&self, source: &Arc<Source>, extent: Extent, outcome: &mut Outcome) {
@@ -102,6 +114,7 @@ impl Tool<'_> {
         let mut diagnostics = remarks.warnings;
         match result {
             Ok((module, text)) => {
+                outcome.is_excerpt |= !remarks.is_module_printed || module.source_range() != range;
                 outcome.text = if outcome.text.is_empty() {
                     text
                 } else {
@@ -113,7 +126,10 @@ impl Tool<'_> {
                     std::mem::forget(module);
                 }
             }
-            Err(error) => diagnostics.push(error),
+            Err(error) => {
+                outcome.is_excerpt = true;
+                diagnostics.push(error);
+            }
         }
         if flags.verify_diagnostics {
             diagnostics = expectations::verify(source, range, &diagnostics);

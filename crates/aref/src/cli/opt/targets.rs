@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use super::flags::Flags;
 use crate::cli::Input;
-use crate::cli::output::check_not_an_input;
+use crate::cli::output::{check_not_an_input, collide};
 
 const EXTENSIONS: [&str; 3] = ["mlir", "ttir", "ttgir"];
 
@@ -45,17 +45,10 @@ impl Flags {
     /// Why these inputs and the flags for output do not go together, if they do not.
     pub fn check_targets(&self, inputs: &[Input]) -> Result<(), String> {
         if let Some(trace) = &self.trace {
-            check_not_an_input("--trace", trace, inputs)?;
-            let real = |path: &Path| {
-                fs::canonicalize(path)
-                    .or_else(|_| std::path::absolute(path))
-                    .ok()
-            };
-            let is_file = trace != Path::new("-") && (trace.is_file() || !trace.exists());
-            if is_file
-                && inputs
-                    .iter()
-                    .any(|input| real(&self.target(input)) == real(trace))
+            check_not_an_input("--trace", trace, inputs.iter().map(|input| &input.path))?;
+            if inputs
+                .iter()
+                .any(|input| collide(&self.target(input), trace))
             {
                 return Err(format!(
                     "--trace would overwrite the result '{}'",
