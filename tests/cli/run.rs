@@ -146,6 +146,20 @@ fn a_kernel_may_find_an_array_by_its_address() {
     assert_eq!(run.success(), "pid (0, 0, 0) idx () x: 2.000000\n");
 }
 
+#[cfg(target_os = "linux")]
+#[test]
+fn a_print_that_cannot_be_written_fails_the_run() {
+    let sandbox = Sandbox::new();
+    let print = r#"tt.print "x" {hex = false, isSigned = array<i32: 1>} : %x : i32"#;
+    sandbox.write(
+        "k.ttir",
+        format!("tt.func @k(%x: i32) {{\n{print}\ntt.return\n}}"),
+    );
+    let mut command = sandbox.command(env!("CARGO_BIN_EXE_aref-run"), "k.ttir 1");
+    let full = File::options().write(true).open("/dev/full").unwrap();
+    Run::of(command.stdout(full)).assert_fails(2, "cannot write to standard output");
+}
+
 #[test]
 fn a_fault_has_both_lines_and_writes_nothing() {
     let sandbox = Sandbox::with_arrays();

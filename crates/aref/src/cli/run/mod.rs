@@ -8,6 +8,7 @@ use std::fmt::{Display, Write};
 use std::num::NonZeroUsize;
 use std::path::Path;
 use std::process::ExitCode;
+use std::sync::OnceLock;
 use std::time::{Duration, Instant};
 
 use arguments::{Arguments, Origin};
@@ -44,6 +45,10 @@ struct Stop(u8, Diagnostic);
 
 fn bad_input(message: impl Display) -> Stop {
     Stop(BAD_INPUT, Diagnostic::error(message))
+}
+
+fn cannot_print(error: impl Display) -> Stop {
+    bad_input(format_args!("cannot write to standard output: {error}"))
 }
 
 impl From<crate::Error> for Stop {
@@ -94,7 +99,13 @@ fn run(session: &Session, flags: &Flags) -> Result<(), Stop> {
             Err(failure) if failure.kind == FailureKind::Order => {
                 options.threads = Some(NonZeroUsize::MIN)
             }
-            outcome => break (arguments, outcome?),
+            outcome => {
+                let differences = outcome?;
+                if let Some(error) = terminal.lost.get() {
+                    return Err(cannot_print(error));
+                }
+                break (arguments, differences);
+            }
         }
     };
 
@@ -142,8 +153,7 @@ fn report_differences(
     if differences.is_empty() {
         text += "largest difference 0: the arrays are equal\n";
     }
-    cli::print(text.as_bytes())
-        .map_err(|error| bad_input(format_args!("cannot write to standard output: {error}")))?;
+    cli::print(text.as_bytes()).map_err(cannot_print)?;
     match (differences.first(), tolerance) {
         (Some(worst), Some(tolerance)) if worst.largest > tolerance => Err(Stop(
             FAULT,
@@ -157,6 +167,8 @@ fn report_differences(
 struct Terminal {
     start: Instant,
     bar: ProgressBar,
+    /// Why a print could not be written. The run goes on, since a fault in the kernel would matter more.
+    lost: OnceLock<std::io::Error>,
 }
 
 impl Terminal {
@@ -164,6 +176,7 @@ impl Terminal {
         let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} programs, {eta} left");
         Self {
             start: Instant::now(),
+            lost: OnceLock::new(),
             bar: ProgressBar::no_length()
                 .with_style(style.expect("the template is valid"))
                 .with_finish(ProgressFinish::AndClear),
@@ -173,8 +186,11 @@ impl Terminal {
 
 impl Observer for Terminal {
     fn print(&self, lines: &str) {
-        // A kernel's prints are no part of its result, so the run goes on without them.
-        let print = || _ = cli::print(lines.as_bytes());
+        let print = || {
+            if let Err(error) = cli::print(lines.as_bytes()) {
+                _ = self.lost.set(error);
+            }
+        };
         if self.bar.length().is_some() {
             self.bar.suspend(print);
         } else {
