@@ -120,6 +120,43 @@ fn each_crash_of_a_log_is_checked() {
 }
 
 #[test]
+fn a_crash_that_is_cut_off_is_not_passed_over() {
+    let sandbox = Sandbox::new();
+    let (whole, second) = (crash(KERNEL, "cse"), crash(RACY, "cse"));
+    for (mark, may_come_first) in [
+        ("#", false),
+        ("tt.func", true),
+        ("{-#", false),
+        ("mlir_repro", true),
+    ] {
+        let cut = &second[..second.find(mark).unwrap()];
+        let mut logs = vec![
+            [&whole, cut].concat(),
+            whole.clone() + &cut[ASSERTION.len()..],
+        ];
+        logs.retain(|log| *log != whole);
+        logs.extend(may_come_first.then(|| [cut, "\n", &whole].concat()));
+        for log in logs {
+            sandbox.write("log", &log);
+            let run = check(&sandbox, "log");
+            assert!(
+                run.status == 2
+                    && run.stderr.contains("this crash is cut off")
+                    && run.stdout.contains("2 checked: 1 ok"),
+                "{mark}: {run:#?}"
+            );
+            sandbox.opt("log").assert_fails(1, "a log of 2 IR dumps");
+        }
+    }
+    sandbox.write("log", [KERNEL, &whole, KERNEL, "done\n"].concat());
+    assert_eq!(
+        check(&sandbox, "log").status,
+        0,
+        "a printed module is no crash"
+    );
+}
+
+#[test]
 fn a_reproducer_runs_or_names_the_first_pass_that_is_missing() {
     let sandbox = Sandbox::new();
     sandbox.write(

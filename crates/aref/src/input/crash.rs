@@ -9,6 +9,8 @@ use memchr::memmem;
 
 use super::dumps::{ir_within, is_alias};
 
+const ASSERTION: &str = ": Assertion `";
+
 /// The bytes of each module that has an `mlir_reproducer` block, with its aliases and that block.
 pub(super) fn reproducers(log: &str) -> Vec<Range<usize>> {
     let (mut found, mut searched) = (Vec::new(), 0);
@@ -32,6 +34,45 @@ pub(super) fn reproducers(log: &str) -> Vec<Range<usize>> {
     found
 }
 
+/// Where each crash starts that is cut off before its block. `known` has the log's other modules, in order.
+pub(super) fn cut_off(log: &str, known: &[Range<usize>]) -> Vec<usize> {
+    let (mut found, mut at) = (Vec::new(), 0);
+    for next in known.iter().chain([&(log.len()..log.len())]) {
+        if at < next.start {
+            found.extend(cut_off_within(log, at..next.start));
+        }
+        at = at.max(next.end);
+    }
+    found
+}
+
+/// A whole module that other output follows is only something that the program printed.
+fn cut_off_within(log: &str, gap: Range<usize>) -> Option<usize> {
+    let is_last = gap.end == log.len();
+    let mut at = gap.start;
+    while let Some(line) = log[at..gap.end].split_inclusive('\n').next() {
+        if is_last && line.contains(ASSERTION) {
+            return Some(at);
+        }
+        if !starts_module(line) && !is_alias(line) {
+            at += line.len();
+            continue;
+        }
+        let ir = ir_within(log, at..gap.end);
+        let text = &log[ir.clone()];
+        let is_closed = text.contains("\n}") && text.contains("\n{-#") == text.contains("\n#-}");
+        if ir.end == gap.end && (is_last || !is_closed) {
+            return Some(at);
+        }
+        at = ir.end.max(at + line.len());
+    }
+    None
+}
+
+fn starts_module(line: &str) -> bool {
+    line.starts_with("module ") || line.starts_with("\"builtin.module\"")
+}
+
 /// Where the last top-level module in `log[within]` starts, with the aliases above it.
 fn start_of_last_module(log: &str, within: Range<usize>) -> Option<usize> {
     let (mut start, mut has_module) = (within.end, false);
@@ -39,7 +80,7 @@ fn start_of_last_module(log: &str, within: Range<usize>) -> Option<usize> {
         if has_module && !is_alias(line) {
             break;
         }
-        has_module |= line.starts_with("module ") || line.starts_with("\"builtin.module\"");
+        has_module |= starts_module(line);
         start -= line.len();
     }
     has_module.then_some(start)
@@ -49,7 +90,7 @@ fn start_of_last_module(log: &str, within: Range<usize>) -> Option<usize> {
 pub(super) fn is_crash(text: &str) -> bool {
     const MARKS: [&str; 3] = [
         "Traceback (most recent call last):",
-        ": Assertion `",
+        ASSERTION,
         "Failures have been detected while processing an MLIR pass pipeline",
     ];
     let mut lines = text

@@ -168,7 +168,26 @@ fn printed_entries(log: &Arc<Source>) -> Vec<Entry> {
     let reproducers = crash::reproducers(log.text());
     let dumps = dumps_until(log.text(), &reproducers).into_iter();
     let mut entries: Vec<_> = dumps.map(|dump| entry(EntryKind::Dump, dump)).collect();
-    for range in reproducers {
+    if reproducers.is_empty() {
+        return entries;
+    }
+    let mut known = Vec::from_iter(entries.iter().map(|entry| entry.dump.range.clone()));
+    known.extend(reproducers.iter().cloned());
+    known.sort_by_key(|range| range.start);
+    let mut crashes = reproducers;
+    crashes.extend(
+        crash::cut_off(log.text(), &known)
+            .into_iter()
+            .map(|at| at..at),
+    );
+    crashes.sort_by_key(|range| range.start);
+    for range in crashes {
+        let source = if range.is_empty() {
+            let cut = Diagnostic::error("this crash is cut off before its 'mlir_reproducer' block");
+            Err(cut.at(Position::new(log, range.start)))
+        } else {
+            Ok(Arc::clone(log))
+        };
         let dump = Dump {
             number: entries.len() + 1,
             line: log.line_and_column(range.start).0,
@@ -177,7 +196,10 @@ fn printed_entries(log: &Arc<Source>) -> Vec<Entry> {
             class: "Crash".into(),
             range,
         };
-        entries.push(entry(EntryKind::Reproducer, dump));
+        entries.push(Entry {
+            source,
+            ..entry(EntryKind::Reproducer, dump)
+        });
     }
     entries
 }
