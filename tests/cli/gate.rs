@@ -331,6 +331,32 @@ fn the_page_marks_the_cycle_and_keeps_text_as_text() {
 }
 
 #[test]
+fn a_name_can_neither_start_a_line_nor_send_a_control_code() {
+    let sandbox = project();
+    let odd = |text: &str| {
+        text.replace("@squares", r#"@"k\0AFORGED\1B""#)
+            .replace("\"tiles\"", r#""t\0AFORGED\1B""#)
+            .replace("early_release.py", r"e\0AFORGED\1B")
+    };
+    sandbox.write("racy.ttgir", odd(RACY));
+    check(&sandbox, "racy.ttgir --write-baseline known.json");
+    for flags in [
+        "",
+        "--baseline known.json",
+        "--baseline known.json --assume n<=2",
+    ] {
+        let run = check(&sandbox, &format!("racy.ttgir --html page {flags}"));
+        for text in [run.stdout + &run.stderr, sandbox.read("page")] {
+            assert!(text.contains("k\u{fffd}FORGED\u{fffd}"), "{text}");
+            assert!(
+                !text.contains("\nFORGED") && !text.contains('\x1b'),
+                "{text}"
+            );
+        }
+    }
+}
+
+#[test]
 fn a_report_speaks_in_the_authors_words() {
     let sandbox = project();
     let report = parsed(&check(&sandbox, "racy.ttgir --format=json"));

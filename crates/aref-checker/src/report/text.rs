@@ -12,6 +12,14 @@ use crate::Origin;
 /// How many ranges of a set, values of a series or ops of a list are written out.
 const MOST_LISTED: usize = 8;
 
+/// `writeln!`, for which no name or quoted source can start another line or send a control code.
+macro_rules! write_line {
+    ($f:expr, $($text:tt)+) => {{
+        let is_code = |it: char| it.is_control() && it != '\t';
+        writeln!($f, "{}", format!($($text)+).replace(is_code, "\u{fffd}"))
+    }};
+}
+
 fn listed(items: impl IntoIterator<Item = impl ToString>) -> String {
     let mut items: Vec<String> = items.into_iter().map(|item| item.to_string()).collect();
     if items.len() > MOST_LISTED {
@@ -23,7 +31,7 @@ fn listed(items: impl IntoIterator<Item = impl ToString>) -> String {
 impl Display for Report {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         if self.kernels.is_empty() {
-            writeln!(f, "ok (proved): nothing to check, since there is no kernel")?;
+            write_line!(f, "ok (proved): nothing to check, since there is no kernel")?;
         }
         self.kernels.iter().try_for_each(|kernel| kernel.fmt(f))
     }
@@ -33,7 +41,7 @@ impl Display for Report {
 /// and of each finding that the verdict does not describe.
 impl Display for KernelReport {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        writeln!(f, "{}", self.headline())?;
+        write_line!(f, "{}", self.headline())?;
         match &self.verdict {
             Verdict::Bounded(coverage) if !f.alternate() => coverage.fmt(f),
             Verdict::Undecided(undecided) => undecided
@@ -45,7 +53,7 @@ impl Display for KernelReport {
         }?;
         let others = self.other_findings();
         for (index, finding) in others.iter().enumerate() {
-            writeln!(f, "  {}", finding.headline())?;
+            write_line!(f, "  {}", finding.headline())?;
             if !f.alternate() {
                 let is_hint_new = others[..index]
                     .iter()
@@ -146,24 +154,24 @@ impl KernelReport {
 impl Display for Coverage {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         for input in &self.inputs {
-            writeln!(f, "  {}: {}", input.name, input.values)?;
+            write_line!(f, "  {}: {}", input.name, input.values)?;
         }
         for looping in &self.loops {
-            writeln!(f, "  trips of {}: {}", looping.origin, looping.trips)?;
+            write_line!(f, "  trips of {}: {}", looping.origin, looping.trips)?;
         }
         if !self.unreached.is_empty() {
-            writeln!(f, "  never reached: {}", listed(&self.unreached))?;
+            write_line!(f, "  never reached: {}", listed(&self.unreached))?;
         }
         for (runs, why) in [
             (self.too_long, "for being too long"),
             (self.undefined, "for undefined arithmetic"),
         ] {
             if runs > 0 {
-                writeln!(f, "  dropped: {} {why}", counted(runs, "run"))?;
+                write_line!(f, "  dropped: {} {why}", counted(runs, "run"))?;
             }
         }
         if self.timed_out {
-            writeln!(f, "  the time budget ran out with inputs left to try")?;
+            write_line!(f, "  the time budget ran out with inputs left to try")?;
         }
         Ok(())
     }
@@ -227,13 +235,13 @@ impl Fault {
 
     /// The inputs and the culprits, under a headline that is indented itself.
     fn write_briefly(&self, f: &mut Formatter<'_>, with_hint: bool) -> fmt::Result {
-        writeln!(f, "    arguments: {}", self.trigger())?;
+        write_line!(f, "    arguments: {}", self.trigger())?;
         for culprit in &self.culprits {
-            writeln!(f, "    {culprit}")?;
+            write_line!(f, "    {culprit}")?;
             write_place(f, culprit, "        ")?;
         }
         match self.hint {
-            Some(hint) if with_hint => writeln!(f, "    note: {hint}"),
+            Some(hint) if with_hint => write_line!(f, "    note: {hint}"),
             _ => Ok(()),
         }
     }
@@ -248,7 +256,7 @@ impl Fault {
 
 impl Display for Fault {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        writeln!(f, "  arguments: {}", self.trigger())?;
+        write_line!(f, "  arguments: {}", self.trigger())?;
         let now = self.partitions.iter().map(|activity| ("", activity));
         for (when, activity) in now.chain(self.earlier().map(|activity| ("earlier, ", activity))) {
             let mark = if self.culprits.contains(activity) {
@@ -256,7 +264,7 @@ impl Display for Fault {
             } else {
                 ' '
             };
-            writeln!(f, "{mark} {when}{activity}")?;
+            write_line!(f, "{mark} {when}{activity}")?;
             write_place(f, activity, "      ")?;
         }
         for barrier in &self.barriers {
@@ -266,24 +274,26 @@ impl Display for Fault {
             } else {
                 ""
             };
-            writeln!(f, "  {noun}{barrier}")?;
+            write_line!(f, "  {noun}{barrier}")?;
         }
         for allocation in &self.allocations {
-            writeln!(f, "  {allocation}")?;
+            write_line!(f, "  {allocation}")?;
         }
         if let Some(hint) = self.hint {
-            writeln!(f, "  note: {hint}")?;
+            write_line!(f, "  note: {hint}")?;
         }
         if let Some(fix) = &self.fix {
-            writeln!(f, "  fix: {}, and the kernel passes", fix.edit)?;
+            write_line!(f, "  fix: {}, and the kernel passes", fix.edit)?;
             write_origin(f, &fix.origin, "      ")?;
         }
         self.behind.iter().try_for_each(|next| {
-            write!(
+            write_line!(
                 f,
-                "with the count in range, fault ({}): {}\n{next}",
-                next.kind, next.message
-            )
+                "with the count in range, fault ({}): {}",
+                next.kind,
+                next.message
+            )?;
+            write!(f, "{next}")
         })
     }
 }
@@ -330,21 +340,21 @@ fn write_place(f: &mut Formatter<'_>, activity: &Activity, indent: &str) -> fmt:
         write_origin(f, origin, indent)?;
     }
     for trip in activity.trips.iter().rev() {
-        writeln!(f, "{indent}in {trip}")?;
+        write_line!(f, "{indent}in {trip}")?;
     }
     Ok(())
 }
 
 fn write_origin(f: &mut Formatter<'_>, origin: &Origin, indent: &str) -> fmt::Result {
     for (depth, place) in origin.source.iter().enumerate() {
-        writeln!(
+        write_line!(
             f,
             "{indent}{} {place}",
             if depth == 0 { "at  " } else { "from" }
         )?;
     }
     match origin.ir_line {
-        Some(line) => writeln!(f, "{indent}IR line {line}: {}", origin.op),
-        None => writeln!(f, "{indent}{}", origin.op),
+        Some(line) => write_line!(f, "{indent}IR line {line}: {}", origin.op),
+        None => write_line!(f, "{indent}{}", origin.op),
     }
 }

@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::check::{Finding, KernelReport};
 use crate::cli::output::replaced_file;
+use crate::render::printable;
 use crate::{Diagnostic, Session};
 
 /// Users store these files, so a change to [`Identity`] needs a new version, and a migration from each older one.
@@ -44,11 +45,11 @@ impl Identity {
 
 impl fmt::Display for Identity {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} in @{}", self.kind, self.kernel)?;
+        let mut text = format!("{} in @{}", self.kind, self.kernel);
         if !self.names.is_empty() {
-            write!(f, " on {}", self.names.join(", "))?;
+            text += &format!(" on {}", self.names.join(", "));
         }
-        Ok(())
+        f.write_str(&printable(&text))
     }
 }
 

@@ -74,7 +74,7 @@ fn find_inputs(paths: &[PathBuf]) -> Vec<Input> {
 }
 
 fn fail(session: &Session, message: impl std::fmt::Display) -> Status {
-    cli::report(session, Diagnostic::error(message));
+    cli::report(session, Diagnostic::error(printable(&message.to_string())));
     Status::Unreadable
 }
 

@@ -8,6 +8,7 @@ use crate::cli::check::baseline::Identity;
 use crate::cli::check::gate::{Judged, Standing};
 use crate::cli::check::input::Checked;
 use crate::cli::check::status::Status;
+use crate::render::printable;
 
 const HEAD: &str = concat!(
     "<!DOCTYPE html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n",
@@ -18,12 +19,14 @@ const HEAD: &str = concat!(
     "</style>\n<h1>aref-check</h1>\n",
 );
 
-/// Displays as text, in an element or in a quoted attribute. Everything that comes from an input goes through it.
+/// Displays as one line of text, in an element or in a quoted attribute. Everything that comes from an input goes through it.
 pub(super) struct Text<T>(pub T);
 
 impl<T: Display> Display for Text<T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&html_escape::encode_quoted_attribute(&self.0.to_string()))
+        f.write_str(&html_escape::encode_quoted_attribute(&printable(
+            &self.0.to_string(),
+        )))
     }
 }
 
@@ -47,7 +50,11 @@ fn write_body(html: &mut String, all: &[Checked], stale: &[Identity]) -> fmt::Re
     for checked in gravest_first {
         if let Err(error) = &checked.outcome {
             write_heading(html, Status::Unreadable, checked)?;
-            writeln!(html, "<pre>{}</pre></section>", Text(error))?;
+            write!(html, "<pre>")?;
+            for line in error.to_string().lines() {
+                writeln!(html, "{}", Text(line))?;
+            }
+            writeln!(html, "</pre></section>")?;
         }
         for kernel in checked.kernels() {
             write_kernel(html, checked, kernel)?;

@@ -25,10 +25,7 @@ pub(crate) fn full(checked: &Checked, flags: &Flags, is_batch: bool) -> String {
             );
         }
     }
-    text.replace(
-        |it: char| it.is_control() && !matches!(it, '\n' | '\t'),
-        "\u{fffd}",
-    )
+    text
 }
 
 /// A kernel's report, in which the known findings are only counted.
@@ -41,9 +38,10 @@ pub(super) fn news(kernel: &Judged, is_brief: bool) -> String {
     report.findings = new.map(|(finding, _)| finding.clone()).collect();
 
     if Status::of_kernel(kernel) == Status::Known {
-        let mut text = format!("known: @{} has {known}, and no new fault\n", report.name);
+        let name = printable(&report.name);
+        let mut text = format!("known: @{name} has {known}, and no new fault\n");
         for warning in &report.findings {
-            let _ = writeln!(text, "  {}", warning.headline());
+            let _ = writeln!(text, "  {}", printable(&warning.headline()));
         }
         return text;
     }
