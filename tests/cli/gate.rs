@@ -186,6 +186,9 @@ fn the_settings_assume_and_accept_for_one_kernel() {
     for (rule, status) in [
         ("kind = 'race', name = 'tiles', reason = 'tracked'", 0),
         ("kind = 'race'", 0),
+        ("kind = 'race', name = '%tiles'", 0),
+        ("kind = 'race', name = '%tiles[0]'", 0),
+        ("kind = 'race', name = '%18'", 2),
         ("kind = 'race', name = 'sums'", 1),
         ("kind = 'deadlock'", 1),
     ] {
@@ -195,6 +198,49 @@ fn the_settings_assume_and_accept_for_one_kernel() {
         );
         assert_eq!(check(&sandbox, "racy.ttgir").status, status, "{rule}");
     }
+}
+
+#[test]
+fn a_setting_that_applies_to_nothing_is_named() {
+    let sandbox = project();
+    sandbox.write("cache/racy.ttgir", RACY);
+    for (settings, warning, is_said_of_one_file) in [
+        (
+            "[kernels.sqaures]",
+            "kernel 'sqaures', which was not found; did you mean 'squares'?",
+            true,
+        ),
+        (
+            "[kernels.matmul]",
+            "kernel 'matmul', which was not found",
+            false,
+        ),
+        (
+            "assume = ['nn <= 2']",
+            "input 'nn', which was not found; did you mean 'n'?",
+            true,
+        ),
+        (
+            "assume = ['k >= 1']",
+            "input 'k', which was not found",
+            false,
+        ),
+        (
+            "kernels.squares.accept = [{ kind = 'race', name = 'tile' }]",
+            "accept race on 'tile' in @squares, which was not found; there is one on full, tiles",
+            true,
+        ),
+    ] {
+        sandbox.write("aref.toml", settings);
+        let says = |arguments| check(&sandbox, arguments).stderr.contains(warning);
+        assert!(says("cache") && says("cache --format=json"), "{settings}");
+        assert_eq!(says("racy.ttgir"), is_said_of_one_file, "{settings}");
+    }
+    sandbox.write(
+        "aref.toml",
+        "assume = ['n >= 1']\nkernels.squares.accept = [{ kind = 'race' }]",
+    );
+    check(&sandbox, "cache").success();
 }
 
 #[test]

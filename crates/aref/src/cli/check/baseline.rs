@@ -58,7 +58,7 @@ fn sorted(words: impl Iterator<Item = String>) -> Vec<String> {
 }
 
 /// `tiles.full` for `%tiles_14.full[2]`. The printer's numbers shift with every edit, and the slot with the counterexample.
-fn stem(name: &str) -> Option<String> {
+pub(super) fn stem(name: &str) -> Option<String> {
     let name = name.trim_start_matches('%').split(['[', ' ', '#']).next()?;
     let (own, suffix) = name.split_at(name.find('.').unwrap_or(name.len()));
     let unnumbered = own.trim_end_matches(|it: char| it.is_ascii_digit());

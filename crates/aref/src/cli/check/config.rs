@@ -4,10 +4,11 @@ use std::collections::BTreeMap;
 use std::num::NonZeroU32;
 use std::path::{Path, PathBuf};
 
-use serde::Deserialize;
-use serde::de::DeserializeOwned;
+use serde::de::{DeserializeOwned, Error};
+use serde::{Deserialize, Deserializer};
 
-use crate::check::{Assumption, FaultKind};
+use super::baseline::{Identity, stem};
+use crate::check::{Assumption, FaultKind, Finding};
 use crate::ir::Position;
 use crate::{Diagnostic, Session};
 
@@ -53,8 +54,33 @@ impl TryFrom<String> for Condition {
 #[serde(deny_unknown_fields)]
 pub(super) struct Accepted {
     pub kind: FaultKind,
+    #[serde(default, deserialize_with = "accepted_name")]
     pub name: Option<String>,
     pub reason: Option<String>,
+}
+
+/// A name may be copied from a report, as `%tiles[0]`.
+fn accepted_name<'de, D: Deserializer<'de>>(value: D) -> Result<Option<String>, D::Error> {
+    let name = String::deserialize(value)?;
+    if !name.starts_with('%') {
+        return Ok(Some(name));
+    }
+    let unnamed = || {
+        D::Error::custom(format!(
+            "'{name}' changes with each compilation; leave out the name"
+        ))
+    };
+    stem(&name).map(Some).ok_or_else(unnamed)
+}
+
+impl Accepted {
+    pub fn covers(&self, finding: &Finding, identity: &Identity) -> bool {
+        self.kind == finding.fault.kind
+            && self
+                .name
+                .as_ref()
+                .is_none_or(|name| identity.names.contains(name))
+    }
 }
 
 #[derive(Deserialize)]

@@ -11,7 +11,7 @@ use crate::cli::output::collide;
 use crate::{Diagnostic, Session};
 
 pub(super) struct Gate {
-    config: Config,
+    pub config: Config,
     /// The settings and the baseline, unless that is to be written.
     pub files: Vec<PathBuf>,
     /// What the command line and the settings ask of every kernel.
@@ -128,13 +128,7 @@ impl Gate {
         let mut standings = Vec::new();
         for finding in &report.findings {
             let identity = Identity::of(&report, finding);
-            let rule = accepted.iter().find(|rule| {
-                let is_named = rule
-                    .name
-                    .as_ref()
-                    .is_none_or(|name| identity.names.contains(name));
-                rule.kind == finding.fault.kind && is_named
-            });
+            let rule = accepted.iter().find(|rule| rule.covers(finding, &identity));
             if let Some(rule) = rule {
                 standings.push(Standing::Accepted(rule.reason.clone()));
                 continue;
@@ -177,7 +171,7 @@ impl Gate {
 }
 
 /// The functions whose every compilation among `kernels` was checked to the end. Any other may have more findings.
-fn settled<'a>(kernels: &[&'a Judged]) -> BTreeSet<&'a str> {
+pub(super) fn settled<'a>(kernels: &[&'a Judged]) -> BTreeSet<&'a str> {
     let reports = kernels.iter().map(|kernel| &kernel.report);
     let mut names: BTreeSet<&str> = reports.clone().map(|report| &*report.name).collect();
     for report in reports {

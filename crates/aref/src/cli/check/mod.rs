@@ -8,6 +8,7 @@ mod input;
 mod kernels;
 mod output;
 mod status;
+mod unused;
 
 use std::collections::BTreeSet;
 use std::io::{self, IsTerminal};
@@ -76,6 +77,11 @@ fn find_inputs(paths: &[PathBuf]) -> Vec<Input> {
 fn fail(session: &Session, message: impl std::fmt::Display) -> Status {
     cli::report(session, Diagnostic::error(printable(&message.to_string())));
     Status::Unreadable
+}
+
+fn warn(session: &Session, message: &str) {
+    let warning = Diagnostic::error(printable(message));
+    cli::report(session, warning.with_severity(ir::Severity::Warning));
 }
 
 fn run(checker: &Checker, inputs: &[Input]) -> Status {
@@ -168,11 +174,17 @@ fn write_documents(checker: &Checker, all: &[Checked]) -> Result<(), String> {
     };
     let is_silent = flags.quiet || flags.format == Format::Json; // JSON has a list of them.
     for entry in stale.iter().filter(|_| !is_silent) {
-        let warning = Diagnostic::error(format_args!("the baseline has a stale entry: {entry}"));
-        cli::report(
+        warn(
             checker.session,
-            warning.with_severity(ir::Severity::Warning),
+            &format!("the baseline has a stale entry: {entry}"),
         );
+    }
+    // A misspelt setting may be why the run fails.
+    if is_complete && (!is_silent || all.iter().any(|it| Status::of(it) == Status::Fault)) {
+        let is_project = flags.inputs.iter().any(|path| path.is_dir());
+        for warning in unused::settings(&checker.gate.config, &kernels, is_project) {
+            warn(checker.session, &warning);
+        }
     }
     match flags.format {
         Format::Json => write("-", &json::document(all, &stale))?,
