@@ -6,7 +6,7 @@ use std::sync::mpsc::{Receiver, channel};
 use std::time::Duration;
 use std::{fs, thread};
 
-use crate::sandbox::{KERNEL, Sandbox};
+use crate::sandbox::{KERNEL, Run, Sandbox};
 
 /// Only so that a broken watcher fails its test instead of hanging it.
 const PATIENCE: Duration = Duration::from_secs(120);
@@ -110,4 +110,43 @@ fn the_checker_survives_a_broken_edit_too() {
     assert!(watcher.round().contains("k.mlir:1:1: error"));
     save_by_rename(&sandbox, "k.mlir", &KERNEL.replace("@double", "@triple"));
     assert!(watcher.round().contains("@triple"));
+}
+
+#[test]
+fn the_settings_and_the_baseline_are_followed_too() {
+    let sandbox = Sandbox::new();
+    sandbox.write("k.mlir", crate::check::RACY);
+    Run::of(&mut sandbox.check_command("k.mlir --write-baseline full.json"));
+    let watcher = Watcher::start(sandbox.check_command("k.mlir --watch"));
+    assert!(watcher.round().contains("k.mlir: fault (race)"));
+    for (file, text, expected) in [
+        ("aref.toml", "baseline = 'known.json'", "cannot read"),
+        ("known.json", &sandbox.read("full.json"), "k.mlir: known"),
+        ("known.json", "{", "cannot use the baseline"),
+        (
+            "known.json",
+            r#"{"version": 1, "findings": []}"#,
+            "k.mlir: fault (race)",
+        ),
+    ] {
+        save_by_rename(&sandbox, file, text);
+        let printed = watcher.round();
+        assert!(printed.contains(expected), "{printed}");
+    }
+}
+
+#[test]
+fn an_entry_is_not_stale_because_its_file_did_not_change() {
+    let sandbox = Sandbox::new();
+    sandbox.write("racy.ttgir", crate::check::RACY);
+    Run::of(&mut sandbox.check_command("racy.ttgir --write-baseline known.json"));
+    let watcher =
+        Watcher::start(sandbox.check_command("k.mlir racy.ttgir --watch --baseline known.json"));
+    watcher.round();
+    save_by_rename(&sandbox, "k.mlir", &KERNEL.replace("@double", "@squares"));
+    let printed = watcher.round();
+    assert!(
+        printed.contains("ran 1 of 2") && !printed.contains("stale"),
+        "{printed}"
+    );
 }

@@ -29,15 +29,35 @@ pub fn watch(
     session: &Session,
     roots: &[PathBuf],
     find: impl Fn() -> Vec<Input>,
+    run: impl FnMut(&[Input]),
+) {
+    watch_with_settings(session, roots, find, Vec::new, run);
+}
+
+/// [`watch`], for which every input has changed when one of the files that `find_settings` lists has.
+pub(super) fn watch_with_settings(
+    session: &Session,
+    roots: &[PathBuf],
+    find: impl Fn() -> Vec<Input>,
+    find_settings: impl Fn() -> Vec<PathBuf>,
     mut run: impl FnMut(&[Input]),
 ) {
     let (sender, events) = mpsc::channel();
     let _watcher = listen(roots, sender.clone());
     let mut seen: HashMap<PathBuf, Option<Arc<Source>>> = HashMap::new();
-    let mut is_first = true;
+    let (mut settings, mut is_first) = (Vec::new(), true);
     loop {
         let began = Instant::now();
-        let before = std::mem::take(&mut seen);
+        let mut before = std::mem::take(&mut seen);
+        let latest = Vec::from_iter(
+            find_settings()
+                .into_iter()
+                .map(|path| (fs::read(&path).ok(), path)),
+        );
+        if latest != settings {
+            settings = latest;
+            before.clear();
+        }
         let mut changed = find();
         changed.retain(|input| {
             let source = session.files().load(&input.path).ok();

@@ -17,9 +17,6 @@ const PYPROJECT: &str = "pyproject.toml";
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub(super) struct Config {
-    /// Where these settings were read.
-    #[serde(skip)]
-    pub file: Option<PathBuf>,
     pub strict: bool,
     /// Once read, it is no longer relative to the file's folder.
     pub baseline: Option<PathBuf>,
@@ -96,17 +93,21 @@ struct Tools {
 impl Config {
     /// The nearest settings in the working directory or above it. In one folder, `aref.toml` comes first.
     pub fn find(session: &Session) -> Result<Self, Diagnostic> {
-        let here = std::env::current_dir().unwrap_or_default();
-        for folder in here.ancestors() {
-            for path in ["aref.toml", PYPROJECT].map(|name| folder.join(name)) {
-                if path.is_file()
-                    && let Some(config) = Self::read(session, &path)?
-                {
-                    return Ok(config);
-                }
+        for path in Self::places() {
+            if let Some(config) = Self::read(session, &path)? {
+                return Ok(config);
             }
         }
         Ok(Self::default())
+    }
+
+    /// The files that may hold them, the nearest first.
+    pub fn places() -> Vec<PathBuf> {
+        let here = std::env::current_dir().unwrap_or_default();
+        let paths = here
+            .ancestors()
+            .flat_map(|folder| ["aref.toml", PYPROJECT].map(|name| folder.join(name)));
+        paths.filter(|path| path.is_file()).collect()
     }
 
     /// `None` for a `pyproject.toml` without `[tool.aref]`.
@@ -118,7 +119,6 @@ impl Config {
             Some(parse::<Self>(session, path)?)
         };
         if let Some(config) = &mut config {
-            config.file = Some(path.into());
             config.baseline = config.baseline.as_ref().map(|it| path.with_file_name(it));
         }
         Ok(config)

@@ -12,8 +12,6 @@ use crate::{Diagnostic, Session};
 
 pub(super) struct Gate {
     pub config: Config,
-    /// The settings and the baseline, unless that is to be written.
-    pub files: Vec<PathBuf>,
     /// What the command line and the settings ask of every kernel.
     pub options: Options,
     baseline: Baseline,
@@ -59,29 +57,49 @@ impl Judged {
     }
 }
 
+fn read_config(session: &Session, flags: &Flags) -> Result<Config, Diagnostic> {
+    match &flags.config {
+        Some(path) => Config::read(session, path)?.ok_or_else(|| {
+            Diagnostic::error(format_args!("'{}' has no [tool.aref]", path.display()))
+        }),
+        None if flags.no_config => Ok(Config::default()),
+        None => Config::find(session),
+    }
+}
+
 impl Gate {
-    pub fn new(session: &Session, flags: &Flags) -> Result<Self, Diagnostic> {
-        let config = match &flags.config {
-            Some(path) => Config::read(session, path)?.ok_or_else(|| {
-                Diagnostic::error(format_args!("'{}' has no [tool.aref]", path.display()))
-            })?,
-            None if flags.no_config => Config::default(),
-            None => Config::find(session)?,
+    /// The files that it is made from, even if they are not valid now. A baseline that is to be written is not one.
+    pub fn files(session: &Session, flags: &Flags) -> Vec<PathBuf> {
+        let mut files = match &flags.config {
+            Some(path) => vec![path.clone()],
+            None if flags.no_config => Vec::new(),
+            None => Config::places(),
         };
+        // A pipe can be read only once.
+        files.retain(|path| path.is_file());
+        let configured = || read_config(session, flags).ok()?.baseline;
+        let baseline = match &flags.baseline {
+            None if !files.is_empty() => configured(),
+            named => named.clone(),
+        };
+        let is_rewritten = |path: &PathBuf| {
+            flags
+                .write_baseline
+                .as_ref()
+                .is_some_and(|it| collide(it, path))
+        };
+        files.extend(baseline.filter(|path| path.is_file() && !is_rewritten(path)));
+        files
+    }
+
+    pub fn new(session: &Session, flags: &Flags) -> Result<Self, Diagnostic> {
+        let config = read_config(session, flags)?;
         let named = flags.baseline.as_ref().or(config.baseline.as_ref());
         let baseline = match (&flags.write_baseline, named) {
             (Some(path), _) => Baseline::read_former(session, path)?,
             (None, Some(path)) => Baseline::read(session, path)?,
             (None, None) => Baseline::default(),
         };
-        let is_rewritten = |path| {
-            flags
-                .write_baseline
-                .as_ref()
-                .is_some_and(|it| collide(it, path))
-        };
-        let named = named.filter(|&path| !is_rewritten(path));
-        let files = config.file.iter().chain(named).cloned().collect();
         let mut options = flags.options();
         options.strict |= config.strict;
         options
@@ -89,7 +107,6 @@ impl Gate {
             .extend(config.assume.iter().map(|it| it.0.clone()));
         Ok(Self {
             config,
-            files,
             options,
             baseline,
             is_recording: flags.write_baseline.is_some(),

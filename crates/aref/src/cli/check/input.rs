@@ -60,7 +60,16 @@ pub(super) struct Checker<'a> {
     pub gate: Gate,
 }
 
-impl Checker<'_> {
+impl<'a> Checker<'a> {
+    pub fn new(session: &'a Session, flags: &'a Flags) -> Result<Self, Diagnostic> {
+        let gate = Gate::new(session, flags)?;
+        Ok(Self {
+            session,
+            flags,
+            gate,
+        })
+    }
+
     /// One result, or one for each kernel in a log.
     pub fn check(&self, input: &Input) -> Vec<Checked> {
         let file = if input.is_stdin() {

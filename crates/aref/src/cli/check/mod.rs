@@ -17,6 +17,7 @@ use std::process::ExitCode;
 
 use crate::check::KernelReport;
 use crate::cli::output::{check_not_an_input, collide};
+use crate::cli::watch::watch_with_settings;
 use crate::cli::{self, Input};
 use crate::render::printable;
 use crate::{Diagnostic, Session, ir};
@@ -33,12 +34,8 @@ pub fn check_main(session: Session) -> ExitCode {
     let flags = &Flags::from_arg_matches(&cli::parse_arguments(Flags::command()))
         .unwrap_or_else(|error| error.exit());
     let session = &session.with_threading(false);
-    let checker = match Gate::new(session, flags) {
-        Ok(gate) => Checker {
-            session,
-            flags,
-            gate,
-        },
+    let checker = match Checker::new(session, flags) {
+        Ok(checker) => checker,
         Err(error) => {
             cli::report(session, error);
             return Status::Unreadable.exit_code().into();
@@ -51,9 +48,24 @@ pub fn check_main(session: Session) -> ExitCode {
             "--watch needs files or folders, not standard input",
         ),
         (true, _) => {
-            cli::watch(session, &flags.inputs, find, |changed| {
-                _ = run(&checker, changed)
-            });
+            let settings = || Gate::files(session, flags);
+            // Settings from a pipe cannot be read again.
+            let is_piped = flags
+                .config
+                .iter()
+                .chain(&flags.baseline)
+                .any(|path| !path.is_file());
+            let rerun = |changed: &[Input]| {
+                if is_piped {
+                    run(&checker, changed);
+                    return;
+                }
+                match Checker::new(session, flags) {
+                    Ok(checker) => _ = run(&checker, changed),
+                    Err(error) => cli::report(session, error),
+                }
+            };
+            watch_with_settings(session, &flags.inputs, find, settings, rerun);
             Status::Proved
         }
         (false, []) => fail(session, "found no .ttgir file to check"),
@@ -86,14 +98,16 @@ fn warn(session: &Session, message: &str) {
 
 fn run(checker: &Checker, inputs: &[Input]) -> Status {
     let flags = checker.flags;
-    let mut read = BTreeSet::from_iter(checker.gate.files.iter().cloned());
-    read.extend(find_inputs(&flags.inputs).into_iter().map(|it| it.path));
+    let mut read = BTreeSet::from_iter(Gate::files(checker.session, flags));
+    let every_input = find_inputs(&flags.inputs);
+    let is_partial = flags.watch && inputs != every_input;
+    read.extend(every_input.into_iter().map(|it| it.path));
     let outcome = check_targets(flags, &read).and_then(|()| {
         let all = check_all(checker, inputs)?;
         // Only now is it known which other files the inputs lead to.
         let companions = all.iter().flat_map(|it| it.companions.iter().cloned());
         check_targets(flags, &companions.collect())?;
-        write_documents(checker, &all)?;
+        write_documents(checker, &all, is_partial)?;
         check_assumed_names(checker, &all)?;
         if let Some(path) = &flags.write_baseline {
             write_baseline(checker, &all, path)?;
@@ -161,12 +175,12 @@ fn check_all(checker: &Checker, inputs: &[Input]) -> Result<Vec<Checked>, String
     written.map(|()| all)
 }
 
-/// Writes what needs every result.
-fn write_documents(checker: &Checker, all: &[Checked]) -> Result<(), String> {
+/// Writes what needs every result. A round of `--watch` `is_partial` if it leaves out inputs that did not change.
+fn write_documents(checker: &Checker, all: &[Checked], is_partial: bool) -> Result<(), String> {
     let flags = checker.flags;
     let kernels: Vec<&Judged> = all.iter().flat_map(Checked::kernels).collect();
-    // What could not be read may be any kernel.
-    let is_complete = all.iter().all(|checked| checked.outcome.is_ok());
+    // What was left out, or could not be read, may be any kernel.
+    let is_complete = !is_partial && all.iter().all(|checked| checked.outcome.is_ok());
     let stale = if is_complete {
         checker.gate.stale(&kernels)
     } else {
