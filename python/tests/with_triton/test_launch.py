@@ -1,5 +1,6 @@
 """`aref.check` and `aref.run` on functions, with the arguments of a launch."""
 
+import re
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
@@ -33,7 +34,16 @@ def test_a_gluon_function_is_checked_from_its_launch():
     with pytest.raises(aref.FaultError, match="deadlock") as raised:
         aref.check(copy_rows, ROWS, ROWS, 3, FIRST_PHASE=0)
     assert "mbarrier.wait(empty, (i & 1) ^ FIRST_PHASE)" in str(raised.value)
+    assert "mbarrier.wait(empty" in str(raised.value).partition("fix: flip the phase of this wait")[2]
     assert raised.value.report.findings[0].file.endswith("test_copy_rows.py")
+
+
+def test_a_reader_that_starts_too_soon_is_the_side_to_flip():
+    right = compile_copy_rows(first_phase=1).asm["ttgir"]
+    flipped = r"%flipped = arith.xori \1, %c1_i32 : i32\nttng.wait_barrier %full, %flipped"
+    with pytest.raises(aref.FaultError) as raised:
+        aref.check(re.sub(r"ttng.wait_barrier %full, (%\w+)", flipped, right))
+    assert "mbarrier.wait(full" in str(raised.value).partition("fix: flip the phase of this wait")[2]
 
 
 def test_a_list_of_compiled_kernels_is_checked():

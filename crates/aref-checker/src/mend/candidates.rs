@@ -29,9 +29,7 @@ pub(super) fn of(m: &Module, function: Op, fault: &Fault) -> Vec<Candidate> {
     // A slip in a barrier's protocol can show as any kind of fault.
     search.counts();
     search.at_each(Edit::OnEveryPath, is_conditional_sync);
-    search.at_each(Edit::FlipPhase, |m, op| {
-        ttng::WaitBarrier::of(m, op).is_some()
-    });
+    search.phases();
     search.bytes();
     search.bounds();
     search.missing_waits();
@@ -127,6 +125,29 @@ impl<'a> Search<'a> {
                 .map(Edit::Count)
                 .collect()
         });
+    }
+
+    /// Flipping either side of a ring can make it pass, but only one lets the writer go first. If both sides block on
+    /// their first lap, the writer's phase is wrong; otherwise the reader is likelier to have started too soon.
+    fn phases(&mut self) {
+        let m = self.m;
+        let is_stuck_at_start = self.fault.kind == FaultKind::Deadlock
+            && self.fault.barriers.iter().any(|it| it.phase == 0);
+        let suspect = if is_stuck_at_start {
+            Side::Writer
+        } else {
+            Side::Reader
+        };
+        let mut waits = self.places.clone();
+        waits.retain(|ops| ttng::WaitBarrier::of(m, ops[0]).is_some());
+        waits.sort_by_cached_key(|ops| match side_of(m, ops[0]) {
+            Some(side) if side == suspect => 0,
+            None => 1,
+            Some(_) => 2,
+        });
+        for ops in waits {
+            self.add(Edit::FlipPhase, ops);
+        }
     }
 
     fn bytes(&mut self) {
@@ -247,6 +268,32 @@ impl<'a> Search<'a> {
             .iter()
             .any(|culprit| culprit.cta.is_some())
     }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Side {
+    Writer,
+    Reader,
+}
+
+/// What a wait guards, by the first access that follows it. A tcgen05 MMA is on both sides, and so gives `None`.
+fn side_of(m: &Module, wait: Op) -> Option<Side> {
+    let later = std::iter::successors(m.next_op(wait), |&op| m.next_op(op));
+    for op in later.flat_map(|op| m.pre_order(op)) {
+        match m.name(op) {
+            ttg::LocalStore::NAME
+            | ttg::AsyncCopyGlobalToLocal::NAME
+            | ttng::BarrierExpect::NAME
+            | ttng::TmemStore::NAME => return Some(Side::Writer),
+            ttg::LocalLoad::NAME | ttng::TmemLoad::NAME | ttng::WarpGroupDot::NAME => {
+                return Some(Side::Reader);
+            }
+            _ if ttng::TmaStore::of(m, op).is_some() => return Some(Side::Reader),
+            _ if ttng::MmaV5::of(m, op).is_some() => return None,
+            _ => {}
+        }
+    }
+    None
 }
 
 fn is_conditional_sync(m: &Module, op: Op) -> bool {
