@@ -3,11 +3,13 @@
 import importlib
 import runpy
 from pathlib import Path
+from typing import Any
 
 from kernels import Kernel
-from runners import Run, Triton, in_fork
+from runners import Ending, Run, Triton, in_fork
 
 CAPABILITY = 100
+TENSOR_MEMORY_COLUMNS = 512
 HOOK = Path(__file__).resolve().parents[2] / "python" / "aref" / "_pipeline.py"
 
 
@@ -41,9 +43,26 @@ class Pipeline:
         """The final TTGIR of the module at `path`, which the pass gave."""
 
         def work() -> None:
-            options, context = self.backend.parse_options(kernel.options), self.reference.context(False)
-            module = self.reference.lib.ir.parse_mlir_module(str(path), context)
-            module.context = context
+            options, module = self.backend.parse_options(kernel.options), self.parse(path)
             self.reference.print(self.run_half(self.backend, module, {}, options, CAPABILITY, first=False), False, True)
 
         return in_fork(work)
+
+    def exceeds_tensor_memory(self, path: Path) -> bool:
+        """Whether Triton's allocator needs more for the final TTGIR at `path` than the GPU has."""
+
+        def work() -> None:
+            module = self.parse(path)
+            manager = self.reference.lib.ir.pass_manager(module.context)
+            self.reference.lib.nvidia.passes.ttnvgpuir.add_allocate_tensor_memory(manager)
+            manager.run(module, "allocate")
+            print(module.get_int_attr("ttg.tensor_memory_size"), flush=True)
+
+        run = in_fork(work)
+        return run.ending is Ending.LOWERED and int(run.output) > TENSOR_MEMORY_COLUMNS
+
+    def parse(self, path: Path) -> Any:
+        context = self.reference.context(False)
+        module = self.reference.lib.ir.parse_mlir_module(str(path), context)
+        module.context = context
+        return module

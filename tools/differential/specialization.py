@@ -25,6 +25,7 @@ class Outcome(Enum):
     MATCH = "match, and sound"
     ONLY_WE_SPECIALIZE = "Triton fails, ours is sound"
     THEIRS_IS_UNSOUND = "Triton's is unsound, ours is sound"
+    THEIRS_IS_TOO_LARGE = "Triton's exceeds tensor memory, ours is sound"
     UNDECIDED = "right values, but the checker cannot tell"
     UNJUDGED = "Triton fails before the pass"
     BOTH_REFUSE = "both refuse"
@@ -76,7 +77,10 @@ class Trial:
             return Outcome.MATCH, ""
         if theirs.ending is not Ending.LOWERED:
             return Outcome.ONLY_WE_SPECIALIZE, ""
-        return Outcome.MISMATCH if theirs_is_sound else Outcome.THEIRS_IS_UNSOUND, ""
+        if not theirs_is_sound:
+            return Outcome.THEIRS_IS_UNSOUND, ""
+        is_too_large = self.pipeline.exceeds_tensor_memory(their_path.with_suffix(".ttgir"))
+        return Outcome.THEIRS_IS_TOO_LARGE if is_too_large else Outcome.MISMATCH, ""
 
     def fault(self, specialized: Path) -> str:
         """What is wrong with a result, once Triton's later passes have made the final TTGIR of it."""
