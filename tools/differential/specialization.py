@@ -18,6 +18,8 @@ RELEASES = ("3.8", "3.9")
 GENERIC = "mlir-print-op-generic"
 TRIPS = ("--assume=n<=4", "--assume=m<=3")
 """More trips than any ring has slots, and few enough to check quickly."""
+SAFER = "merge-arefs=false schedule-loops=false"
+"""What `aref.install()` falls back to."""
 RESULTS = ("out", "sums")
 
 
@@ -29,6 +31,7 @@ class Outcome(Enum):
     UNDECIDED = "right values, but the checker cannot tell"
     UNJUDGED = "Triton fails before the pass"
     BOTH_REFUSE = "both refuse"
+    NEEDS_SAFER_OPTIONS = "Triton's is unsound or missing, ours needs safer options"
     BOTH_ARE_UNSOUND = "Triton's is unsound or missing, ours too"
     MISMATCH = "Triton's is sound, and ours differs"
     ONLY_WE_REFUSE = "only we refuse"
@@ -70,7 +73,11 @@ class Trial:
         if ours.ending is Ending.REFUSED:
             return Outcome.ONLY_WE_REFUSE if theirs_is_sound else Outcome.BOTH_REFUSE, ours.errors
         if fault := self.fault(our_path):
-            return Outcome.MISMATCH if theirs_is_sound else Outcome.BOTH_ARE_UNSOUND, fault
+            if theirs_is_sound:
+                return Outcome.MISMATCH, fault
+            safer = run_aref(self.binary, self.triton.release, path, [f"{self.flag} {SAFER}", f"--{GENERIC}"])
+            remaining = self.fault(self.save("safer.mlir", safer))
+            return (Outcome.BOTH_ARE_UNSOUND, remaining) if remaining else (Outcome.NEEDS_SAFER_OPTIONS, fault)
         if self.is_undecided and not theirs_is_sound:
             return Outcome.UNDECIDED, ""
         if is_same:

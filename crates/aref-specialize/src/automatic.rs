@@ -104,6 +104,7 @@ impl AutomaticWarpSpecialization {
         for pass in inserting {
             run_checked(pass, m, root, manager)?;
         }
+        later_passes::hold_slots_for_sunk_loads(m, root);
         let dropped = deadlock::drop_hanging_schedules(m, root, self.num_stages.into());
         manager.count("schedules dropped", dropped);
         let unawaited = synchronous::unawaited(m, root);

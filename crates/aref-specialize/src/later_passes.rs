@@ -1,13 +1,13 @@
-//! Avoids two forms that are valid, but on which passes of Triton that run later abort.
+//! Avoids forms that are valid, but that passes of Triton which run later abort on or miscompile.
 
 use aref_dialects::ttg::partition::{LOOP_CLUSTER, LOOP_STAGE, Partitions};
 use aref_dialects::ttg::{self, PARTITION};
-use aref_dialects::{arith, tt, ttng};
+use aref_dialects::{arith, nvws, scf, tt, ttng};
 use aref_ir::decl::Traits;
 use aref_ir::{InsertPoint, Module, Op, Value};
 use aref_rewrite::Rewriter;
 
-use crate::placement::remove_attrs;
+use crate::placement::{Stage, remove_attrs};
 use crate::verify::is_partitioned_loop;
 
 /// Moves each view of a tile that is loaded before a partitioned loop out of that loop. Only one in a branch is still
@@ -48,6 +48,45 @@ fn is_loaded_tile(m: &Module, buffer: Value) -> bool {
     let whole = std::iter::successors(Some(buffer), viewed).last();
     let tile = whole.and_then(|whole| ttg::LocalAlloc::defining(m, whole)?.src(m));
     tile.is_some_and(|tile| tt::DescriptorLoadLike::defining(m, tile).is_some())
+}
+
+/// Holds a slot until after the inner loop that has the only use of what is loaded from it.
+///
+/// To save registers, Triton sinks such a load into that loop, with no regard for the release in between.
+pub(crate) fn hold_slots_for_sunk_loads(m: &mut Module, root: Op) {
+    let loads = m.pre_order(root).filter_map(|op| ttg::LocalLoad::of(m, op));
+    let sunk: Vec<(Op, Op)> = loads.filter_map(|load| early_exit(m, load)).collect();
+    for (exit, user) in sunk {
+        m.insert(exit, InsertPoint::After(user));
+        if let Some(stage) = Stage::of(m, user) {
+            for attr in stage.attrs(m.context()) {
+                m.set_attr(exit, attr.name(), attr.value().clone());
+            }
+        }
+    }
+}
+
+/// The exit that `load` would be sunk past, and the op of its block that it would end up in.
+fn early_exit(m: &Module, load: ttg::LocalLoad) -> Option<(Op, Op)> {
+    let token = nvws::ArefGetEnter::defining(m, load.src(m))?.token(m)?;
+    let exit = m
+        .users(token)
+        .find(|&user| nvws::ArefGetExit::of(m, user).is_some())?;
+    let only_user = |value| m.users(value).next().filter(|_| m.has_one_use(value));
+    let mut user = only_user(load.result(m))?;
+    // A conversion is folded into the load first.
+    while let Some(next) =
+        ttg::ConvertLayout::of(m, user).and_then(|convert| only_user(convert.result(m)))
+    {
+        user = next;
+    }
+    let loop_around = |op| {
+        m.ancestors(op)
+            .find(|&outer| scf::For::of(m, outer).is_some())
+    };
+    let outermost = m.ancestor_in(m.block(exit)?, user)?;
+    let is_sunk = loop_around(user) != loop_around(load.op()) && m.is_before(exit, outermost);
+    is_sunk.then_some((exit, outermost))
 }
 
 /// Takes the token from each load of an accumulator that another one starts from.
