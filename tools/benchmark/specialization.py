@@ -1,5 +1,6 @@
 """The whole warp-specialisation pass beside Triton 3.9, and loops of growing length to run it on."""
 
+import subprocess
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -62,10 +63,13 @@ def long_loop(ops: int) -> str:
 
 
 def timings(kernels: Path, stage_counts: dict[str, int]) -> Iterator[tuple[str, float, float]]:
-    """Each kernel, and the seconds that Triton and we take to parse, specialise and print it. The outputs agree."""
+    """Each kernel that Triton can specialise, and the seconds that it and we take for that. The outputs agree."""
     for path in sorted(kernels.glob("*.pre.mlir")):
         name = path.name.partition(".")[0]
         option = f"num-stages={stage_counts.get(name, 3)}"
         flag = f"--{PASS}={option}"
-        measure.check_same_output([AREF_OPT, "--triton-version=3.9", str(path), flag], [*TRITON_OPT, str(path), flag])
+        theirs = [*TRITON_OPT, str(path), flag]
+        if subprocess.run(theirs, capture_output=True, check=False).returncode:
+            continue
+        measure.check_same_output([AREF_OPT, "--triton-version=3.9", str(path), flag], theirs)
         yield name, measure.triton_in_process(path, flag, 7), measure.aref_in_process(path, f"{PASS}{{{option}}}", 101)

@@ -13,7 +13,7 @@ use crate::placement::{drop_schedule, remove_attrs};
 use crate::step::all_or_nothing;
 use crate::{
     deadlock, descriptors, hoist, insert_aref, insert_tmem_aref, later_passes, normalize,
-    partition_loops, rereads, schedule_loops, synchronous, verify,
+    partition_loops, reduced, rereads, schedule_loops, synchronous, verify,
 };
 
 /// The pass `tritongpu-automatic-warp-specialization`: takes each loop with `tt.warp_specialize` to a
@@ -82,6 +82,7 @@ impl AutomaticWarpSpecialization {
         manager.run_pass(&normalize::STEP, m, root)?;
         manager.run_pass(&self.scheduling, m, root)?;
         verify::partitioned_loops(m, root)?;
+        reduced::return_as_tensors(m, root)?;
         later_passes::hoist_views_of_loaded_tiles(m, root);
         if !self.schedule_loops {
             let is_partitioned = |&op: &Op| verify::is_partitioned_loop(m, op);

@@ -13,6 +13,7 @@ mod normalize;
 mod partition_loops;
 mod partition_scheduling;
 mod placement;
+mod reduced;
 mod rereads;
 mod rules;
 mod schedule_loops;

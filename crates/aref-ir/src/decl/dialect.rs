@@ -6,7 +6,7 @@ use super::{EnumDecl, OpDecl, setters};
 use crate::syntax::{Reader, Writer};
 use crate::{Attr, Context, Loc, Module, NamedAttr, Op, OpSpec, Param, Result, Type, builtin};
 
-/// One edition of a set of dialects. What the number means is up to them; later editions have larger ones.
+/// One version of a set of dialects. What the number means is up to them; later versions have larger ones.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Version(pub u16);
 

@@ -23,6 +23,7 @@ use groups::Group;
 use kept::KeptTile;
 pub(crate) use layouts::shape_per_cta;
 use payload::Payload;
+pub(crate) use payload::{from_stored, to_stored};
 use stages::Schedule;
 
 pub(crate) const STEP: Step = Step {

@@ -292,7 +292,14 @@ fn stored_type(m: &Module, value: Value) -> Result<Type> {
     Ok(context.tensor_type(&[1], element, Some(layout)))
 }
 
-fn store(rewriter: &mut Rewriter, mut value: Value, view: Value) -> Result {
+fn store(rewriter: &mut Rewriter, value: Value, view: Value) -> Result {
+    let stored = to_stored(rewriter, value)?;
+    ttg::local_store(rewriter, stored, view);
+    Ok(())
+}
+
+/// `value` as a tensor that shared memory can hold.
+pub(crate) fn to_stored(rewriter: &mut Rewriter, mut value: Value) -> Result<Value> {
     let (ty, stored) = (rewriter.ty(value).clone(), stored_type(rewriter, value)?);
     if ty.element() != stored.element() {
         let wide = rewriter
@@ -306,8 +313,7 @@ fn store(rewriter: &mut Rewriter, mut value: Value, view: Value) -> Result {
     if !ty.is_tensor() {
         value = tt::splat(rewriter, stored, value);
     }
-    ttg::local_store(rewriter, value, view);
-    Ok(())
+    Ok(value)
 }
 
 /// Reads a copy of `original` from `view`. Returns the op that reads, and the copy.
@@ -316,8 +322,14 @@ pub(super) fn load(rewriter: &mut Rewriter, original: Value, view: Value) -> Res
         rewriter.ty(original).clone(),
         stored_type(rewriter, original)?,
     );
-    let mut value = ttg::local_load(rewriter, stored.clone(), view, None);
+    let value = ttg::local_load(rewriter, stored, view, None);
     let load = rewriter.defining_op(value).expect("it was just built");
+    Ok((load, from_stored(rewriter, value, ty)))
+}
+
+/// Undoes [`to_stored`] for a value of type `ty`.
+pub(crate) fn from_stored(rewriter: &mut Rewriter, mut value: Value, ty: Type) -> Value {
+    let stored = rewriter.ty(value).clone();
     if !ty.is_tensor() {
         value = tt::unsplat(rewriter, value);
     }
@@ -327,7 +339,7 @@ pub(super) fn load(rewriter: &mut Rewriter, original: Value, view: Value) -> Res
             None => arith::trunci(rewriter, ty, value),
         };
     }
-    Ok((load, value))
+    value
 }
 
 /// The op that gives `value`, as a result or as an argument of its region.
