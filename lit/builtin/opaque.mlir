@@ -10,6 +10,12 @@
 // CHECK: #map = affine_map<(d0) -> (d0 + 1)>
 // CHECK: {a = #t.layout<#map, i32, 5 : i8, #t.plain, #own, "#order">} : () -> !t.box<i32>
 
+// With its alias written out, this has a shorter form.
+
+"t.short"() : () -> !t<!word>
+
+// CHECK: "t.short"() : () -> !t.i32
+
 // A blob is kept if such text may refer to it.
 
 "t.b"() {a = #t.weights<dense_resource<blob> : tensor<1xi8>>} : () -> ()

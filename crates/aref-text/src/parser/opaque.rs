@@ -50,6 +50,13 @@ impl Parser<'_> {
             ));
         }
         parts.push(Param::Text(rest.into()));
+        // `!dialect<!alias>` must come out as it would with the alias written out.
+        if !name.contains('.')
+            && let Some(short) = short_form(&spelled(&parts))
+            && !short.contains(['#', '!'])
+        {
+            return Ok(Opaque::Text(short.into()));
+        }
         Ok(Opaque::Parts(parts.into()))
     }
 
@@ -99,6 +106,15 @@ impl Parser<'_> {
             };
         }
     }
+}
+
+fn spelled(parts: &[Param]) -> String {
+    let spell = |part: &Param| match part {
+        Param::Type(ty) => ty.to_string(),
+        Param::Attr(attr) => attr.to_string(),
+        _ => part.as_text().unwrap_or_default().to_owned(),
+    };
+    parts.iter().map(spell).collect()
 }
 
 /// `dialect.name` for `dialect<name>`, which is the same.
