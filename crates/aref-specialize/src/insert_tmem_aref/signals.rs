@@ -29,6 +29,7 @@ pub(super) fn insert(m: &mut Module, buffer: &Buffer) {
         (None, _) => home(m, first, Owner::Outside),
     };
     let mut signals = Signals {
+        alloc,
         kinds: kinds(buffer),
         rewriter: Rewriter::new(m, InsertPoint::Before(alloc)),
     };
@@ -86,6 +87,8 @@ struct Holder {
 }
 
 struct Signals<'m> {
+    /// The buffer's allocation, which comes before every signal.
+    alloc: Op,
     rewriter: Rewriter<'m>,
     kinds: FxHashMap<Owner, SmallVec<[AsyncOp; 2]>>,
 }
@@ -154,7 +157,7 @@ impl Signals<'_> {
             is_mutable: true,
             alloc_shape: &[1],
         };
-        let start = InsertPoint::Before(specialized_loop_around(m, origin).unwrap_or(origin));
+        let start = InsertPoint::Before(specialized_loop_around(m, origin).unwrap_or(self.alloc));
         let loc = m.loc(origin);
         Channel::create(self.rewriter.at(start, loc), word, 1)
     }
