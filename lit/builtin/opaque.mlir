@@ -16,6 +16,12 @@
 
 // CHECK: "t.short"() : () -> !t.i32
 
+// This has none, since `!1.name` would be read as an alias.
+
+"t.number"() : () -> !1<name>
+
+// CHECK: "t.number"() : () -> !1<name>
+
 // A blob is kept if such text may refer to it.
 
 "t.b"() {a = #t.weights<dense_resource<blob> : tensor<1xi8>>} : () -> ()

@@ -125,7 +125,10 @@ fn short_form(text: &str) -> Option<String> {
         name.trim_start_matches(|c: char| c.is_ascii_alphanumeric() || matches!(c, '_' | '.'));
     let is_name = name.starts_with(|first: char| first.is_ascii_alphabetic())
         && (parameters.is_empty() || is_one_group(parameters));
-    (is_name && !dialect.contains('.')).then(|| format!("{dialect}.{name}"))
+    // A name that starts with a digit ends at its last, so it cannot go on with a dot.
+    let takes_dot =
+        !dialect.contains('.') && !dialect.starts_with(|first: char| first.is_ascii_digit());
+    (is_name && takes_dot).then(|| format!("{dialect}.{name}"))
 }
 
 /// Whether `text` is `<...>` with no other such bracket in it.
