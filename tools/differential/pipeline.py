@@ -9,14 +9,14 @@ from kernels import Kernel
 from runners import Ending, Run, Triton, in_fork
 
 CAPABILITY = 100
-TENSOR_MEMORY_COLUMNS = 512
-HOOK = Path(__file__).resolve().parents[2] / "python" / "aref" / "_pipeline.py"
+PACKAGE = Path(__file__).resolve().parents[2] / "python" / "aref"
 
 
 class Pipeline:
     def __init__(self, triton: Triton) -> None:
         self.reference = triton.reference
-        self.run_half = runpy.run_path(str(HOOK))["run_half"]
+        self.run_half = runpy.run_path(str(PACKAGE / "_pipeline.py"))["run_half"]
+        self.tensor_columns: int = runpy.run_path(str(PACKAGE / "_resources.py"))["limits"](CAPABILITY).tensor_columns
         self.compiler = importlib.import_module("triton.compiler.compiler")
         self.target = self.compiler.GPUTarget("cuda", CAPABILITY, 32)
         self.backend = self.compiler.make_backend(self.target)
@@ -59,7 +59,7 @@ class Pipeline:
             print(module.get_int_attr("ttg.tensor_memory_size"), flush=True)
 
         run = in_fork(work)
-        return run.ending is Ending.LOWERED and int(run.output) > TENSOR_MEMORY_COLUMNS
+        return run.ending is Ending.LOWERED and int(run.output) > self.tensor_columns
 
     def parse(self, path: Path) -> Any:
         context = self.reference.context(False)

@@ -7,6 +7,7 @@ use aref_ir::decl::Traits;
 use aref_ir::{InsertPoint, Module, Op, Value};
 use aref_rewrite::Rewriter;
 
+use crate::loops::only_use;
 use crate::placement::{Stage, remove_attrs};
 use crate::verify::is_partitioned_loop;
 
@@ -59,9 +60,10 @@ pub(crate) fn hold_slots_for_sunk_loads(m: &mut Module, root: Op) {
     for (exit, user) in sunk {
         m.insert(exit, InsertPoint::After(user));
         if let Some(stage) = Stage::of(m, user) {
-            for attr in stage.attrs(m.context()) {
-                m.set_attr(exit, attr.name(), attr.value().clone());
-            }
+            m.set_attrs(
+                exit,
+                m.attrs(exit).with(m.context(), stage.attrs(m.context())),
+            );
         }
     }
 }
@@ -72,13 +74,12 @@ fn early_exit(m: &Module, load: ttg::LocalLoad) -> Option<(Op, Op)> {
     let exit = m
         .users(token)
         .find(|&user| nvws::ArefGetExit::of(m, user).is_some())?;
-    let only_user = |value| m.users(value).next().filter(|_| m.has_one_use(value));
-    let mut user = only_user(load.result(m))?;
+    let mut user = only_use(m, load.result(m))?.op;
     // A conversion is folded into the load first.
-    while let Some(next) =
-        ttg::ConvertLayout::of(m, user).and_then(|convert| only_user(convert.result(m)))
+    while let Some(convert) = ttg::ConvertLayout::of(m, user)
+        && let Some(next) = only_use(m, convert.result(m))
     {
-        user = next;
+        user = next.op;
     }
     let loop_around = |op| {
         m.ancestors(op)

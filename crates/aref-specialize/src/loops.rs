@@ -3,7 +3,7 @@
 use aref_dialects::scf;
 use aref_dialects::ttg::partition::is_specialized_loop;
 use aref_ir::flow::Junction;
-use aref_ir::{Block, InsertPoint, Module, Op, Value};
+use aref_ir::{Block, InsertPoint, Module, Op, Use, Value};
 use aref_rewrite::Rewriter;
 
 /// A loop whose inits, carried values, yielded values and results correspond one to one. For an `scf.while` that holds
@@ -102,6 +102,10 @@ pub(crate) fn is_control(m: &Module, op: Op) -> bool {
 /// Replaces one of the values that `feeder` hands on: an init of a loop, or an operand of a terminator.
 pub(crate) fn set_forwarded(m: &mut Module, feeder: Op, index: usize, value: Value) {
     m.set_operand(feeder, m.forwarded_range(feeder).start + index, value);
+}
+
+pub(crate) fn only_use(m: &Module, value: Value) -> Option<Use> {
+    m.uses(value).next().filter(|_| m.has_one_use(value))
 }
 
 /// The innermost op around `op` that asks to be specialised.

@@ -5,7 +5,7 @@
 use aref_dialects::{tt, ttg, ttng};
 use aref_ir::decl::{EffectKinds, Traits};
 use aref_ir::flow::FlowGraph;
-use aref_ir::{Handle, Module, Op, Type, Value};
+use aref_ir::{Handle, Module, Op, Value};
 
 use super::effects::assembly_of;
 use super::scalars::Family;
@@ -131,8 +131,11 @@ fn written_addresses(m: &Module, op: Op) -> impl Iterator<Item = Value> {
     };
     // Code that the IR does not show can take an integer for an address.
     let is_opaque = assembly.is_some() || tt::ExternElementwise::of(m, op).is_some();
-    let is_address =
-        move |ty: &Type| types::is_address(ty) || (is_opaque && ty.element().is_int(64));
+    let is_address = if is_opaque {
+        types::may_hold_address
+    } else {
+        types::is_address
+    };
     let operands = m.operands(op).iter().copied();
     operands.filter(move |&operand| writes && is_address(m.ty(operand)))
 }

@@ -1,7 +1,7 @@
 //! What ops do that their text does not show: they take scratch memory, and meet other warps and CTAs.
 
 use aref_dialects::{Release, tt, ttg, ttng};
-use aref_ir::decl::{EffectKinds, Traits};
+use aref_ir::decl::Traits;
 use aref_ir::{Module, Op, Type, Value};
 use rustc_hash::FxHashSet;
 
@@ -108,10 +108,7 @@ fn conversion(from: &Type, to: &Type, release: Release) -> Scratch {
 fn is_live(m: &Module, op: Op) -> bool {
     let (mut seen, mut unvisited) = (FxHashSet::default(), vec![op]);
     while let Some(op) = unvisited.pop() {
-        let changes_memory = m
-            .effect_kinds(op)
-            .intersects(EffectKinds::WRITE | EffectKinds::FREE);
-        if changes_memory || m.has(op, Traits::TERMINATOR) {
+        if !m.is_removable(op) {
             return true;
         }
         let users = m.results(op).flat_map(|result| m.users(result));

@@ -83,6 +83,6 @@ fn addresses_stored_on_chip(m: &Module) -> SmallVec<[Value; 2]> {
         _ => None,
     });
     stored
-        .filter(|&value| types::is_address(m.ty(value)) || m.ty(value).element().is_int(64))
+        .filter(|&value| types::may_hold_address(m.ty(value)))
         .collect()
 }

@@ -35,6 +35,11 @@ pub(super) fn is_address(ty: &Type) -> bool {
     is_pointer(ty) || TensorDesc::of(ty).is_some()
 }
 
+/// Whether it is an address, or an integer that can hold one.
+pub(super) fn may_hold_address(ty: &Type) -> bool {
+    is_address(ty) || ty.element().is_int(64)
+}
+
 /// The bytes between two neighbouring things that a pointer points to.
 pub(super) fn pointee_bytes(ty: &Type) -> Option<i64> {
     element_width(Pointer::of(ty.element())?.pointee).map(|bits| bits / 8)

@@ -9,10 +9,10 @@ mod trips;
 use aref_dialects::ttg::partition::{self, Partitions, is_specialized_loop};
 use aref_dialects::{scf, ttg, ttng};
 use aref_ir::flow::Junction;
-use aref_ir::{Dominance, InsertPoint, Module, Op, Result, Use, Value};
+use aref_ir::{Dominance, InsertPoint, Module, Op, Result, Value};
 use aref_rewrite::{Greedy, Rewriter};
 
-use crate::loops::{self, Loop, specialized_loop_around};
+use crate::loops::{self, Loop, only_use, specialized_loop_around};
 use crate::placement::{output_partitions, placed};
 use crate::step::{Job, Step};
 use crate::tmem::{TmemOp, constant_flag};
@@ -206,8 +206,4 @@ impl Accumulator {
             owner.assign(m, self.alloc.op());
         }
     }
-}
-
-fn only_use(m: &Module, value: Value) -> Option<Use> {
-    m.uses(value).next().filter(|_| m.has_one_use(value))
 }

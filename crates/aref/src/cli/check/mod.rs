@@ -98,10 +98,12 @@ fn warn(session: &Session, message: &str) {
 
 fn run(checker: &Checker, inputs: &[Input]) -> Status {
     let flags = checker.flags;
-    let mut read = BTreeSet::from_iter(Gate::files(checker.session, flags));
-    let every_input = find_inputs(&flags.inputs);
-    let is_partial = flags.watch && inputs != every_input;
-    read.extend(every_input.into_iter().map(|it| it.path));
+    let is_partial = flags.watch && inputs != find_inputs(&flags.inputs);
+    let mut read = BTreeSet::new();
+    if !flags.targets().is_empty() {
+        read.extend(Gate::files(checker.session, flags));
+        read.extend(find_inputs(&flags.inputs).into_iter().map(|it| it.path));
+    }
     let outcome = check_targets(flags, &read).and_then(|()| {
         let all = check_all(checker, inputs)?;
         // Only now is it known which other files the inputs lead to.

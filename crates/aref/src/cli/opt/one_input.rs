@@ -10,6 +10,7 @@ use memchr::memmem;
 
 use super::ir_printer::IrPrinter;
 use super::{Tool, expectations, tables};
+use crate::cli::output::overwrites;
 use crate::cli::{Input, log};
 use crate::input::{EntryKind, Log};
 use crate::render::printable;
@@ -47,8 +48,8 @@ impl Tool<'_> {
                 }
             }
             Ok(source) => {
-                // A reproducer's block is never printed.
-                outcome.is_excerpt = self.flags.output.is_some()
+                // A reproducer's block is never printed. Looking for one takes a scan, so only where it matters.
+                outcome.is_excerpt = overwrites(&self.flags.target(input), &input.path)
                     && !Log::of(&source).of_kind(EntryKind::Reproducer).is_empty();
                 self.process_parts(&source, &mut outcome);
             }
